@@ -1,0 +1,1 @@
+"""Rationals and enclosures. No float decides anything here."""

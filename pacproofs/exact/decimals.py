@@ -1,0 +1,69 @@
+"""Numbers as people read them, and the nearby numbers that are easiest to read."""
+
+import math
+from fractions import Fraction
+
+from pacproofs.exact import enclosure, reals
+from pacproofs.exact.enclosure import Interval
+from pacproofs.exact.reals import Rational, Real
+
+SHORT_BITS = 64
+
+
+def approximate(value: Real, digits: int = 6) -> str:
+    return enclosure.digits(enclosure.enclose(value, 8 * digits), digits).replace(".0e", "e").removesuffix(".0")
+
+
+def exact_text(value: Rational) -> str:
+    """A short decimal if one is exact, and otherwise a fraction."""
+    if value.denominator > 1 and 10**12 % value.denominator == 0:
+        units, rest = divmod(abs(Fraction(value)) * 10**12, 10**12)
+        return f"{'-' if value < 0 else ''}{units}.{int(rest):012}".rstrip("0")
+    return str(value)
+
+
+def readable(value: Real, digits: int = 6) -> str:
+    """The exact value if it is short, with its decimal beside a fraction. `~` marks a rounded value."""
+    if isinstance(value, Interval) or reals.length(value) > SHORT_BITS:
+        return f"~{approximate(value, digits)}"
+    text = exact_text(value)
+    return f"{text} (~{approximate(value, digits)})" if "/" in text else text
+
+
+def ends(value: Real) -> tuple[Fraction, Fraction]:
+    """Rationals below and above the value."""
+    return enclosure.endpoints(value) if isinstance(value, Interval) else (Fraction(value), Fraction(value))
+
+
+def last_place(value: Rational, digits: int) -> Fraction:
+    """The unit of the last of the first `digits` significant digits."""
+    if not value:
+        return Fraction(1, 10**digits)
+    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
+    return Fraction(10) ** (exponent + 1 - digits)
+
+
+def above(value: Rational, digits: int) -> Fraction:
+    """The least decimal of so many significant digits that is strictly above the value."""
+    unit = last_place(value, digits)
+    return (math.floor(value / unit) + 1) * unit
+
+
+def below(value: Rational, digits: int) -> Fraction:
+    return -above(-value, digits)
+
+
+def simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator from `low` to `high`, by continued fractions."""
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest(-high, -low)
+    wholes = []
+    while math.ceil(low) > high:
+        wholes.append(math.floor(low))
+        low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
+    value = Fraction(math.ceil(low))
+    for whole in reversed(wholes):
+        value = whole + 1 / value
+    return value

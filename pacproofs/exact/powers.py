@@ -1,0 +1,64 @@
+"""Sums of m-th powers, the form that the probability of an event about m draws takes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+from pacproofs.exact import enclosure, reals
+from pacproofs.exact.reals import Rational, Real
+
+
+@dataclass(frozen=True)
+class PowerSum:
+    """The function of m that adds up `coefficient * (weight / total) ** m`, with 0 ** 0 = 1."""
+
+    coefficients: Mapping[int, int]  # by weight
+    total: int
+
+    @classmethod
+    def of(cls, terms: Iterable[tuple[int, Rational]]) -> "PowerSum":
+        """From pairs of a coefficient and a base."""
+        pairs = list(terms)
+        total = lcm(*(base.denominator for _, base in pairs))
+        grouped: dict[int, int] = defaultdict(int)
+        for coefficient, base in pairs:
+            grouped[base.numerator * (total // base.denominator)] += coefficient
+        return cls({weight: count for weight, count in grouped.items() if count}, total)
+
+    def __call__(self, bits: int, m: int) -> Real:
+        """An exact value where that is short, and otherwise an enclosure in about log(m) steps."""
+        terms = {weight: count for weight, count in self.coefficients.items() if count and (weight or not m)}
+        if not terms or not m:
+            return sum(terms.values())
+        # The first precision is the one that is run most, so it builds only very short integers.
+        if m * (self.total - 1).bit_length() <= (256 if bits == reals.PRECISIONS[0] else reals.exact_bits(bits)):
+            exact = sum(count * weight**m for weight, count in terms.items())
+            return reals.tidy(bits, Fraction(exact, self.total**m))
+        top = max(terms)
+        if len(terms) == 1:
+            return reals.multiply(bits, terms[top], reals.power(bits, Fraction(top, self.total), m))
+        return reals.multiply(bits, _scaled_sum(terms, top, m, bits), reals.power(bits, Fraction(top, self.total), m))
+
+
+def _scaled_sum(terms: Mapping[int, int], top: int, m: int, bits: int) -> Real:
+    """Enclose the sum of `count * (weight / top) ** m` in fixed point.
+
+    Each product is rounded down by less than one unit, and a square at most doubles an earlier
+    error, so a power falls short by less than 4m units.
+    """
+    slack = 4 * m * sum(map(abs, terms.values()))
+    places = bits + slack.bit_length()
+    steps = bin(m)[3:]
+    result = 0
+    for weight, count in terms.items():
+        base = value = (weight << places) // top
+        for step in steps:
+            value = value * value >> places
+            if step == "1":
+                value = value * base >> places
+            if not value:
+                break
+        result += count * value
+    return enclosure.dyadic(result - slack, result + slack, -places)

@@ -1,0 +1,1 @@
+"""Finite distributions, and the exact law of a sample drawn from one."""

@@ -1,0 +1,131 @@
+"""The samples of m independent draws, and the exact probability of any set of them.
+
+Samples are grouped as coarsely as the question allows: by the set of points seen, by how often each
+was seen, or not at all.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from enum import IntEnum
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, product
+from math import comb, factorial, prod
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacproofs.exact.powers import PowerSum
+from pacproofs.exact.reals import Real
+from pacproofs.probability.distribution import Distribution, Point
+
+Sample = tuple[Point, ...]
+V = TypeVar("V", bound=Hashable)
+
+TOO_MANY = 10**12
+
+
+class Detail(IntEnum):
+    """How much of a sample matters."""
+
+    SET = 0
+    REPEATS = 1
+    ORDER = 2
+
+
+def count_samples(atoms: int, m: int, detail: Detail) -> int:
+    """The work of listing the samples, or TOO_MANY."""
+    if detail == Detail.SET and atoms <= m:
+        return 1 << min(atoms, 40)
+    if m > 10_000 or min(atoms, m) > 40:
+        return TOO_MANY
+    if detail == Detail.ORDER:
+        return int(atoms**m) * (1 + m // 8)
+    listed = comb(atoms + m - 1, m)
+    return min(listed, 1 << min(atoms, 40)) if detail == Detail.SET else listed * (1 + m // 8)
+
+
+def samples(points: Sample, m: int, detail: Detail) -> Iterator[Sample]:
+    """One sample from each group of positive probability. For a set, each point is listed once."""
+    if detail == Detail.ORDER:
+        yield from product(points, repeat=m)
+    elif detail == Detail.REPEATS:
+        yield from combinations_with_replacement(points, m)
+    else:
+        for size in range(min(m, 1), min(m, len(points)) + 1):
+            yield from combinations(points, size)
+
+
+def law(
+    distribution: Distribution, m: int, detail: Detail, value: Callable[[Sample], V]
+) -> dict[V, Callable[[int], Real]]:
+    """For each value that a sample can give, its probability as a function of the precision."""
+    atoms = len(distribution.points)
+    if detail == Detail.SET and count_samples(atoms, m, detail) == 1 << atoms:
+        return _law_of_sets(distribution, m, value)
+    weight = dict(zip(distribution.points, distribution.weights, strict=True))
+    totals: dict[V, int] = defaultdict(int)
+    for sample in samples(distribution.points, m, max(detail, Detail.REPEATS)):
+        orders = 1 if detail == Detail.ORDER else factorial(m) // prod(map(factorial, Counter(sample).values()))
+        seen = tuple(dict.fromkeys(sample)) if detail == Detail.SET else sample
+        totals[value(seen)] += orders * prod(weight[x] for x in sample)
+    return {result: _constant(Fraction(total, distribution.total**m)) for result, total in totals.items()}
+
+
+def _constant(probability: Fraction) -> Callable[[int], Real]:
+    return lambda bits: probability
+
+
+def _law_of_sets(distribution: Distribution, m: int, value: Callable[[Sample], V]) -> dict[V, Callable[[int], Real]]:
+    bit = {x: 1 << i for i, x in enumerate(distribution.points)}
+    groups: dict[V, list[int]] = defaultdict(list)
+    for sample in samples(distribution.points, m, Detail.SET):
+        groups[value(sample)].append(sum(bit[x] for x in sample))
+
+    def probability(sets: list[int]) -> Callable[[int], Real]:
+        if len(groups) == 1:
+            return _constant(Fraction(1))
+        event = np.zeros(1 << len(bit), dtype=bool)
+        event[sets] = True
+        return lambda bits: set_probability(distribution.weights, distribution.total, event)(bits, m)
+
+    return {result: probability(sets) for result, sets in groups.items()}
+
+
+def set_probability(weights: tuple[int, ...], total: int, event: NDArray[np.bool_]) -> PowerSum:
+    """The probability that the set of atoms seen is one of those marked in `event`, a table by bit mask.
+
+    The sample stays inside a set U with probability D(U)**m. Inclusion and exclusion, which is the
+    Möbius transform of the table, says how to combine those. Mass outside the atoms is never seen.
+    """
+    coefficients = event.astype(np.int32)
+    for atom in range(len(weights)):
+        halves = coefficients.reshape(-1, 2, 1 << atom)
+        halves[:, 0] -= halves[:, 1]
+    sets = np.flatnonzero(coefficients != 0)
+    inside = weigh(sets, weights, total) + (total - sum(weights))
+    return grouped(inside, coefficients[sets], total)
+
+
+def weigh(sets: NDArray[Any], weights: tuple[int, ...], total: int) -> NDArray[Any]:
+    """The weight of each set of atoms, given as a bit mask."""
+    result: NDArray[Any] = np.zeros(len(sets), dtype=whole_numbers(total))
+    for start in range(0, len(weights), 10):
+        table = np.zeros(1, dtype=result.dtype)
+        for weight in weights[start : start + 10]:
+            table = np.concatenate([table, table + weight])
+        result += table[(sets >> start) & 1023]
+    return result
+
+
+def grouped(weights: NDArray[Any], coefficients: NDArray[Any], total: int) -> PowerSum:
+    """The sum of `coefficient * (weight / total) ** m`, with equal weights taken together."""
+    distinct, places = np.unique(weights, return_inverse=True)
+    sums = np.zeros(len(distinct), dtype=np.int64)
+    np.add.at(sums, places, coefficients.astype(np.int64))
+    return PowerSum(dict(zip(distinct[sums != 0].tolist(), sums[sums != 0].tolist(), strict=True)), total)
+
+
+def whole_numbers(largest: int) -> type:
+    """An array type that holds such numbers exactly."""
+    return np.int64 if largest < 1 << 60 else object
