@@ -1,0 +1,1 @@
+"""Spec files: their schema, and the claims that they are read into."""

@@ -1,0 +1,112 @@
+"""The claims that one run can see: the built-in ones, and those in the files that the user named."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import resources
+from os import PathLike
+from pathlib import Path
+
+from pacproofs.claims.claim import Claim, read_claim
+from pacproofs.claims.files import inside, read_toml
+from pacproofs.claims.schema import ClaimTable, SpecFile
+from pacproofs.errors import InputError, suggest
+from pacproofs.models import MODELS, Model
+
+MAX_CITATION_DEPTH = 40
+Target = str | PathLike[str]
+
+
+@cache
+def built_in_files() -> dict[str, SpecFile]:
+    folder = resources.files("pacproofs.spec")
+    paths = sorted(Path(str(entry)) for entry in folder.iterdir() if entry.name.endswith(".toml"))
+    return {f"spec/{path.name}": read_toml(path, SpecFile) for path in paths}
+
+
+class Library:
+    """A citation is looked up in its own file, then in the user's other files, then among the built-in claims.
+
+    A model that is passed in replaces a built-in one of the same name.
+    """
+
+    def __init__(self, paths: Iterable[Target] = (), models: Iterable[Model] = ()) -> None:
+        self.models = {**MODELS, **{model.name: model for model in models}}
+        # A user's file is keyed by a Path and a built-in one by a string, so the two never collide.
+        self.files: dict[Path | str, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
+        self.own = list(self.files)
+        self.files.update(built_in_files().items())
+        self.tables = {place: self._index(place) for place in self.files}
+        self._claims: dict[tuple[Path | str, str], Claim] = {}
+        self._reading: list[tuple[Path | str, str]] = []
+
+    def _index(self, place: Path | str) -> dict[str, ClaimTable]:
+        tables: dict[str, ClaimTable] = {}
+        for table in self.files[place].claim:
+            if tables.setdefault(table.id, table) is not table:
+                raise InputError(f"{place}: claim '{table.id}': two claims have this id; rename one of them")
+        return tables
+
+    def claims(self, places: Iterable[Path | str]) -> list[Claim]:
+        return [self._read(place, name) for place in places for name in self.tables[place]]
+
+    def built_in(self) -> list[Claim]:
+        return self.claims(built_in_files())
+
+    def find(self, name: str, near: Path | str | None = None) -> Claim:
+        groups: list[Iterable[Path | str]] = [
+            [near] if near else [],
+            [] if isinstance(near, str) else self.own,
+        ]
+        for group in [*groups, built_in_files()]:
+            places = [place for place in group if name in self.tables[place]]
+            if len(places) > 1:
+                raise InputError(f"both {places[0]} and {places[1]} have a claim '{name}'; rename one of them")
+            if places:
+                return self._read(places[0], name)
+        known = [known for tables in self.tables.values() for known in tables]
+        raise InputError(f"no claim or file is called '{name}'; {suggest(name, known)}")
+
+    def _read(self, place: Path | str, name: str) -> Claim:
+        key = (place, name)
+        if key in self._reading:
+            raise InputError("the citations go round in a circle; remove one of them")
+        if len(self._reading) > MAX_CITATION_DEPTH:
+            raise InputError(f"citations are nested more than {MAX_CITATION_DEPTH} deep; shorten the chain")
+        if key not in self._claims:
+            self._reading.append(key)
+            try:
+                with inside(f"{place}: claim '{name}'"):
+                    table = self.tables[place][name]
+                    self._claims[key] = read_claim(table, str(place), self.models, lambda id: self.find(id, place))
+            finally:
+                self._reading.pop()
+        return self._claims[key]
+
+
+def spec_paths(paths: Iterable[Target]) -> list[Path]:
+    """A folder stands for the TOML files in it."""
+    found: list[Path] = []
+    for path in map(Path, paths):
+        files = sorted(path.glob("[!.]*.toml")) if path.is_dir() else [path]
+        if not files:
+            raise InputError(f"{path}: this folder holds no .toml file; name a spec file")
+        found += files
+    return list(dict.fromkeys(found))
+
+
+def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, list[Claim]]:
+    """The claims that ids and paths name. An id from a named file picks that claim out of it."""
+    built_in = {table.id for file in built_in_files().values() for table in file.claim}
+    names = [t for t in targets if isinstance(t, str) and (t in built_in or not _looks_like_path(t))]
+    library = Library([target for target in targets if target not in names], models)
+    if not targets:
+        return library, library.built_in()
+    own = library.claims(library.own)
+    if library.own and not own:
+        raise InputError(f"{library.own[0]}: there is no claim in it; start one with the line [[claim]]")
+    named = [library.find(name) for name in dict.fromkeys(names)]
+    return library, named if any(claim in own for claim in named) else [*own, *named]
+
+
+def _looks_like_path(target: str) -> bool:
+    return target.lower().endswith(".toml") or "/" in target or "\\" in target or Path(target[:200]).exists()

@@ -1,0 +1,67 @@
+"""The keys of a spec file."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from pacproofs.claims.files import Table
+
+MAX_CLAIMS = 1000
+MAX_ITEMS = 200
+
+
+def _no_control_characters(text: str) -> str:
+    # A tab is only suspect before the rest of a LaTeX command, as in "\times".
+    if re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]|\t(?:imes|ext|heta|au|ilde|frac|o|op)\b", text):
+        raise ValueError(
+            "it holds a control character, which is what \\frac or \\times becomes between double quotes; "
+            "use 'single quotes' or '''triple single quotes'''"
+        )
+    return text
+
+
+def _identifier(text: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,99}", text):
+        raise ValueError("an id is up to 100 letters, digits, dots and hyphens, with no spaces")
+    return text
+
+
+Text = Annotated[str, AfterValidator(_no_control_characters)]
+Id = Annotated[str, AfterValidator(_identifier)]
+Texts = Annotated[list[Text], Field(max_length=MAX_ITEMS)]
+Named = Annotated[dict[Text, Text], Field(max_length=MAX_ITEMS)]
+
+
+class StepTable(Table):
+    id: Id
+    given: Named = {}
+    assume: Texts | None = None
+    when: Text | None = None
+    uses: list[Id] = []
+    cite: Id | None = None
+    substitution: Named = Field({}, alias="with")
+    assumed: Text | None = None
+    show: Text
+    why: Text = ""
+
+
+class ClaimTable(Table):
+    id: Id
+    title: Text = ""
+    source: Text = ""
+    model: Text | None = None
+    given: Named = {}
+    let: Named = {}
+    assume: Texts = []
+    show: Text | None = None
+    in_words: Text | None = None
+    sketch: Text = ""
+    expect: Literal["refuted", "flawed"] | None = None
+    assumed: Text | None = None
+    scope: dict[Text, Annotated[int, Field(ge=0, le=100_000)]] = {}
+    step: list[StepTable] = Field([], max_length=MAX_ITEMS)
+
+
+class SpecFile(Table):
+    claim: list[ClaimTable] = Field([], max_length=MAX_CLAIMS)

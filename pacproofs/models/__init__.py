@@ -1,0 +1,101 @@
+"""The built-in models, by name, and their learners."""
+
+from dataclasses import replace
+
+from pacproofs.models import any_learner, boolean, boxes, conjunctions, decision_lists, finite
+from pacproofs.models.boxes import tightest_box
+from pacproofs.models.conjunctions import eliminate
+from pacproofs.models.decision_lists import greedy
+from pacproofs.models.hard_boolean import Exceptions, Star, Subcube
+from pacproofs.models.hard_boxes import Cross, Line
+from pacproofs.models.hard_finite import Blocks
+from pacproofs.models.model import Collection, Model, Pick, Scene, Shortcuts, Sizes, World
+
+__all__ = [
+    "MODELS",
+    "Collection",
+    "Model",
+    "Pick",
+    "Scene",
+    "Sizes",
+    "World",
+    "eliminate",
+    "greedy",
+    "tightest_box",
+]
+
+_RECTANGLES = Model(
+    name="rectangles",
+    concept=boxes.Box,
+    points=boxes.space,
+    hypotheses=boxes.boxes,
+    learn=tightest_box,
+    draw_point=boxes.draw_point,
+    draw_target=boxes.draw_box,
+    vocabulary=boxes.VOCABULARY,
+    families=[Cross, Line],
+    shortcuts=Shortcuts(tightest_box),
+)
+_CONJUNCTIONS = Model(
+    name="conjunctions",
+    concept=boolean.Conjunction,
+    points=boolean.points,
+    hypotheses=conjunctions.conjunctions,
+    learn=eliminate,
+    draw_point=boolean.draw_point,
+    draw_target=conjunctions.draw_conjunction,
+    sizes={"n": 3},
+    vocabulary=boolean.VOCABULARY,
+    infinite=frozenset(),
+    families=[Subcube, Star],
+    shortcuts=Shortcuts(eliminate),
+)
+_DECISION_LISTS = Model(
+    name="decision-lists",
+    concept=decision_lists.DecisionList | boolean.Listed,
+    points=boolean.points,
+    hypotheses=decision_lists.decision_lists,
+    learn=decision_lists.learn,
+    draw_point=boolean.draw_point,
+    draw_target=decision_lists.draw_list,
+    sizes={"n": 3, "k": 2},
+    vocabulary=decision_lists.VOCABULARY,
+    infinite=frozenset(),
+    families=[Exceptions],
+    shortcuts=Shortcuts(decision_lists.learn),
+)
+_FINITE = Model(
+    name="finite",
+    concept=boolean.Listed,
+    points=finite.points,
+    hypotheses=finite.hypotheses,
+    sizes={finite.SIZE: 6},
+    infinite=frozenset({"X"}),
+    families=[Blocks],
+    shortcuts=Shortcuts(None),
+    stands_for_all_finite_classes=True,
+    adversary=finite.ADVERSARY,
+)
+_ANY_LEARNER = Model(
+    name="any-learner",
+    concept=boolean.Listed,
+    points=any_learner.points,
+    hypotheses=any_learner.hypotheses,
+    sizes={any_learner.SIZE: 4},
+    vocabulary=any_learner.VOCABULARY,
+    infinite=frozenset(),
+    least_m=1,
+    adversary=any_learner.ADVERSARY,
+)
+
+MODELS = {
+    model.name: model
+    for model in (
+        _FINITE,
+        _RECTANGLES,
+        replace(_RECTANGLES, name="boxes", sizes={"d": 2}),
+        _CONJUNCTIONS,
+        _DECISION_LISTS,
+        _ANY_LEARNER,
+    )
+}

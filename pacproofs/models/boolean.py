@@ -1,0 +1,177 @@
+"""What the models on the Boolean cube share: points, literals, terms and truth tables."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacproofs.errors import TooLarge
+from pacproofs.exact import reals
+from pacproofs.formula.vocabulary import Primitive
+from pacproofs.models.model import Collection, Concept, Pick, Scene, Sizes
+from pacproofs.probability.distribution import Point, point_text
+
+Tables = NDArray[np.uint32]  # of at most 5 variables
+
+LARGEST_TABLE = 12
+LARGEST_CUBE = 2000
+
+
+@dataclass(frozen=True, order=True)
+class Literal:
+    """True where the variable with this index, counted from 0, has this value."""
+
+    index: int
+    value: int
+
+    def __call__(self, x: Point) -> bool:
+        return x[self.index] == self.value
+
+    def __str__(self) -> str:
+        return f"{'' if self.value else 'not '}x{self.index + 1}"
+
+
+@dataclass(frozen=True)
+class Conjunction:
+    literals: tuple[Literal, ...]
+
+    def __call__(self, x: Point) -> bool:
+        return all(z(x) for z in self.literals)
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.literals)) or "true"
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The concept that is true on the listed points, and nowhere else."""
+
+    positives: frozenset[Point]
+
+    def __call__(self, x: Point) -> bool:
+        return x in self.positives
+
+    def __str__(self) -> str:
+        return f"true only on {{{', '.join(map(point_text, sorted(self.positives)))}}}" if self.positives else "false"
+
+
+def literals(n: int) -> list[Literal]:
+    return [Literal(index, value) for index in range(n) for value in (1, 0)]
+
+
+def terms(n: int, k: int) -> Iterator[Conjunction]:
+    """The conjunctions of at most k literals on distinct variables, shortest first."""
+    for length in range(min(k, n) + 1):
+        for indices in combinations(range(n), length):
+            for values in product((1, 0), repeat=length):
+                yield Conjunction(tuple(map(Literal, indices, values)))
+
+
+def count_terms(n: int, k: int) -> int:
+    if min(k, n) > LARGEST_CUBE:
+        raise TooLarge("there are too many terms to count")
+    total, of_length = 0, 1
+    for length in range(min(k, n) + 1):
+        total += of_length  # binomial(n, length) * 2**length
+        of_length = of_length * 2 * (n - length) // (length + 1)
+    return total
+
+
+def cube(n: int) -> Iterator[Point]:
+    return product((0, 1), repeat=listable(n))
+
+
+def listable(n: int) -> int:
+    if n > LARGEST_CUBE:
+        raise TooLarge(f"a cube of more than {LARGEST_CUBE} variables is never listed")
+    return n
+
+
+@lru_cache(maxsize=1 << 14)
+def table(g: Concept, n: int) -> int:
+    """The truth table, as one bit for each point of the cube."""
+    if n > LARGEST_TABLE:
+        raise TooLarge("a truth table is too large to write out")
+    return sum(1 << i for i, x in enumerate(cube(n)) if g(x))
+
+
+def from_table(bits: int, n: int) -> Listed:
+    return Listed(frozenset(x for i, x in enumerate(cube(n)) if bits >> i & 1))
+
+
+def tabulated(n: int, tables: Callable[[], frozenset[int]], obviously: Callable[[Concept], bool]) -> Collection:
+    """A class that is known by its truth tables. `obviously` spots members without listing the class."""
+    return Collection(
+        lambda: (from_table(bits, n) for bits in sorted(tables())),
+        lambda: len(tables()),
+        lambda g: obviously(g) or table(g, n) in tables(),
+    )
+
+
+def closure(start: list[int], grow: Callable[[Tables], Tables]) -> frozenset[int]:
+    """Every truth table that can be reached from `start`, where `grow` takes one step from each of an array."""
+    found = newest = np.unique(np.array(start, dtype=np.uint32))
+    while len(newest):
+        newest = np.setdiff1d(distinct(grow(newest)), found, assume_unique=True)
+        found = np.concatenate([found, newest])
+    return frozenset(found.tolist())
+
+
+def distinct(tables: Tables) -> Tables:
+    ordered = np.sort(tables, axis=None)
+    kept: Tables = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
+    return kept
+
+
+def points(scene: Scene) -> Collection:
+    n = scene["n"]
+    return Collection(lambda: cube(n), lambda: reals.power(scene.bits, 2, n), lambda x: len(x) == n and {*x} <= {0, 1})
+
+
+def functions(scene: Scene, domain: Collection) -> Collection:
+    """Every concept on a finite domain."""
+    assert domain.size is not None
+    size = domain.size
+
+    def members() -> Iterator[Listed]:
+        if reals.compare(scene.bits, size(), 64) > 0:
+            raise TooLarge("there are too many functions to list")
+        listed = list(domain)
+        for bits in range(1 << len(listed)):
+            yield Listed(frozenset(x for i, x in enumerate(listed) if bits >> i & 1))
+
+    return Collection(members, lambda: reals.power(scene.bits, 2, size()), lambda g: True)
+
+
+def all_functions(scene: Scene) -> Collection:
+    return functions(scene, points(scene))
+
+
+def _literals(scene: Scene) -> Collection:
+    n = scene["n"]
+    return Collection(lambda: literals(listable(n)), lambda: 2 * n)
+
+
+def _terms(scene: Scene, k: reals.Real) -> Collection:
+    n, most = scene["n"], reals.floor(scene.bits, k)
+    scene.spend(max(0, min(n, most)) // 2)
+    return Collection(lambda: terms(listable(n), most), lambda: count_terms(n, most))
+
+
+def draw_point(pick: Pick, sizes: Sizes) -> Point:
+    return tuple(pick(0, 1) for _ in range(sizes["n"]))
+
+
+def draw_term(pick: Pick, n: int, longest: int) -> Conjunction:
+    chosen = {pick(0, n - 1): pick(0, 1) for _ in range(pick(0, min(longest, n)))}
+    return Conjunction(tuple(Literal(*item) for item in sorted(chosen.items())))
+
+
+VOCABULARY = {
+    "literals": Primitive((), "set[concept]", _literals, r"\mathrm{literals}"),
+    "terms": Primitive(("int",), "set[concept]", _terms, r"\mathrm{Conj}(n, #1)"),
+    "functions": Primitive((), "set[concept]", all_functions, r"\{0,1\}^{X}"),
+}

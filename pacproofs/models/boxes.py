@@ -1,0 +1,104 @@
+"""Axis-aligned boxes, learnt by the tightest fit. Rectangles are the boxes of the plane."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, product
+
+from pacproofs.errors import Undefined
+from pacproofs.exact.decimals import exact_text
+from pacproofs.exact.reals import Rational
+from pacproofs.formula.vocabulary import Primitive
+from pacproofs.models.model import Collection, Pick, Scene, Sizes
+from pacproofs.probability.distribution import Point
+
+
+@dataclass(frozen=True)
+class Box:
+    """The closed box between two corners. It is empty if `low` passes `high`."""
+
+    low: Point
+    high: Point
+
+    def __call__(self, x: Point) -> bool:
+        return all(low <= value <= high for low, value, high in zip(self.low, x, self.high, strict=True))
+
+    def __str__(self) -> str:
+        if not self(self.low):
+            return "the empty box"
+        return " × ".join(f"[{exact_text(a)}, {exact_text(b)}]" for a, b in zip(self.low, self.high, strict=True))
+
+
+def tightest_box(points: Sequence[Point], labels: Sequence[int], d: int = 2) -> Box:
+    """The smallest box that holds every positive example.
+
+    >>> print(tightest_box([(0, 3), (2, 1), (5, 5)], [1, 1, 0]))
+    [0, 2] × [1, 3]
+    """
+    positives = [x for x, label in zip(points, labels, strict=True) if label]
+    if not positives:
+        return Box(low=(1,) * d, high=(0,) * d)
+    axes = list(zip(*positives, strict=True))
+    return Box(low=tuple(map(min, axes)), high=tuple(map(max, axes)))
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the 2d sides of a box. Going inwards from it, the coordinate changes with this `sign`."""
+
+    axis: int
+    sign: int
+
+    def __str__(self) -> str:
+        return f"the {'low' if self.sign > 0 else 'high'} side of axis {self.axis + 1}"
+
+
+def dimension(sizes: Sizes) -> int:
+    return sizes.get("d", 2)
+
+
+def space(scene: Scene) -> Collection:
+    d = dimension(scene.sizes)
+    return Collection(lambda: scene.world.distribution.points, contains=lambda x: len(x) == d, complete=False)
+
+
+def boxes(scene: Scene) -> Collection:
+    d = dimension(scene.sizes)
+
+    def through_atoms() -> Iterator[Box]:
+        yield tightest_box([], [], d)
+        axes = [sorted(set(axis)) for axis in zip(*scene.world.distribution.points, strict=True)]
+        for spans in product(*(list(combinations_with_replacement(axis, 2)) for axis in axes)):
+            yield Box(*zip(*spans, strict=True))
+
+    return Collection(
+        through_atoms,
+        contains=lambda g: isinstance(g, Box) and len(g.low) == len(g.high) == d,
+        complete=False,
+    )
+
+
+def sides(scene: Scene) -> Collection:
+    d = dimension(scene.sizes)
+    return Collection(lambda: (Side(axis, sign) for axis in range(d) for sign in (1, -1)), lambda: 2 * d)
+
+
+def wall(scene: Scene, box: object, side: Side) -> Rational:
+    if not isinstance(box, Box):
+        raise Undefined("it asks for the wall of a hypothesis that is not a box")
+    return box.low[side.axis] if side.sign > 0 else -box.high[side.axis]
+
+
+def draw_point(pick: Pick, sizes: Sizes) -> Point:
+    return tuple(pick(-3, 3) for _ in range(dimension(sizes)))
+
+
+def draw_box(pick: Pick, sizes: Sizes) -> Box:
+    d = dimension(sizes)
+    return Box(tuple(-2 + pick(0, 2) for _ in range(d)), tuple(2 - pick(0, 2) for _ in range(d)))
+
+
+VOCABULARY = {
+    "sides": Primitive((), "set[side]", sides, r"\mathrm{sides}"),
+    "depth": Primitive(("side", "point"), "real", lambda _, s, x: s.sign * x[s.axis], r"\mathrm{depth}_{#1}(#2)"),
+    "wall": Primitive(("concept", "side"), "real", wall, r"\mathrm{wall}_{#2}(#1)"),
+}

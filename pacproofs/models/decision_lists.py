@@ -1,0 +1,105 @@
+"""Decision lists whose tests have at most k literals, learnt greedily."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from pacproofs.errors import TooLarge, Undefined
+from pacproofs.formula.vocabulary import UNSTATED, Primitive
+from pacproofs.models import boolean
+from pacproofs.models.boolean import Conjunction, closure, count_terms, draw_term, table, tabulated, terms
+from pacproofs.models.model import Collection, Concept, Pick, Scene, Sizes
+from pacproofs.probability.distribution import Point
+
+
+@dataclass(frozen=True)
+class DecisionList:
+    """The first test that a point passes gives its label. If it passes none, the label is 0."""
+
+    rules: tuple[tuple[Conjunction, bool], ...]
+
+    def __call__(self, x: Point) -> bool:
+        return next((label for test, label in self.rules if test(x)), False)
+
+    def __str__(self) -> str:
+        return "".join(f"if {test}: {int(label)}; else " for test, label in self.rules) + "0"
+
+
+def greedy(points: Sequence[Point], labels: Sequence[int], n: int, k: int) -> DecisionList | None:
+    """Take a test that matches some examples, all with one label, and go on with the rest.
+
+    Returns None if no list fits, as for exclusive or:
+
+    >>> print(greedy([(0, 0), (0, 1), (1, 1)], [0, 1, 0], n=2, k=1))
+    if x1: 0; else if x2: 1; else if true: 0; else 0
+    >>> print(greedy([(0, 0), (0, 1), (1, 0), (1, 1)], [0, 1, 1, 0], n=2, k=1))
+    None
+    """
+    examples = list(zip(points, labels, strict=True))
+    rules = []
+    while examples:
+        for test in terms(n, k):
+            matched = {bool(label) for x, label in examples if test(x)}
+            if len(matched) == 1:
+                break
+        else:
+            return None
+        rules.append((test, matched.pop()))
+        examples = [(x, label) for x, label in examples if not test(x)]
+    return DecisionList(tuple(rules))
+
+
+def learn(points: Sequence[Point], labels: Sequence[int], n: int, k: int) -> DecisionList:
+    found = greedy(points, labels, n, k)
+    if found is None:
+        raise Undefined("no decision list fits the sample")
+    return found
+
+
+@cache
+def _tables(n: int, k: int) -> frozenset[int]:
+    """Every function that a list computes, found by putting one more rule in front of each known one."""
+    if n > (5 if k == 1 else 4):
+        raise TooLarge("there are too many decision lists to count")
+    tests = np.array([[table(test, n)] for test in terms(n, k)], dtype=np.uint32)
+    return closure([0], lambda rest: np.concatenate([rest & ~tests, rest | tests]))
+
+
+def decision_lists(scene: Scene) -> Collection:
+    n, k = scene["n"], scene["k"]
+
+    def obviously(g: Concept) -> bool:
+        return isinstance(g, DecisionList) and all(
+            len(test.literals) <= k and all(0 <= z.index < n for z in test.literals) for test, _ in g.rules
+        )
+
+    return tabulated(n, lambda: _tables(n, min(n, k)), obviously)
+
+
+def draw_list(pick: Pick, sizes: Sizes) -> DecisionList:
+    tests = [draw_term(pick, sizes["n"], sizes["k"]) for _ in range(pick(1, 5))]
+    return DecisionList(tuple((test, bool(pick(0, 1))) for test in sorted(tests, key=lambda t: not t.literals)))
+
+
+def _attempt(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]) -> DecisionList | None:
+    points, n, k = [*positives, *negatives], scene["n"], scene["k"]
+    scene.spend(count_terms(n, k))
+    return greedy(points, [1 for _ in positives] + [0 for _ in negatives], n, k)
+
+
+def _greedy(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]) -> DecisionList:
+    if (found := _attempt(scene, positives, negatives)) is None:
+        raise Undefined("it uses the list of a greedy search that failed")
+    return found
+
+
+EXAMPLES = ("set[point]", "set[point]")
+VOCABULARY = {
+    **boolean.VOCABULARY,
+    "greedy": Primitive(EXAMPLES, "concept", _greedy, r"\mathrm{greedy}(#1, #2)", UNSTATED),
+    "greedy_fails": Primitive(
+        EXAMPLES, "bool", lambda *args: _attempt(*args) is None, r"\mathrm{greedy}(#1, #2)\text{ fails}"
+    ),
+}

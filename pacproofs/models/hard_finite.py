@@ -1,0 +1,116 @@
+"""The finite classes on which a consistent learner does worst."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import ceil, comb, prod
+from typing import ClassVar
+
+from pacproofs.exact import enclosure, reals
+from pacproofs.exact.decimals import readable
+from pacproofs.exact.powers import PowerSum
+from pacproofs.exact.reals import Real
+from pacproofs.models.boolean import Listed
+from pacproofs.models.finite import SIZE, completed
+from pacproofs.models.model import Law, Sizes, Threshold, World, ladder
+from pacproofs.probability.distribution import Distribution
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """`bad` hypotheses, each wrong on mass p, in blocks of `width`.
+
+    Inside a block their errors are disjoint, and the blocks are independent of each other.
+    """
+
+    name: ClassVar[str] = "blocks"
+    bad: int
+    width: int
+    p: Fraction
+
+    @classmethod
+    def members(
+        cls, sizes: Sizes, threshold: Fraction, above: Callable[[Fraction], Fraction], sharp: bool
+    ) -> Iterator["Blocks"]:
+        most = sizes[SIZE] - 1
+        for bad in [most] if sharp else ladder(most):
+            yield cls(bad, min(bad, ceil(1 / threshold) - 1), above(threshold))
+
+    def fits(self, sizes: Sizes) -> bool:
+        return 1 <= self.width <= self.bad < sizes[SIZE] and 0 < self.width * self.p <= 1
+
+    def atoms(self, sizes: Sizes) -> int:
+        full, rest = divmod(self.bad, self.width)
+        return int((self.width + 1) ** min(full, 64) * (rest + 1))
+
+    def world(self, sizes: Sizes) -> World:
+        """An atom says, for each block, which of its hypotheses errs there: 0 for none."""
+        widths = [min(self.width, self.bad - start) for start in range(0, self.bad, self.width)]
+        atoms = list(product(*(range(width + 1) for width in widths)))
+        masses = [prod(self.p if j else 1 - w * self.p for j, w in zip(atom, widths, strict=True)) for atom in atoms]
+        bad = [
+            Listed(frozenset((i,) for i, atom in enumerate(atoms) if atom[block] == j))
+            for block, width in enumerate(widths)
+            for j in range(1, width + 1)
+        ]
+        distribution = Distribution.of(((i,), mass) for i, mass in enumerate(masses))
+        return completed([Listed(frozenset()), *bad], sizes[SIZE], distribution)
+
+    def failure(self, sizes: Sizes, fails: Threshold) -> Law:
+        if fails(0) or not fails(self.p):
+            return PowerSum.of([(fails(0), 1)])
+        full, rest = divmod(self.bad, self.width)
+
+        def law(bits: int, m: int) -> Real:
+            some = _any_of(bits, self._survivor(bits, m, self.width), full)
+            last = self._survivor(bits, m, rest)
+            return reals.add(bits, some, reals.multiply(bits, last, reals.subtract(bits, 1, some)))
+
+        return law
+
+    def _survivor(self, bits: int, m: int, width: int) -> Real:
+        """The chance that some hypothesis of one block fits the sample, by inclusion and exclusion."""
+        terms = min(width, bits // 2 + 1, 257)
+
+        def partial(count: int) -> Real:
+            pairs = ((-((-1) ** j) * comb(width, j), 1 - j * self.p) for j in range(1, count + 1))
+            return PowerSum.of(pairs)(bits, m)
+
+        if terms == width:
+            return partial(width)
+        one = reals.power(bits, 1 - self.p, m)
+        if reals.floor(bits, reals.multiply(bits, one, 8 * width)) > terms:
+            # Many survivors are expected. Disjoint errors make one likelier than independent errors would.
+            return _between(bits, _any_of(bits, one, width), 1)
+        return _between(bits, partial(terms - 1), partial(terms))  # Bonferroni: `terms` is odd
+
+    def describe(self, sizes: Sizes) -> str:
+        rest = "the target is 'false', and any other hypothesis is wrong on no mass"
+        if self.bad == self.width:
+            atoms = "one atom" if self.bad == 1 else f"{self.bad} atoms"
+            return f"{atoms} of mass {readable(self.p)}, each the whole error of one hypothesis; {rest}"
+        return (
+            f"{readable(self.bad)} hypotheses, each wrong on mass {readable(self.p)}, in independent blocks of "
+            f"{self.width} with disjoint errors; {rest}"
+        )
+
+
+def _any_of(bits: int, chance: Real, count: int) -> Real:
+    """The chance that one of `count` independent events happens."""
+    if count == 1:
+        return chance
+    spare = reals.subtract(bits, 1, chance)
+    if count.bit_length() <= bits // 2:
+        return reals.subtract(bits, 1, reals.power(bits, spare, count))
+    # 1 - chance would lose the chance's digits. Use x <= -ln(1 - x) <= x/(1 - x), and 1 for a large x.
+    least = reals.multiply(bits, chance, count)
+    low = reals.subtract(bits, 1, reals.exp(bits, reals.negate(bits, reals.least(bits, least, 10**6))))
+    if reals.compare(bits, least, 10**6) > 0:
+        return _between(bits, low, 1)
+    most = reals.divide(bits, least, spare)
+    return _between(bits, low, reals.subtract(bits, 1, reals.exp(bits, reals.negate(bits, most))))
+
+
+def _between(bits: int, low: Real, high: Real) -> Real:
+    return enclosure.span(enclosure.enclose(low, bits), enclosure.enclose(high, bits))
