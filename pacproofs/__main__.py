@@ -1,0 +1,3 @@
+from pacproofs.cli.main import main
+
+main(prog_name="pacproofs")

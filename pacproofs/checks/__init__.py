@@ -1,0 +1,1 @@
+"""Evaluating statements on cases, finding the cases, and combining the verdicts."""

@@ -1,0 +1,196 @@
+"""Whether a statement holds on one case, and by how much."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
+
+from pacproofs.checks import chance
+from pacproofs.checks.case import Case, Run
+from pacproofs.checks.evaluate import Compiler
+from pacproofs.claims.statement import Statement
+from pacproofs.errors import NoValue, TooClose, Undefined
+from pacproofs.exact import enclosure, reals
+from pacproofs.exact.reals import Real
+from pacproofs.formula.tree import (
+    COMPARISONS,
+    SAMPLE,
+    Call,
+    Formula,
+    conjunction,
+    conjuncts,
+    operator,
+    parts,
+    walk,
+)
+
+Binding = Mapping[str, Any]
+
+
+class Status(Enum):
+    HOLDS = auto()
+    FAILS = auto()
+    VACUOUS = auto()  # the premises are not met
+    UNDEFINED = auto()
+    TOO_CLOSE = auto()
+    TOO_LARGE = auto()
+
+
+@dataclass(frozen=True)
+class Margin:
+    """How near a true inequality came to failing. The score only steers the search."""
+
+    score: float
+    small: Real
+    large: Real
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    met: int = 0  # how many values of the members met the premises
+    binding: Binding = field(default_factory=dict)  # the members, where it fails
+    closest: Margin | None = None
+    problem: str = ""
+    work: int = 0
+
+
+class Judge:
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.compiler = Compiler(statement.model, frozenset(name for name, _ in statement.members))
+        self.premises = conjunction(*statement.premises)
+        self._sample_use = chance.sample_use(SAMPLE, *statement.formulas)
+        self.thresholds = list(dict.fromkeys(_thresholds(statement)))
+        self._inequalities = list(_inequalities(statement.show))
+
+    def value(self, run: Run, node: Formula) -> Any:
+        return self.compiler.code(node)(run)
+
+    def run(self, case: Case, bits: int = reals.PRECISIONS[0], fuel: int = 10**5, lenient: bool = False) -> Run:
+        return Run.of(self.statement.model, case, bits, fuel, lenient=lenient)
+
+    def number(self, node: Formula, case: Case) -> Any:
+        """The value of a term with no members in it."""
+        return reals.refine(lambda bits: self.value(self.run(case, bits), node))
+
+    def bindings(self, run: Run, depth: int = 0) -> Iterator[Binding]:
+        """Every way to give the members values. Each is in force in the run when it is yielded."""
+        members = self.statement.members
+        if depth == len(members):
+            yield {name.id: run.bound[name.id] for name, _ in members}
+            return
+        name, over = members[depth]
+        if name == SAMPLE:
+            listed = chance.every_sample(run, chance.detail(run, *self._sample_use))
+        else:
+            try:
+                listed = self.value(run, over)
+            except Undefined:
+                return  # like a premise with no value
+        for member in listed:
+            run.spend()
+            run.bound[name.id] = member
+            yield from self.bindings(run, depth + 1)
+
+    def judge(self, case: Case, fuel: int, only: Binding | None = None, *, measure: bool = True) -> Outcome:
+        """Evaluate for all values of the members, or for `only` one."""
+        work, lenient = 0, True
+        precisions = list(reals.PRECISIONS)
+        while True:
+            run = self.run(case, precisions[0], fuel, lenient)
+            outcome = self._judge(run, only, measure)
+            work += (fuel - run.fuel + 10) * precisions[0] // reals.PRECISIONS[0]
+            if outcome.status in (Status.FAILS, Status.UNDEFINED) and run.guessed:
+                lenient = False
+            elif outcome.status == Status.TOO_CLOSE and len(precisions) > 1 and work < 50 * fuel:
+                precisions.pop(0)
+            else:
+                return replace(outcome, work=work)
+
+    def _judge(self, run: Run, only: Binding | None, measure: bool) -> Outcome:
+        met, closest, trouble = 0, None, None
+        premises, show = self.compiler.code(self.premises), self.compiler.code(self.statement.show)
+        run.bound.update(only or {})
+        try:
+            for binding in self.bindings(run) if only is None else [only]:
+                try:
+                    if not premises(run):
+                        continue
+                except Undefined:
+                    continue  # a premise with no value is not met
+                except NoValue as error:
+                    if not self._holds_anyway(run):
+                        trouble = _first(trouble, _trouble(error, binding))
+                    continue
+                try:
+                    if not show(run):
+                        return Outcome(Status.FAILS, met + 1, binding)
+                except NoValue as error:
+                    trouble = _first(trouble, replace(_trouble(error, binding), met=1))
+                    continue
+                met += 1
+                for call in self._calls(run) if measure else ():
+                    closest = call if closest is None or call.score > closest.score else closest
+        except NoValue as error:
+            trouble = _first(trouble, _trouble(error, {}))
+        return trouble or Outcome(Status.HOLDS if met else Status.VACUOUS, met, closest=closest)
+
+    def _holds_anyway(self, run: Run) -> bool:
+        with suppress(NoValue):
+            return bool(self.value(run, self.statement.show))
+        return False
+
+    def _calls(self, run: Run) -> Iterator[Margin]:
+        for guards, small, large in self._inequalities:
+            with suppress(NoValue):
+                if all(self.value(run, guard) for guard in guards):
+                    low, high = self.value(run, small), self.value(run, large)
+                    if low != high:
+                        yield Margin(_score(low, high), low, high)
+
+
+def _trouble(error: NoValue, binding: Binding) -> Outcome:
+    status = {Undefined: Status.UNDEFINED, TooClose: Status.TOO_CLOSE}.get(type(error), Status.TOO_LARGE)
+    return Outcome(status, binding=binding, problem=str(error))
+
+
+def _first(old: Outcome | None, new: Outcome) -> Outcome:
+    """A tie is worth another try at a higher precision, and a hole in the statement is worth telling."""
+    rank = [Status.TOO_CLOSE, Status.UNDEFINED, Status.TOO_LARGE].index
+    return old if old and rank(old.status) <= rank(new.status) else new
+
+
+def _thresholds(statement: Statement) -> Iterator[Formula]:
+    """The terms that errors and masses are compared with."""
+    for node in (node for formula in statement.formulas for node in walk(formula)):
+        if operator(node) == "quantile":
+            yield parts(node)[-1]
+        elif operator(node) in COMPARISONS:
+            left, right = parts(node)
+            yield from (a for a, b in ((left, right), (right, left)) if operator(b) in ("error", "mass", "sum"))
+
+
+def _inequalities(
+    show: Formula, guards: tuple[Formula, ...] = ()
+) -> Iterator[tuple[tuple[Formula, ...], Formula, Formula]]:
+    """The inequalities that a conclusion asserts: their conditions, their smaller side and their larger side."""
+    for part in conjuncts(show):
+        match part:
+            case Call("implies", (guard, conclusion)):
+                yield from _inequalities(conclusion, (*guards, guard))
+            case Call("<" | "<=", (small, large)) | Call(">" | ">=", (large, small)):
+                yield guards, small, large
+
+
+def _score(small: Real, large: Real) -> float:
+    """Negative, and nearer to 0 the closer the call. Probabilities are compared by their odds."""
+    low, high = enclosure.rough(small), enclosure.rough(large)
+    if 0 < low < 1 and 0 < high < 1:
+        return math.log(low) - math.log(high) + math.log1p(-high) - math.log1p(-low)
+    if 0 <= low <= 1 and high < math.inf:
+        return -1000 - (high - low)  # a bound of 1 or more, or on nothing, says little
+    scale = abs(low) + abs(high)
+    return (low - high) / scale if 0 < scale < math.inf else -2000

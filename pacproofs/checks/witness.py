@@ -1,0 +1,158 @@
+"""A counterexample as stored data, and back. Every witness is replayed from that data before it is reported."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from pacproofs.checks.case import Case
+from pacproofs.checks.explain import explain, member_text
+from pacproofs.checks.judge import Judge, Outcome, Status
+from pacproofs.claims.statement import Statement
+from pacproofs.errors import InputError, InternalError, NoValue
+from pacproofs.exact.reals import Rational
+from pacproofs.models import Model, World
+from pacproofs.probability.distribution import Distribution, point_text
+from pacproofs.probability.samples import Detail, samples
+from pacproofs.report import Atom, Witness
+
+FUEL = 10_000_000
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _stored(value: Rational) -> int | str:
+    return value if isinstance(value, int) and value.bit_length() < 4000 else str(value)
+
+
+def _rational(stored: int | str) -> Rational:
+    if not re.fullmatch(r"-?\d{1,4000}(/0*[1-9]\d{0,4000}|\.\d{1,4000})?", str(stored)):
+        raise InputError(f"'{stored}' is not an exact number; write a whole number or a fraction such as \"1/10\"")
+    value = Fraction(stored)
+    return value.numerator if value.denominator == 1 else value
+
+
+def make_witness(judge: Judge, case: Case) -> Witness:
+    statement = judge.statement
+    data: dict[str, Any] = {}
+    if case.family:
+        data = {
+            "family": case.family.name,
+            "parameters": {k: _stored(v) for k, v in vars(case.family).items()},
+        }
+    elif case.world and statement.model:
+        data = _store_world(statement.model, case.world)
+    values = {
+        name: _stored(int(case.values[name])) if sort == "int" else str(case.values[name])
+        for name, sort in statement.numbers.items()
+    }
+    witness = Witness(values=values, statement=statement.wording, **data)
+    case = read_case(statement, witness)
+    outcome = judge.judge(case, FUEL, measure=False)
+    if outcome.status != Status.FAILS:
+        raise InternalError(f"a counterexample to {statement.wording.show} did not fail a second time")
+    _check_learner_ignores_order(judge, case)
+    members = {name.id: member_text(outcome.binding[name.id], name.sort) for name, _ in statement.members}
+    return witness.model_copy(update={"members": members, "explanation": explain(judge, case, outcome.binding, FUEL)})
+
+
+def _store_world(model: Model, world: World) -> dict[str, Any]:
+    atoms = zip(world.distribution.points, world.distribution.masses, strict=True)
+    return {
+        "target": _adapter(model.concept).dump_python(world.target, mode="json"),
+        "atoms": [Atom(point=list(map(_stored, x)), label=int(world.target(x)), mass=str(mass)) for x, mass in atoms],
+        "extra": model.adversary and _adapter(model.adversary.extra).dump_python(world.extra, mode="json"),
+    }
+
+
+def read_case(statement: Statement, witness: Witness) -> Case:
+    """Refuses data that does not describe a case of the statement's model."""
+    values = {name: _rational(value) for name, value in witness.values.items()}
+    if values.keys() != statement.numbers.keys():
+        raise InputError(f"the witness must give values for exactly: {', '.join(statement.numbers) or 'nothing'}")
+    for name, value in values.items():
+        least = statement.least(name)
+        if (statement.numbers[name] == "int" and value.denominator > 1) or (least is not None and value < least):
+            raise InputError(f"{name} cannot be {value}")
+    model = statement.model
+    if model is None or not (witness.atoms or witness.family):
+        return Case(values)
+    sizes = {name: int(values[name]) for name in model.sizes}
+    try:
+        if witness.family is None:
+            return _read_world(Judge(statement), model, values, witness)
+        kinds = {family.name: family for family in model.families}
+        parameters = {name: _rational(value) for name, value in witness.parameters.items()}
+        member = _adapter(kinds[witness.family]).validate_python(parameters)
+    except (ValidationError, LookupError, ValueError, TypeError, NoValue):
+        raise InputError(f"the witness does not describe a distribution of the model '{model.name}'") from None
+    if not member.fits(sizes):
+        raise InputError(f"the parameters describe no member of the {member.name} family")
+    return Case(values, family=member)
+
+
+def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witness: Witness) -> Case:
+    points = [tuple(map(_rational, atom.point)) for atom in witness.atoms]
+    distribution = Distribution.of(zip(points, (_rational(atom.mass) for atom in witness.atoms), strict=True))
+    extra = model.adversary and _adapter(model.adversary.extra).validate_python(witness.extra)
+    world = World(_adapter(model.concept).validate_python(witness.target), distribution, extra)
+    run = judge.run(Case(values, world))
+    if model.adversary and not model.adversary.fits(run.sizes, world):
+        raise InputError("the witness does not have the sizes that it states")
+    for name, members in (("X", points), (model.targets, [world.target])):
+        collection = model.primitives[name].evaluate(run)
+        if not all(collection.contains(member) if collection.contains else member in collection for member in members):
+            raise InputError(f"the witness has a {'point' if name == 'X' else 'target'} that is not in {name}")
+    if any(world.target(x) != atom.label for x, atom in zip(points, witness.atoms, strict=True)):
+        raise InputError("the witness has a label that its target does not give")
+    return Case(values, world)
+
+
+def _check_learner_ignores_order(judge: Judge, case: Case) -> None:
+    """A learner that was wrongly declared to see only a set of points must not refute anything."""
+    model = judge.statement.model
+    if (
+        not model
+        or not model.learn
+        or model.ordered
+        or model.has_shortcuts
+        or "learned" not in judge.statement.operators
+    ):
+        return
+    run = judge.run(case, fuel=FUEL)
+    target, points, m = run.world.target, run.world.distribution.points, run["m"]
+    for seen in islice(samples(points, m, Detail.SET), 256):
+        spare = min(m - len(seen), 200)
+        for other in (
+            seen[::-1] + seen[:1] * spare,
+            seen[-1:] * spare + seen,
+            (seen * (1 + spare))[: len(seen) + spare],
+        ):
+            if any(bool(run.learned(target, seen)(x)) != bool(run.learned(target, other)(x)) for x in points):
+                raise InputError(
+                    f"the learner of the model '{model.name}' depends on the order or the repeats of the points "
+                    f"{', '.join(map(point_text, seen))}; declare it with ordered=True"
+                )
+
+
+def replay_witness(statement: Statement, witness: Witness) -> Outcome:
+    """Evaluate the stored statement on the stored case, with no search."""
+    judge = Judge(statement)
+    case = read_case(judge.statement, witness)
+    members = judge.statement.members
+    if not members:
+        return judge.judge(case, FUEL, measure=False)
+    try:
+        for binding in judge.bindings(judge.run(case, fuel=FUEL)):
+            if {name.id: member_text(binding[name.id], name.sort) for name, _ in members} == witness.members:
+                return judge.judge(case, FUEL, binding, measure=False)
+    except NoValue as error:
+        return Outcome(Status.TOO_LARGE, problem=str(error))
+    return Outcome(Status.VACUOUS)

@@ -1,0 +1,32 @@
+"""The `pacproofs` command."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from pacproofs.cli.terminal import printable
+from pacproofs.cli.verify import replay, verify
+from pacproofs.errors import InputError, PacproofsError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except PacproofsError as error:
+            bad_input = isinstance(error, InputError)
+            click.echo(f"{'Error' if bad_input else 'Internal error'}: {printable(str(error))}", err=True)
+            raise SystemExit(2 if bad_input else 3) from None
+
+
+@click.group(cls=_Commands, commands=[verify, replay], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pacproofs")
+def main() -> None:
+    """The theorems of PAC learning as executable claims.
+
+    Exit status: 0 when all is as expected, 1 when not, 2 for bad input, 3 for an internal error.
+    """

@@ -1,0 +1,46 @@
+"""What every command shares: the console, the progress bar and the common options."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+from pydantic import BaseModel
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
+jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use. Default: one for each core.")
+
+
+def console() -> Console:
+    """Users' text is never read as markup, and output to a file is not squeezed."""
+    plain = Console(markup=False, emoji=False, highlight=False)
+    return plain if plain.is_terminal else Console(markup=False, emoji=False, highlight=False, width=140)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def print_json(record: BaseModel) -> None:
+    click.echo(json.dumps(record.model_dump(mode="json"), indent=2))
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Drawn on standard error, and only on a terminal. It has no thread, so the process may fork."""
+    errors = Console(stderr=True)
+    columns = (TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(
+        *columns,
+        console=errors,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        disable=not errors.is_terminal,
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

@@ -1,0 +1,134 @@
+"""The commands `verify` and `replay`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from pacproofs import api
+from pacproofs.claims.claim import Claim
+from pacproofs.claims.library import select
+from pacproofs.cli.terminal import console, jobs_option, json_option, print_json, printable, progress_bar
+from pacproofs.report import ClaimResult, Report, Result, Verdict
+
+COLOURS = {
+    Verdict.PROVED: "bold green",
+    Verdict.CHECKED: "green",
+    Verdict.TESTED: "cyan",
+    Verdict.ASSUMED: "blue",
+    Verdict.UNDECIDED: "yellow",
+    Verdict.FLAWED: "magenta",
+    Verdict.REFUTED: "bold red",
+}
+
+
+@click.command()
+@click.argument("targets", nargs=-1, metavar="[ID or PATH]...")
+@json_option
+@jobs_option
+def verify(targets: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
+    """Check the built-in claims, or those named, step by step."""
+    from pacproofs.checks.runner import check_claims
+
+    _, claims = select(targets)
+    with progress_bar("Checking claims") as progress:
+        report = check_claims(claims, jobs=jobs, progress=progress)
+    if as_json:
+        print_json(report)
+    else:
+        out = console()
+        for claim, result in zip(claims, report.claims, strict=True):
+            if targets or not result.as_expected:
+                _detail(out, claim, result)
+        _summary(out, report, hint=not targets)
+    raise SystemExit(0 if report.ok else 1)
+
+
+@click.command()
+@click.argument("report", type=Path)
+@json_option
+def replay(report: Path, as_json: bool) -> None:
+    """Re-evaluate every witness in a report saved by 'verify --json', with no search."""
+    result = api.replay(report)
+    if as_json:
+        print_json(result)
+    else:
+        for witness in result.witnesses:
+            place = witness.claim + (f", step {witness.step}" if witness.step else "")
+            click.echo(printable(f"{place}: {'confirmed' if witness.confirmed else 'NOT confirmed'}: {witness.reason}"))
+        click.echo(f"{sum(w.confirmed for w in result.witnesses)} of {len(result.witnesses)} witnesses confirmed.")
+    raise SystemExit(0 if result.ok else 1)
+
+
+def _verdict(result: Result) -> Text:
+    shown = Text(result.verdict, COLOURS[result.verdict])
+    if isinstance(result, ClaimResult) and result.expect:
+        shown.append(", as expected" if result.as_expected else f", but expected {result.expect}", "not bold default")
+    return shown
+
+
+def _tally(results: list[Result] | list[ClaimResult]) -> str:
+    counts = Counter(result.verdict for result in results)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+
+
+def _summary(out: Console, report: Report, hint: bool) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in ("Claim", "Verdict", "Steps"):
+        table.add_column(heading, overflow="fold", no_wrap=heading == "Claim")
+    for claim in report.claims:
+        table.add_row(claim.id, _verdict(claim), _tally(claim.steps))
+    out.print(table)
+    surprises = sum(not claim.as_expected for claim in report.claims)
+    count = f"{len(report.claims)} claim{'s' * (len(report.claims) != 1)}"
+    out.print(
+        f"\n{count}: {_tally(report.claims)}. " + (f"{surprises} not as expected." if surprises else "All as expected.")
+    )
+    if hint:
+        out.print("For the steps of one claim, run: pacproofs verify ID")
+
+
+def _detail(out: Console, claim: Claim, result: ClaimResult) -> None:
+    def say(indent: int, line: str | Text) -> None:
+        for part in (Text(line) if isinstance(line, str) else line).wrap(out, max(20, out.width - indent)):
+            part.rstrip()
+            out.print(Text(" " * indent) + part)
+
+    def evidence(indent: int, found: Result) -> None:
+        if found.verdict == Verdict.REFUTED and found.witness:
+            say(indent, Text.assemble(_verdict(found), " by this witness:"))
+            for line in found.witness.explanation:
+                say(indent + 2, line)
+            return
+        say(indent, Text.assemble(_verdict(found), f": {found.reason}"))
+        lists = {
+            "cites": found.cites,
+            "rules": found.rules,
+            "definitions": found.definitions,
+            "facts": found.facts,
+        }
+        for label, names in lists.items():
+            if names and (found is result or label == "cites"):
+                say(indent, f"{label}: {'; '.join(names)}")
+        if found.closest and (found is result or found.verdict != Verdict.PROVED):
+            say(indent, f"closest call: {found.closest}")
+
+    table = claim.table
+    say(0, Text(table.id + (f": {table.title}" if table.title else ""), "bold"))
+    if table.assume:
+        say(2, f"if   {_one_line(', '.join(table.assume))}")
+    say(2, f"{'then' if table.assume else 'show'} {_one_line(table.show or table.in_words or '')}")
+    evidence(2, result)
+    for number, (step, found) in enumerate(zip(claim.steps, result.steps, strict=True), 1):
+        condition = f"when {step.table.when}, " if step.table.when else ""
+        out.print()
+        say(2, Text.assemble((f"{number}. {step.id}", "bold"), _one_line(f": {condition}{step.table.show}")))
+        evidence(5, found)
+    out.print()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
