@@ -64,7 +64,7 @@ class Run(Scene):
     def learned(self, target: Concept, sample: Sample) -> Concept:
         key = ("learned", target, sample)
         if key not in self.cache:
-            self.spend(1 + len(sample) + self.values.get("n", 0).numerator // 4)
+            self.spend(1 + len(sample) + self.model.cost(self.sizes) if self.model else 0)
             self.cache[key] = self._learn(target, sample)
         learned: Concept = self.cache[key]
         return learned

@@ -311,6 +311,11 @@ def _learned(run: Run, target: Any, sample: Any) -> Any:
     return run.learned(target, sample)
 
 
+def _consistent(run: Run, g: Any, target: Any, sample: Any) -> bool:
+    run.spend(len(sample))
+    return all(bool(g(x)) == bool(target(x)) for x in sample)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "same": _same_concept,
     "in": _holds,
@@ -321,5 +326,5 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "point": _point,
     "learned": _learned,
     "error": Run.error,
-    "consistent": lambda run, g, target, sample: all(bool(g(x)) == bool(target(x)) for x in sample),
+    "consistent": _consistent,
 }

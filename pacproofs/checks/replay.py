@@ -11,6 +11,7 @@ from pacproofs.claims.files import inside, read_text, validate
 from pacproofs.claims.statement import read_statement
 from pacproofs.errors import InputError
 from pacproofs.models import Model
+from pacproofs.models.loading import blaming_models
 from pacproofs.report import Record, Report, Result, Verdict
 
 MAX_CHARACTERS = 50_000_000
@@ -58,7 +59,7 @@ def _replayed(report: Report, models: Mapping[str, Model]) -> Iterator[Replayed]
         )
         for result in claim.steps if repeated else [claim, *claim.steps]:
             if result.witness or result.verdict in (Verdict.REFUTED, Verdict.FLAWED):
-                with inside(f"claim '{claim.id}'"):
+                with inside(f"claim '{claim.id}'"), blaming_models():
                     confirmed, reason = _replay(result, models)
                 yield Replayed(
                     claim=claim.id,

@@ -9,6 +9,7 @@ from graphlib import TopologicalSorter
 from pacproofs.checks.verdicts import check_claim
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.files import inside
+from pacproofs.models.loading import blaming_models
 from pacproofs.report import ClaimResult, Report
 
 Progress = Callable[[int, int], None]  # claims done, and claims in all
@@ -59,7 +60,7 @@ def check_claims(claims: Sequence[Claim], *, jobs: int | None = None, progress: 
 
 
 def _check(claim: Claim, known: dict[Claim, ClaimResult]) -> ClaimResult:
-    with inside(f"{claim.place}: claim '{claim.id}'"):
+    with inside(f"{claim.place}: claim '{claim.id}'"), blaming_models():
         return check_claim(claim, known)
 
 

@@ -31,7 +31,13 @@ class Shrinker:
     def shrink(self, case: Case) -> Case:
         while simpler := next(filter(self.fails, self.simpler(case)), None):
             case = simpler
-        return self.simplest_member(case) if case.family else case
+        if case.family is None:
+            return case
+        case, sizes = self.simplest_member(case), self.search.sizes(case.values)
+        if case.family and case.family.atoms(sizes) <= draw.MOST_ATOMS and max(sizes.values(), default=0) <= 12:
+            written_out = Case(case.values, case.family.world(sizes))
+            return self.shrink(written_out) if self.fails(written_out) else case
+        return case
 
     def simpler(self, case: Case) -> Iterator[Case]:
         for name in self.numbers.order:

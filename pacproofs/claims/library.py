@@ -53,6 +53,9 @@ class Library:
         return self.claims(built_in_files())
 
     def find(self, name: str, near: Path | str | None = None) -> Claim:
+        return self._read(self._place_of(name, near), name)
+
+    def _place_of(self, name: str, near: Path | str | None) -> Path | str:
         groups: list[Iterable[Path | str]] = [
             [near] if near else [],
             [] if isinstance(near, str) else self.own,
@@ -62,7 +65,7 @@ class Library:
             if len(places) > 1:
                 raise InputError(f"both {places[0]} and {places[1]} have a claim '{name}'; rename one of them")
             if places:
-                return self._read(places[0], name)
+                return places[0]
         known = [known for tables in self.tables.values() for known in tables]
         raise InputError(f"no claim or file is called '{name}'; {suggest(name, known)}")
 
@@ -77,6 +80,8 @@ class Library:
             try:
                 with inside(f"{place}: claim '{name}'"):
                     table = self.tables[place][name]
+                    for link in [table.corrected_by] if table.corrected_by else []:
+                        self._place_of(link, place)
                     self._claims[key] = read_claim(table, str(place), self.models, lambda id: self.find(id, place))
             finally:
                 self._reading.pop()

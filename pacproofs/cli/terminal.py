@@ -10,7 +10,17 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from pacproofs.models import load_model
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
+model_option = click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="FILE.py",
+    callback=lambda context, option, paths: [load_model(path) for path in paths],
+    help="Run this Python file, and add the concept class that it defines.",
+)
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use. Default: one for each core.")
 
 

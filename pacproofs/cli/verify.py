@@ -11,7 +11,8 @@ from rich.text import Text
 from pacproofs import api
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import select
-from pacproofs.cli.terminal import console, jobs_option, json_option, print_json, printable, progress_bar
+from pacproofs.cli.terminal import console, jobs_option, json_option, model_option, print_json, printable, progress_bar
+from pacproofs.models import Model
 from pacproofs.report import ClaimResult, Report, Result, Verdict
 
 COLOURS = {
@@ -27,13 +28,14 @@ COLOURS = {
 
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[ID or PATH]...")
+@model_option
 @json_option
 @jobs_option
-def verify(targets: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
+def verify(targets: tuple[str, ...], models: list[Model], as_json: bool, jobs: int | None) -> None:
     """Check the built-in claims, or those named, step by step."""
     from pacproofs.checks.runner import check_claims
 
-    _, claims = select(targets)
+    _, claims = select(targets, models)
     with progress_bar("Checking claims") as progress:
         report = check_claims(claims, jobs=jobs, progress=progress)
     if as_json:
@@ -49,10 +51,11 @@ def verify(targets: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
 
 @click.command()
 @click.argument("report", type=Path)
+@model_option
 @json_option
-def replay(report: Path, as_json: bool) -> None:
+def replay(report: Path, models: list[Model], as_json: bool) -> None:
     """Re-evaluate every witness in a report saved by 'verify --json', with no search."""
-    result = api.replay(report)
+    result = api.replay(report, models=models)
     if as_json:
         print_json(result)
     else:
@@ -122,6 +125,8 @@ def _detail(out: Console, claim: Claim, result: ClaimResult) -> None:
         say(2, f"if   {_one_line(', '.join(table.assume))}")
     say(2, f"{'then' if table.assume else 'show'} {_one_line(table.show or table.in_words or '')}")
     evidence(2, result)
+    if table.corrected_by:
+        say(2, f"corrected by: {table.corrected_by}")
     for number, (step, found) in enumerate(zip(claim.steps, result.steps, strict=True), 1):
         condition = f"when {step.table.when}, " if step.table.when else ""
         out.print()

@@ -40,6 +40,8 @@ def enclose(value: int | Fraction | Interval, bits: int) -> Interval:
     if isinstance(value, Interval):
         return Interval(libmp.mpf_pos(value.low, bits, "f"), libmp.mpf_pos(value.high, bits, "c"))
     top, bottom = value.numerator, value.denominator
+    if bottom == 1:
+        return Interval(libmp.from_int(top, bits, "f"), libmp.from_int(top, bits, "c"))
     return Interval(libmp.from_rational(top, bottom, bits, "f"), libmp.from_rational(top, bottom, bits, "c"))
 
 

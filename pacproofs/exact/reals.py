@@ -125,8 +125,12 @@ def _whole_power(bits: int, a: Real, exponent: int) -> Real:
     if not isinstance(a, Interval) and (length(a) - 1) * exponent <= exact_bits(bits):
         return tidy(bits, a**exponent)
     # The relative error of the base grows with the exponent.
-    base = enclose(a, bits + min(exponent.bit_length(), enclosure.MAX_EXPONENT_BITS))
-    return enclosure.power(base, exponent, bits)
+    wide = bits + min(exponent.bit_length(), enclosure.MAX_EXPONENT_BITS)
+    if exponent.bit_length() > 32 and compare(bits, a, 0) > 0:  # cheaper than so many squarings
+        return enclosure.exp(
+            enclosure.multiply(enclosure.ln(enclose(a, wide), wide), enclose(exponent, wide), wide), wide
+        )
+    return enclosure.power(enclose(a, wide), exponent, bits)
 
 
 def exp(bits: int, a: Real) -> Real:

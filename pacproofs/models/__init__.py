@@ -2,25 +2,40 @@
 
 from dataclasses import replace
 
-from pacproofs.models import any_learner, boolean, boxes, conjunctions, decision_lists, finite
+from pacproofs.formula.vocabulary import Primitive
+from pacproofs.models import (
+    any_learner,
+    boolean,
+    boxes,
+    colouring,
+    conjunctions,
+    decision_lists,
+    dnf,
+    finite,
+    memoriser,
+)
 from pacproofs.models.boxes import tightest_box
 from pacproofs.models.conjunctions import eliminate
 from pacproofs.models.decision_lists import greedy
+from pacproofs.models.dnf import eliminate_clauses
 from pacproofs.models.hard_boolean import Exceptions, Star, Subcube
 from pacproofs.models.hard_boxes import Cross, Line
 from pacproofs.models.hard_finite import Blocks
-from pacproofs.models.model import Collection, Model, Pick, Scene, Shortcuts, Sizes, World
+from pacproofs.models.loading import load_model
+from pacproofs.models.memoriser import memorise
+from pacproofs.models.model import Collection, Model, Shortcuts, World
 
 __all__ = [
     "MODELS",
     "Collection",
     "Model",
-    "Pick",
-    "Scene",
-    "Sizes",
+    "Primitive",
     "World",
     "eliminate",
+    "eliminate_clauses",
     "greedy",
+    "load_model",
+    "memorise",
     "tightest_box",
 ]
 
@@ -64,12 +79,49 @@ _DECISION_LISTS = Model(
     families=[Exceptions],
     shortcuts=Shortcuts(decision_lists.learn),
 )
+_DNF = Model(
+    name="dnf",
+    concept=dnf.DNF | boolean.Listed,
+    points=boolean.points,
+    hypotheses=dnf.cnfs,
+    learn=eliminate_clauses,
+    draw_point=boolean.draw_point,
+    draw_target=dnf.draw_dnf,
+    sizes={"n": 3, "k": 3},
+    cost=lambda sizes: boolean.count_terms(sizes["n"], sizes["k"]),
+    vocabulary={**dnf.VOCABULARY, **colouring.VOCABULARY},
+    infinite=frozenset(),
+)
+_LOOKUP_TABLE = Model(
+    name="lookup-table",
+    concept=boolean.Listed,
+    points=boolean.points,
+    hypotheses=boolean.all_functions,
+    learn=memorise,
+    draw_point=boolean.draw_point,
+    draw_target=memoriser.draw_function,
+    sizes={"n": 3},
+    vocabulary=boolean.VOCABULARY,
+    infinite=frozenset(),
+)
+_MEMORISER = Model(
+    name="memoriser",
+    concept=boxes.Box,
+    points=boxes.space,
+    hypotheses=memoriser.finite_sets,
+    learn=memorise,
+    draw_point=boxes.draw_point,
+    draw_target=boxes.draw_box,
+    vocabulary={"C": Primitive((), "set[concept]", boxes.boxes, r"\mathcal{C}")},
+    infinite=frozenset({"X", "H", "C"}),
+)
 _FINITE = Model(
     name="finite",
     concept=boolean.Listed,
     points=finite.points,
     hypotheses=finite.hypotheses,
     sizes={finite.SIZE: 6},
+    cost=lambda sizes: sizes[finite.SIZE] // 2,
     infinite=frozenset({"X"}),
     families=[Blocks],
     shortcuts=Shortcuts(None),
@@ -96,6 +148,9 @@ MODELS = {
         replace(_RECTANGLES, name="boxes", sizes={"d": 2}),
         _CONJUNCTIONS,
         _DECISION_LISTS,
+        _DNF,
+        _LOOKUP_TABLE,
+        _MEMORISER,
         _ANY_LEARNER,
     )
 }

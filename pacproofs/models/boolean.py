@@ -98,6 +98,7 @@ def table(g: Concept, n: int) -> int:
     return sum(1 << i for i, x in enumerate(cube(n)) if g(x))
 
 
+@lru_cache(maxsize=1 << 10)
 def from_table(bits: int, n: int) -> Listed:
     return Listed(frozenset(x for i, x in enumerate(cube(n)) if bits >> i & 1))
 

@@ -18,7 +18,6 @@ LARGEST_LISTED = 2000
 def worst_consistent(scene: Scene, target: Concept, sample: Sequence[Point]) -> Concept:
     """Of the hypotheses that fit the sample, the first with the greatest error."""
     world = scene.world
-    scene.spend(len(world.extra) // 4)
     fitting: list[Concept] = [g for g in world.extra if all(g(x) == target(x) for x in sample)]
     return max(fitting, key=lambda g: world.distribution.mass(lambda x: g(x) != target(x)))
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self
 
-from pacproofs.errors import InputError, NotChosen, TooLarge
+from pacproofs.errors import InputError, NotChosen, TooLarge, Undefined
 from pacproofs.exact import reals
 from pacproofs.exact.reals import Rational, Real
-from pacproofs.formula.vocabulary import Primitive
+from pacproofs.formula.vocabulary import UNSTATED, Primitive
 from pacproofs.probability.distribution import Distribution, Point
 
 Concept = Callable[[Point], bool]
@@ -109,6 +109,7 @@ class Model:
     ordered: bool = False  # whether the learner looks at order or repeats
     families: Sequence[type[Family]] = ()
     shortcuts: Shortcuts | None = None
+    cost: Callable[[Sizes], int] = lambda sizes: sum(sizes.values()) // 4  # of learning, in loop steps
     least_m: int = 0
     stands_for_all_finite_classes: bool = False
     # For a model that leaves more than the target and the masses to the adversary:
@@ -123,6 +124,7 @@ class Model:
         return {
             "X": Primitive((), "set[point]", self.points, "X"),
             "H": Primitive((), "set[concept]", self.hypotheses, r"\mathcal{H}"),
+            "coordinate": Primitive(("point", "int"), "real", _coordinate, "{#1}_{#2}", UNSTATED),
             **self.vocabulary,
         }
 
@@ -185,6 +187,14 @@ class Scene:
         if work > self.fuel:
             raise TooLarge("the case takes more work than the limit allows")
         self.fuel -= work
+
+
+def _coordinate(scene: Scene, x: Point, index: Real) -> Rational:
+    """Counted from 1, as in the lectures."""
+    i = reals.whole(scene.bits, index, "the index of a coordinate")
+    if not 1 <= i <= len(x):
+        raise Undefined(f"it asks for coordinate {i} of a point that has {len(x)}")
+    return x[i - 1]
 
 
 def ladder(top: int) -> Iterator[int]:

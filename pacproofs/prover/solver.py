@@ -10,7 +10,7 @@ import z3
 from pacproofs.errors import NoValue
 from pacproofs.exact import decimals, reals
 from pacproofs.formula.constants import constant
-from pacproofs.formula.tree import NUMERIC, Formula, Name
+from pacproofs.formula.tree import NUMERIC, Formula, Name, operator, walk
 from pacproofs.models import Model
 from pacproofs.prover import instances
 from pacproofs.prover.facts import ENCLOSURES, FACTS
@@ -42,20 +42,23 @@ class Solver:
         ]
         numbers = sorted({name for formula in formulas for name in formula.free if name.sort in NUMERIC}, key=str)
         enclosed = instances.constants(formulas)
+        quantified = any(operator(node) in ("all", "any") for formula in formulas for node in walk(formula))
         guesses = []
         open_tiers: Iterator[list[Instance]] = instances.tiers(formulas)
         for effort in efforts:
             unsettled = []
             for tier in open_tiers:
                 chosen = list(dict.fromkeys([*enclosed, *tier])) if tier else []
+                answers = []
                 for solver in self._solvers([*query, *map(self._fact, chosen)], effort):
-                    answer = solver.check()
-                    if answer == z3.unsat:
+                    answers.append(solver.check())
+                    if answers[-1] == z3.unsat:
                         return Answer(True, frozenset(ENCLOSURES if n == "enclose" else n for n, _ in chosen))
-                    if answer == z3.sat:
+                    if answers[-1] == z3.sat:
                         guesses.append(self._guess(solver.model(), numbers))
                         break
-                else:
+                # The second solver cannot see inside quantifiers, so its model settles nothing about them.
+                if answers[0] != z3.sat and (quantified or answers[-1] != z3.sat):
                     unsettled.append(tier)
             open_tiers = iter(unsettled)
         return Answer(False, guesses=guesses)

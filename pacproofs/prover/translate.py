@@ -91,6 +91,8 @@ class Translator:
                 return self.join((op == "and") == wanted, [self.truth(arg, wanted) for arg in args])
             case Call("implies", (a, b)):
                 return self.join(not wanted, [self.truth(a, not wanted), self.truth(b, wanted)])
+            case Bind("all" | "any") if not wanted and self.surely_defined(node) is self.true:
+                return z3.Not(self.truth(node, True))
             case Bind("all" | "any" as op, var, over, where, body):
                 every = (op == "all") == wanted
                 member = self.member(var, over)
@@ -99,8 +101,7 @@ class Translator:
                     self.truth(where, not every),
                     self.truth(body, wanted),
                 ]
-                quantified = (z3.ForAll if every else z3.Exists)([self.variable(var)], self.join(not every, inside))
-                return self.join(True, [self.defined(over), quantified])
+                return self.join(True, [self.defined(over), self.quantify(every, var, self.join(not every, inside))])
             case Call("True" | "False" as op):
                 return self.true if (op == "True") == wanted else self.false
         return self.join(True, [self.defined(node), self.value(node) if wanted else z3.Not(self.value(node))])
@@ -162,7 +163,7 @@ class Translator:
             needed = self.surely_defined(part)
             if not z3.substitute(needed, (var, z3.FreshConst(var.sort()))).eq(needed):
                 reached = self.join(True, [self.member(node.var, node.over), self.truth(guard, True)])
-                needed = z3.ForAll([var], z3.Implies(reached, needed))
+                needed = self.quantify(True, node.var, z3.Implies(reached, needed))
             conditions.append(needed)
         return self.join(True, conditions)
 
@@ -247,6 +248,11 @@ class Translator:
     def function(self, name: str, args: list[Term], sort: Sort) -> Term:
         result = z3.Function(f"{name}()", *(arg.sort() for arg in args), self.sort(sort))(*args)
         return z3.ToReal(result) if sort == "int" else result
+
+    def quantify(self, every: bool, var: Name, body: Term) -> Term:
+        """Every quantifier gets the same name, so that Z3 sees when two formulas differ only in that."""
+        bound = self.variable(Name("#", var.sort))
+        return (z3.ForAll if every else z3.Exists)([bound], z3.substitute(body, (self.variable(var), bound)))
 
     def variable(self, name: Name) -> Term:
         return z3.Const(name.id, self.sort(name.sort))

@@ -1,0 +1,55 @@
+"""Colouring a graph with a proper learner of k-term DNF. Vertices are numbered from 1."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from fractions import Fraction
+
+from pacproofs.formula.vocabulary import Primitive
+from pacproofs.models import model
+from pacproofs.models.boolean import listable
+from pacproofs.models.model import Concept, Pick, Scene
+from pacproofs.probability.distribution import Point
+
+Partition = tuple[tuple[int, ...], ...]
+# Given a source of labelled examples and eps, it returns a k-term DNF, or None if it gives up.
+ProperLearner = Callable[[Callable[[], tuple[Point, int]], Fraction], Concept | None]
+
+
+def zeros(vertices: Collection[int], n: int) -> Point:
+    """The point that is 0 on these variables and 1 on the others."""
+    return tuple(int(v not in vertices) for v in range(1, n + 1))
+
+
+def is_colourable(edges: Sequence[Collection[int]], n: int, learner: ProperLearner, pick: Pick) -> bool:
+    """Never says yes wrongly, and says no wrongly only when the learner fails.
+
+    One mistake on the graph's examples would be an error of twice eps, so a good hypothesis makes none.
+    """
+    examples = [(zeros([v], n), 1) for v in range(1, n + 1)] + [(zeros(edge, n), 0) for edge in edges]
+    h = learner(lambda: examples[pick(0, len(examples) - 1)], Fraction(1, 2 * len(examples)))
+    return h is not None and all(h(x) == label for x, label in examples)
+
+
+def partitions(n: int, k: int) -> Iterator[Partition]:
+    """Every way to split the vertices into at most k classes."""
+    if n == 0:
+        yield ()
+        return
+    for classes in partitions(n - 1, k):
+        for i, members in enumerate(classes):
+            yield (*classes[:i], (*members, n), *classes[i + 1 :])
+        if len(classes) < k:
+            yield (*classes, (n,))
+
+
+def _partitions(scene: Scene) -> model.Collection:
+    n, k = scene["n"], scene["k"]
+    scene.spend(n**3 // 20)  # which also keeps the recursion shallow
+    return model.Collection(lambda: partitions(n, k))
+
+
+VOCABULARY = {
+    "zeros": Primitive(
+        ("set[int]",), "point", lambda scene, vertices: zeros(vertices, listable(scene["n"])), r"\mathrm{zeros}(#1)"
+    ),
+    "partitions": Primitive((), "set[set[set[int]]]", _partitions, r"\mathrm{partitions}"),
+}

@@ -1,0 +1,163 @@
+"""k-term DNF formulas, learnt as k-CNF formulas."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from pacproofs.errors import TooLarge
+from pacproofs.formula.vocabulary import Primitive
+from pacproofs.models import boolean
+from pacproofs.models.boolean import Conjunction, Literal, closure, count_terms, distinct, table, tabulated, terms
+from pacproofs.models.model import Collection, Concept, Pick, Scene, Sizes
+from pacproofs.probability.distribution import Point
+
+MOST_CLAUSES = 20_000
+
+
+@dataclass(frozen=True)
+class Clause:
+    literals: tuple[Literal, ...]
+
+    def __call__(self, x: Point) -> bool:
+        return any(z(x) for z in self.literals)
+
+    def __str__(self) -> str:
+        return " or ".join(map(str, self.literals))
+
+
+@dataclass(frozen=True)
+class CNF:
+    clauses: tuple[Clause, ...]
+
+    def __call__(self, x: Point) -> bool:
+        return all(clause(x) for clause in self.clauses)
+
+    def __str__(self) -> str:
+        return " and ".join(f"({clause})" for clause in self.clauses) or "true"
+
+
+@dataclass(frozen=True)
+class DNF:
+    terms: tuple[Conjunction, ...]
+
+    def __call__(self, x: Point) -> bool:
+        return any(term(x) for term in self.terms)
+
+    def __str__(self) -> str:
+        return " or ".join(f"({term})" for term in self.terms) or "false"
+
+
+def clauses(n: int, k: int) -> list[Clause]:
+    """The disjunctions of 1 to k literals on distinct variables."""
+    if count_terms(n, k) > MOST_CLAUSES:
+        raise TooLarge(f"there are more than {MOST_CLAUSES:,} clauses")
+    return [Clause(term.literals) for term in terms(n, k) if term.literals]
+
+
+def eliminate_clauses(points: Sequence[Point], labels: Sequence[int], n: int, k: int) -> CNF:
+    """Start with every clause, and delete each one that a positive example makes false.
+
+    >>> print(eliminate_clauses([(0, 1), (1, 0), (0, 0)], [1, 1, 0], n=2, k=2))
+    (x1 or x2) and (not x1 or not x2)
+    """
+    kept = clauses(n, k)
+    for x, label in zip(points, labels, strict=True):
+        if label:
+            kept = [clause for clause in kept if clause(x)]
+    return CNF(tuple(kept))
+
+
+def _countable(n: int) -> None:
+    if n > 4:
+        raise TooLarge("there are too many formulas to count")
+
+
+@cache
+def _cnf_tables(n: int, k: int) -> frozenset[int]:
+    _countable(n)
+    each = np.array([[table(clause, n)] for clause in clauses(n, k)], dtype=np.uint32)
+    return closure([table(CNF(()), n)], lambda rest: rest & each)
+
+
+@cache
+def _dnf_tables(n: int, k: int) -> frozenset[int]:
+    _countable(n)
+    each = np.array([[0], *([table(term, n)] for term in terms(n, n))], dtype=np.uint32)
+    found = np.zeros(1, dtype=np.uint32)
+    for _ in range(k):
+        found = distinct(found | each)
+    return frozenset(found.tolist())
+
+
+def cnfs(scene: Scene) -> Collection:
+    n, k = scene["n"], scene["k"]
+
+    def obviously(g: Concept) -> bool:
+        return isinstance(g, CNF) and all(len(clause.literals) <= k for clause in g.clauses)
+
+    return tabulated(n, lambda: _cnf_tables(n, min(n, k)), obviously)
+
+
+def dnfs(scene: Scene) -> Collection:
+    n, k = scene["n"], scene["k"]
+
+    def obviously(g: Concept) -> bool:
+        return isinstance(g, DNF) and len(g.terms) <= k and all(0 <= z.index < n for t in g.terms for z in t.literals)
+
+    return tabulated(n, lambda: _dnf_tables(n, min(k, 8)), obviously)  # 8 terms give every function of 4 variables
+
+
+def fitting_dnfs(positives: Sequence[Point], negatives: Sequence[Point], n: int, k: int) -> Iterator[DNF]:
+    """A proper learner, by exhaustive search: k-term DNFs that fit the examples. There is one if any fits.
+
+    A term can be traded for one that takes in more positives and no negative, so only those are tried.
+    """
+    wanted, refused = (table(boolean.Listed(frozenset(points)), n) for points in (positives, negatives))
+    reach: dict[int, Conjunction] = {}
+    for term, truth in _term_tables(n):
+        if not truth & refused:
+            reach.setdefault(truth & wanted, term)
+    widest = [mask for mask in reach if not any(mask != other == mask | other for other in reach)]
+
+    def cover(left: int, chosen: tuple[Conjunction, ...]) -> Iterator[DNF]:
+        if not left:
+            yield DNF(chosen)
+        elif len(chosen) < k:
+            for mask in widest:
+                if mask & left & -left:  # some term must take the first positive that is left
+                    yield from cover(left & ~mask, (*chosen, reach[mask]))
+
+    return cover(wanted, ())
+
+
+@cache
+def _term_tables(n: int) -> list[tuple[Conjunction, int]]:
+    return [(term, table(term, n)) for term in terms(n, n)]
+
+
+def _fitting(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]) -> Collection:
+    n, k = scene["n"], scene["k"]
+    if n > 6:
+        raise TooLarge("the search for a DNF is limited to 6 variables")
+    scene.spend(3**n // 8)
+    return Collection(lambda: (found.terms for found in fitting_dnfs([*positives], [*negatives], n, k)))
+
+
+def _clauses(scene: Scene) -> Collection:
+    n, k = scene["n"], scene["k"]
+    scene.spend(min(n, k) // 2)
+    return Collection(lambda: clauses(n, k), lambda: count_terms(n, k) - 1)
+
+
+def draw_dnf(pick: Pick, sizes: Sizes) -> DNF:
+    return DNF(tuple(boolean.draw_term(pick, sizes["n"], 3) for _ in range(pick(0, min(sizes["k"], 4)))))
+
+
+VOCABULARY = {
+    **boolean.VOCABULARY,
+    "C": Primitive((), "set[concept]", dnfs, r"\mathcal{C}"),
+    "clauses": Primitive((), "set[concept]", _clauses, r"\mathrm{clauses}"),
+    "fitting": Primitive(("set[point]", "set[point]"), "set[set[concept]]", _fitting, r"\mathrm{fitting}(#1, #2)"),
+}

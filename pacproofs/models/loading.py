@@ -1,0 +1,53 @@
+"""A user's own concept class, from a Python file that the user names. No spec file can cause this."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+
+from pacproofs.errors import InputError, PacproofsError
+from pacproofs.models.model import Model
+
+PREFIX = "pacproofs_model_"
+_serial = count()
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    """Run a Python file, and return the Model that it calls MODEL."""
+    module = ModuleType(f"{PREFIX}{next(_serial)}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    try:
+        code = compile(Path(path).read_bytes(), str(path), "exec")  # not imported, so no __pycache__ is left
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{path}: this is not valid Python: {error}; correct it") from None
+    with blaming_models():
+        exec(code, vars(module))
+    model = getattr(module, "MODEL", None)
+    if not isinstance(model, Model):
+        raise InputError(f"{path}: it defines no MODEL; end it with MODEL = Model(name=..., ...)")
+    return model
+
+
+@contextmanager
+def blaming_models() -> Iterator[None]:
+    """Report a crash in a user's model as bad input, at their own line."""
+    try:
+        yield
+    except PacproofsError:
+        raise
+    except Exception as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        own = [(frame, line) for frame, line in frames if str(frame.f_globals.get("__name__")).startswith(PREFIX)]
+        if not own:
+            raise
+        frame, line = own[-1]
+        raise InputError(
+            f"{frame.f_code.co_filename}, line {line}: {type(error).__name__}: {error}; correct the model"
+        ) from error

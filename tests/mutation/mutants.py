@@ -1,0 +1,115 @@
+"""Small changes to the built-in claims, and broken learners."""
+
+import ast
+from dataclasses import dataclass, field
+
+from pacproofs.claims.schema import ClaimTable
+from pacproofs.models import MODELS, eliminate, eliminate_clauses, greedy, memorise, tightest_box
+from pacproofs.models.boolean import Conjunction, literals
+from pacproofs.models.boxes import Box
+from pacproofs.models.decision_lists import DecisionList
+
+FLIPPED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
+DATA = 12  # a formula with more numerals than this is a table of data, and only a few are changed
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    kind: str
+    table: ClaimTable
+    step: str | None = None  # the step that was changed, if it was one
+    models: dict = field(default_factory=dict)
+
+
+def changes(formula):
+    """Each way to move one numeral by 1, or to turn one relation round."""
+    tree = ast.parse(" ".join(formula.split()), mode="eval")
+    numerals = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and not isinstance(node.value, bool)]
+    for node in numerals[:: 1 if len(numerals) <= DATA else DATA]:
+        old = node.value
+        for node.value in [old + 1, old - 1] if old >= 1 else [old + 1]:
+            yield "constant", ast.unparse(tree)
+        node.value = old
+    for node in ast.walk(tree):
+        for i, old in enumerate(node.ops if isinstance(node, ast.Compare) else []):
+            if type(old) in FLIPPED:
+                node.ops[i] = FLIPPED[type(old)]()
+                yield "relation", ast.unparse(tree)
+                node.ops[i] = old
+
+
+def spec_mutants(table):
+    def claim(kind, name, **update):
+        return Mutant(f"{table.id}: {name}", kind, table.model_copy(update=update))
+
+    def step(index, kind, name, **update):
+        steps = [old.model_copy(update=update) if i == index else old for i, old in enumerate(table.step)]
+        changed = table.step[index].id
+        return Mutant(f"{table.id}/{changed}: {name}", kind, table.model_copy(update={"step": steps}), changed)
+
+    for kind, new in changes(table.show):
+        yield claim(kind, f"show {new}", show=new)
+    for i, premise in enumerate(table.assume):
+        before, after = table.assume[:i], table.assume[i + 1 :]
+        yield claim("premise", f"drop {premise}", assume=[*before, *after])
+        for kind, new in changes(premise):
+            yield claim(kind, f"assume {new}", assume=[*before, new, *after])
+    for head, body in table.let.items():
+        for kind, new in changes(body):
+            yield claim(kind, f"let {head} = {new}", let={**table.let, head: new})
+    for index, old in enumerate(table.step):
+        for kind, new in changes(old.show):
+            yield step(index, kind, f"show {new}", show=new)
+        if old.when:
+            yield step(index, "premise", "drop when", when=None)
+            for kind, new in changes(old.when):
+                yield step(index, kind, f"when {new}", when=new)
+
+
+def _open_box(points, labels, d=2):
+    box = tightest_box(points, labels, d)
+    return lambda x: box(x) and x[0] != box.high[0]
+
+
+def _from_origin(points, labels, d=2):
+    box = tightest_box([*points, (0,) * d], [*labels, 1], d)
+    return Box(box.low, box.high)
+
+
+def _first_rule_only(points, labels, n, k):
+    return DecisionList(greedy(points, labels, n, k).rules[:1])
+
+
+BOXES = {
+    "takes negatives for positives": lambda points, labels, d=2: tightest_box(points, [1] * len(points), d),
+    "leaves one side open": _open_box,
+    "always holds the origin": _from_origin,
+}
+BROKEN = {
+    "rectangles": BOXES,
+    "boxes": BOXES,
+    "finite": {"always says 0": lambda points, labels: lambda x: False},
+    "conjunctions": {
+        "learns from negatives too": lambda points, labels, n: eliminate(points, [1] * len(points), n),
+        "has no negated literals": lambda points, labels, n: Conjunction(
+            tuple(z for z in eliminate(points, labels, n).literals if z.value)
+        ),
+        "never deletes": lambda points, labels, n: Conjunction(tuple(literals(n))),
+    },
+    "decision-lists": {
+        "stops after one rule": _first_rule_only,
+        "swaps the labels": lambda points, labels, n, k: greedy(points, [1 - y for y in labels], n, k),
+    },
+    "dnf": {
+        "uses clauses that are too short": lambda points, labels, n, k: eliminate_clauses(points, labels, n, k - 1)
+    },
+    "lookup-table": {"memorises the negatives": lambda points, labels, n: memorise(points, [1 - y for y in labels])},
+    "memoriser": {"generalises": tightest_box},
+}
+
+
+def learner_mutants(table):
+    for name, learn in BROKEN.get(table.model, {}).items():
+        broken = {table.model: MODELS[table.model].with_learner(learn)}
+        yield Mutant(f"{table.id}: a learner that {name}", "learner", table, models=broken)

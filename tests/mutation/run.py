@@ -1,0 +1,107 @@
+"""Show that the checks bite: each mutant of a built-in claim must lose its verdict, or be explained.
+
+A survivor is explained if the prover shows that the original claim implies it, or if survivors.toml
+says why it is still true. Anything else means a weak check, and the exit status is 1.
+"""
+
+import argparse
+import multiprocessing
+import random
+import sys
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from mutants import learner_mutants, spec_mutants
+
+from pacproofs.checks import verdicts
+from pacproofs.checks.runner import check_claims, with_support
+from pacproofs.claims.claim import read_claim
+from pacproofs.claims.library import Library
+from pacproofs.errors import InputError
+from pacproofs.prover.kernel import prove
+from pacproofs.report import weakest
+
+LISTED = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))["survivors"]
+REASONS = {name: group["reason"] for group in LISTED for name in group["mutants"]}
+
+
+def remember(examine):
+    """A mutant shares most of its statements with the original, and they are evaluated once."""
+    memory = {}
+
+    def remembering(name, statement, **options):
+        key = (name, statement.wording.model_dump_json(), statement.model, options.get("quick"), options.get("derived"))
+        if key not in memory:
+            memory[key] = examine(name, statement, **options)
+        return memory[key]
+
+    return remembering
+
+
+def fate(index):
+    original, mutant = MUTANTS[index]
+    before = BASELINE[original]
+    if mutant.models:
+        changed = Library(models=mutant.models.values()).find(original.id)
+        after = check_claims([changed], jobs=1).claims[0]
+        return "survived" if after.verdict == before.verdict else str(after.verdict)
+    try:
+        changed = read_claim(mutant.table, original.place, LIBRARY.models, LIBRARY.find)
+    except InputError:
+        return "refused"
+    if mutant.step:
+        step = next(step for step in changed.steps if step.id == mutant.step)
+        alone = verdicts.check_step(changed, step, {found.id: found for found in before.steps}, BASELINE)
+        if not alone.verdict.passes:
+            return "flawed" if alone.witness else "undecided"
+    after = verdicts.check_claim(changed, BASELINE)
+    if weakest([before.verdict, after.verdict]) != before.verdict:
+        return str(after.verdict) if not after.verdict.passes else "weaker"
+    if mutant.step:
+        old = next(old for old in original.steps if old.id == mutant.step)
+        was, now = verdicts.sequent(old.statement, old.given), verdicts.sequent(step.statement, step.given)
+    else:
+        was, now = verdicts.sequent(original.statement), verdicts.sequent(changed.statement)
+    return "implied" if prove(original.statement.model, now, [was]).follows else "survived"
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("claims", nargs="*", help="ids; by default, all")
+parser.add_argument("--sample", type=int, help="try only this many mutants, chosen with a fixed seed")
+arguments = parser.parse_args()
+
+LIBRARY = Library()
+chosen = [LIBRARY.find(name) for name in arguments.claims] or LIBRARY.built_in()
+MUTANTS = [
+    (claim, mutant)
+    for claim in chosen
+    if claim.table.show and not claim.table.expect
+    for mutant in [
+        *spec_mutants(claim.table),
+        *(learner_mutants(claim.table) if "learned" in claim.statement.operators else ()),
+    ]
+]
+stale = set() if arguments.claims else REASONS.keys() - {mutant.name for _, mutant in MUTANTS}
+if arguments.sample:
+    MUTANTS = random.Random(0).sample(MUTANTS, arguments.sample)
+needed = with_support([claim for claim, _ in MUTANTS])
+BASELINE = dict(zip(needed, check_claims(needed).claims, strict=True))
+verdicts.examine = remember(verdicts.examine)
+
+fates, kinds = Counter(), Counter()
+with multiprocessing.get_context("fork").Pool() as pool:
+    for (claim, mutant), found in zip(MUTANTS, pool.imap(fate, range(len(MUTANTS)), chunksize=4), strict=True):
+        if found == "survived":
+            found = "listed" if mutant.name in REASONS else "UNEXPLAINED"
+        elif mutant.name in REASONS:
+            stale.add(mutant.name)
+        if found == "UNEXPLAINED":
+            print(f"UNEXPLAINED ({BASELINE[claim].verdict}) {mutant.name}", flush=True)
+        fates[found] += 1
+        kinds[mutant.kind] += 1
+
+for name in sorted(stale):
+    print(f"STALE in survivors.toml: {name}")
+print(f"{len(MUTANTS)} mutants: {dict(kinds)}\nfates: {dict(fates.most_common())}")
+sys.exit(bool(fates["UNEXPLAINED"] or stale))
