@@ -1,7 +1,17 @@
 """The theorems of PAC learning as executable claims."""
 
-from pacproofs.api import replay, verify
+from pacproofs.api import bound, failure_probability, replay, verify
 from pacproofs.errors import InputError, InternalError, PacproofsError
 from pacproofs.report import Report, Verdict
 
-__all__ = ["InputError", "InternalError", "PacproofsError", "Report", "Verdict", "replay", "verify"]
+__all__ = [
+    "InputError",
+    "InternalError",
+    "PacproofsError",
+    "Report",
+    "Verdict",
+    "bound",
+    "failure_probability",
+    "replay",
+    "verify",
+]

@@ -1,15 +1,20 @@
-"""What the commands do, as functions."""
+"""What the commands do, as functions. Each imports only what it needs, so that the quick ones start quickly."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pacproofs.calculator.values import Number, read_values
 from pacproofs.claims.files import inside
 from pacproofs.claims.library import Target, select
-from pacproofs.models import MODELS, Model
+from pacproofs.errors import InputError
+from pacproofs.models import Model, with_built_in
+from pacproofs.models.loading import blaming_models
 from pacproofs.report import Report
 
 if TYPE_CHECKING:
+    from pacproofs.calculator.bound import Bound
+    from pacproofs.calculator.failure import Failure
     from pacproofs.checks.replay import Replay
 
 
@@ -23,7 +28,7 @@ def verify(
 
     A model in `models` is added, or replaces the built-in one of its name.
     """
-    from pacproofs.checks.runner import check_claims  # loads Z3, which the other functions do without
+    from pacproofs.checks.runner import check_claims
 
     _, claims = select(targets, models)
     return check_claims(claims, jobs=jobs, progress=progress)
@@ -33,9 +38,37 @@ def replay(report: Report | Target, *, models: Iterable[Model] = ()) -> "Replay"
     """Re-evaluate every witness in a report, or in a file that holds one, with no search."""
     from pacproofs.checks.replay import read_report, replay_report
 
-    known = {**MODELS, **{model.name: model for model in models}}
     if isinstance(report, Report):
-        return replay_report(report, known)
+        return replay_report(report, with_built_in(models))
     saved = read_report(Path(report))
     with inside(str(report)):
-        return replay_report(saved, known)
+        return replay_report(saved, with_built_in(models))
+
+
+def bound(*targets: Target, models: Iterable[Model] = (), **values: Number) -> "Bound":
+    """Solve one theorem for whichever of m, eps and delta is left out."""
+    return solve_bound(targets, values, models)
+
+
+def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models: Iterable[Model]) -> "Bound":
+    from pacproofs.calculator.bound import solve
+
+    if not targets:
+        raise InputError("no theorem is named; put its id first, as in: pacproofs bound rectangles eps=0.1 delta=0.05")
+    library, claims = select(targets, models)
+    if len(claims) > 1:
+        raise InputError(f"there are several claims; add the id of one: {', '.join(claim.id for claim in claims)}")
+    with inside(f"{claims[0].place}: claim '{claims[0].id}'"), blaming_models():
+        return solve(claims[0], library.sharper(claims[0]), read_values(values))
+
+
+def failure_probability(path: Target, *, models: Iterable[Model] = (), **values: Number) -> "Failure":
+    """Pr(error(h) > eps) on the distribution in a file, at m or at the least m that reaches delta."""
+    return solve_probability(path, values, models)
+
+
+def solve_probability(path: Target, values: Mapping[str, Number], models: Iterable[Model]) -> "Failure":
+    from pacproofs.calculator.failure import from_file
+
+    with blaming_models():
+        return from_file(Path(path), read_values(values), with_built_in(models))

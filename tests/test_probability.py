@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import islice, product
 from math import prod
 
+import flint
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -126,8 +127,6 @@ def test_closed_forms_equal_the_learner_run_on_every_sample(name, sizes):
     ("bad", "width", "m"), [(300, 300, 1700), (300, 300, 300), (3**40, 99, 15000), (3**40, 99, 10)]
 )
 def test_the_bounds_that_stand_in_for_long_sums_enclose_them(bad, width, m):
-    import flint
-
     flint.ctx.prec, p = 3000, Fraction(1, 301)
 
     def none(count):

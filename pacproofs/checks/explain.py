@@ -8,8 +8,8 @@ from typing import Any
 from pacproofs.checks.case import Case, Run
 from pacproofs.checks.judge import Binding, Judge, Margin
 from pacproofs.errors import NoValue, TooClose
-from pacproofs.exact import reals
-from pacproofs.exact.decimals import approximate, exact_text, readable
+from pacproofs.exact import enclosure, reals
+from pacproofs.exact.decimals import approximate, readable
 from pacproofs.exact.reals import Rational, Real
 from pacproofs.formula.text import text
 from pacproofs.formula.tree import COMPARISONS, SAMPLE, TARGET, Bind, Call, Formula, Num, Sort, element, operator, walk
@@ -33,7 +33,7 @@ def values_text(case: Case) -> str:
 
 
 def _short(value: Rational) -> str:
-    return exact_text(value) if reals.length(value) <= 64 else readable(value, 12)
+    return readable(value, 15).partition(" (")[0]
 
 
 def sides_text(small: Real, large: Real) -> tuple[str, str]:
@@ -52,6 +52,7 @@ def explain(judge: Judge, case: Case, binding: Binding, fuel: int) -> list[str]:
     def attempt(bits: int) -> list[str]:
         run = judge.run(case, bits, fuel)
         run.bound.update(binding)
+        judge.value(run, judge.statement.show)
         return [
             *_setting(judge, case, run),
             *islice(_why(judge, run, judge.statement.show, False), MOST_LINES),
@@ -129,7 +130,10 @@ def _why(judge: Judge, run: Run, node: Formula, truth: bool) -> Iterator[str]:
                     if settled_by_one:
                         return
         case Call(op, (left, right)) if op in COMPARISONS:
-            sides = sides_text(judge.value(run, left), judge.value(run, right))
+            values = judge.value(run, left), judge.value(run, right)
+            if run.bits < reals.PRECISIONS[2] and not all(map(enclosure.is_narrow, values)):
+                raise TooClose("more digits are needed to print a value")
+            sides = sides_text(*values)
             named = [
                 f"{text(side)} = {shown}" for side, shown in zip((left, right), sides, strict=True) if _says_more(side)
             ]

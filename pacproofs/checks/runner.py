@@ -41,14 +41,22 @@ def with_support(claims: Sequence[Claim]) -> list[Claim]:
     return list(found)
 
 
-def check_claims(claims: Sequence[Claim], *, jobs: int | None = None, progress: Progress | None = None) -> Report:
-    needed = with_support(claims)
-    results: dict[Claim, ClaimResult] = {}
+def check_claims(
+    claims: Sequence[Claim],
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    results: dict[Claim, ClaimResult] | None = None,
+) -> Report:
+    """`results` has what is known already, and gets the rest."""
+    results = {} if results is None else results
+    needed = [claim for claim in with_support(claims) if claim not in results]
+    total = len(results) + len(needed)
 
     def record(claim: Claim, result: ClaimResult) -> None:
         results[claim] = result
         if progress:
-            progress(len(results), len(needed))
+            progress(len(results), total)
 
     workers = min(jobs or cores(), len(needed))
     if workers > 1 and can_fork():
@@ -79,7 +87,7 @@ def _in_parallel(
     results: dict[Claim, ClaimResult],
     record: Callable[[Claim, ClaimResult], None],
 ) -> None:
-    order = TopologicalSorter({claim: claim.cited for claim in claims})
+    order = TopologicalSorter({claim: [cited for cited in claim.cited if cited not in results] for claim in claims})
     order.prepare()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _inherit, (claims,))
     running: dict[Future[ClaimResult], Claim] = {}

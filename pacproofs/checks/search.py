@@ -127,6 +127,8 @@ class Search:
                 for threshold in self.numbers.thresholds(values)[:2]:
                     small = list(draw.small_members(self.model, self.sizes(values), threshold))
                     yield from (Case(values, family=member) for member in self.random.sample(small, min(2, len(small))))
+        if self.model and effort.draws:  # cheap statements have work left for more worlds
+            yield from (self.draw(self.random.randint) for _ in range(4 * effort.grid))
 
     def guessed(self, guesses: Iterable[Mapping[str, Fraction]]) -> Iterator[Values]:
         """The solver's suggestions, which count for nothing until they are evaluated."""

@@ -1,9 +1,10 @@
 """Making a counterexample small and readable. Each change is kept only if the statement still fails."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import permutations
 
 from pacproofs.checks.case import Case
 from pacproofs.checks.judge import Status
@@ -11,15 +12,16 @@ from pacproofs.checks.search import CASE_FUEL, Search
 from pacproofs.exact import decimals, reals
 from pacproofs.exact.reals import Rational
 from pacproofs.models import draw
+from pacproofs.models.model import Family
 from pacproofs.probability.distribution import Distribution
 
 WORK = 300_000
 
 
 class Shrinker:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, work: int = WORK) -> None:
         self.search, self.numbers = search, search.numbers
-        self.limit = search.work + WORK
+        self.work, self.limit = work, search.work + work
 
     def fails(self, case: Case) -> bool:
         if self.search.work > self.limit:
@@ -64,24 +66,30 @@ class Shrinker:
         return sorted((v for v in set(options) if _cost(v) < _cost(value)), key=lambda v: (_cost(v), -v))
 
     def simplest_member(self, case: Case) -> Case:
-        """The first member of the family that fails, with as few digits in its masses as will do."""
+        """A smaller member of the family that fails too, with as few digits in its masses as will do."""
         assert case.family is not None
-        kind, sizes = type(case.family), self.search.sizes(case.values)
-        self.limit += WORK
+        best, sizes = case.family, self.search.sizes(case.values)
+        self.limit = self.search.work + self.work
+
+        def fails(member: Family) -> bool:
+            return member.fits(sizes) and self.fails(Case(case.values, family=member))
+
         for threshold in self.numbers.thresholds(case.values):
-            for sharp in (False, True):
-                exact = draw.members(kind, sizes, threshold, sharp=sharp)
-                first = next((member for member in exact if self.fails(Case(case.values, family=member))), None)
-                if first is None or first.atoms(sizes) > case.family.atoms(sizes):
-                    continue
-                for digits in (2, 3, 4, 5, 6, 8, 12, 20):
-                    rounded = draw.members(kind, sizes, threshold, sharp=sharp, digits=digits)
-                    alike = (member for member in rounded if member.atoms(sizes) == first.atoms(sizes))
-                    for member in islice(alike, 40):
-                        if self.fails(Case(case.values, family=member)):
-                            return Case(case.values, family=member)
-                return Case(case.values, family=first)
-        return case
+            ladder = draw.members(type(best), sizes, threshold, sharp=False)
+            smaller = [member for member in ladder if member.atoms(sizes) < best.atoms(sizes)]
+            # Past the first few, a larger member is taken to be a harder one.
+            found = next(filter(fails, smaller[:4]), None)
+            if found is None and (place := bisect_left(smaller, True, key=fails)) < len(smaller):
+                found = smaller[place]
+            best = found or best
+        self.limit = self.search.work + WORK
+        masses = {name: value for name, value in vars(best).items() if isinstance(value, Fraction)}
+        rounded = (
+            type(best)(**{**vars(best), **{name: decimals.above(mass, digits) for name, mass in masses.items()}})
+            for digits in (2, 3, 4, 5, 6, 8, 12, 20)
+            if any(reals.length(mass) > 4 * digits for mass in masses.values())
+        )
+        return Case(case.values, family=next(filter(fails, rounded), best))
 
 
 def _cost(value: Rational) -> int:

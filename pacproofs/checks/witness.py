@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -29,14 +30,25 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def _stored(value: Rational) -> int | str:
-    return value if isinstance(value, int) and value.bit_length() < 4000 else str(value)
+    return value if isinstance(value, int) and value.bit_length() < 4000 else _text(value)
 
 
-def _rational(stored: int | str) -> Rational:
-    if not re.fullmatch(r"-?\d{1,4000}(/0*[1-9]\d{0,4000}|\.\d{1,4000})?", str(stored)):
+def _text(value: Rational) -> str:
+    """By way of Decimal, since str() refuses a whole number of more than 4,300 digits."""
+    return "/".join(str(Decimal(part)) for part in value.as_integer_ratio()).removesuffix("/1")
+
+
+def read_rational(stored: int | str) -> Rational:
+    if not re.fullmatch(r"-?\d{1,99999}(/[1-9]\d{0,99999}|\.\d{1,99999})?", str(stored)):
         raise InputError(f"'{stored}' is not an exact number; write a whole number or a fraction such as \"1/10\"")
-    value = Fraction(stored)
+    top, _, bottom = str(stored).partition("/")
+    value = Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
     return value.numerator if value.denominator == 1 else value
+
+
+def stored_values(statement: Statement, values: Mapping[str, Rational]) -> dict[str, int | str]:
+    numbers = statement.numbers.items()
+    return {name: _stored(int(values[name])) if sort == "int" else _text(values[name]) for name, sort in numbers}
 
 
 def make_witness(judge: Judge, case: Case) -> Witness:
@@ -49,10 +61,7 @@ def make_witness(judge: Judge, case: Case) -> Witness:
         }
     elif case.world and statement.model:
         data = _store_world(statement.model, case.world)
-    values = {
-        name: _stored(int(case.values[name])) if sort == "int" else str(case.values[name])
-        for name, sort in statement.numbers.items()
-    }
+    values = stored_values(statement, case.values)
     witness = Witness(values=values, statement=statement.wording, **data)
     case = read_case(statement, witness)
     outcome = judge.judge(case, FUEL, measure=False)
@@ -74,7 +83,7 @@ def _store_world(model: Model, world: World) -> dict[str, Any]:
 
 def read_case(statement: Statement, witness: Witness) -> Case:
     """Refuses data that does not describe a case of the statement's model."""
-    values = {name: _rational(value) for name, value in witness.values.items()}
+    values = {name: read_rational(value) for name, value in witness.values.items()}
     if values.keys() != statement.numbers.keys():
         raise InputError(f"the witness must give values for exactly: {', '.join(statement.numbers) or 'nothing'}")
     for name, value in values.items():
@@ -89,7 +98,7 @@ def read_case(statement: Statement, witness: Witness) -> Case:
         if witness.family is None:
             return _read_world(Judge(statement), model, values, witness)
         kinds = {family.name: family for family in model.families}
-        parameters = {name: _rational(value) for name, value in witness.parameters.items()}
+        parameters = {name: read_rational(value) for name, value in witness.parameters.items()}
         member = _adapter(kinds[witness.family]).validate_python(parameters)
     except (ValidationError, LookupError, ValueError, TypeError, NoValue):
         raise InputError(f"the witness does not describe a distribution of the model '{model.name}'") from None
@@ -99,8 +108,8 @@ def read_case(statement: Statement, witness: Witness) -> Case:
 
 
 def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witness: Witness) -> Case:
-    points = [tuple(map(_rational, atom.point)) for atom in witness.atoms]
-    distribution = Distribution.of(zip(points, (_rational(atom.mass) for atom in witness.atoms), strict=True))
+    points = [tuple(map(read_rational, atom.point)) for atom in witness.atoms]
+    distribution = Distribution.of(zip(points, (read_rational(atom.mass) for atom in witness.atoms), strict=True))
     extra = model.adversary and _adapter(model.adversary.extra).validate_python(witness.extra)
     world = World(_adapter(model.concept).validate_python(witness.target), distribution, extra)
     run = judge.run(Case(values, world))

@@ -10,7 +10,7 @@ from pacproofs.claims.claim import Claim, read_claim
 from pacproofs.claims.files import inside, read_toml
 from pacproofs.claims.schema import ClaimTable, SpecFile
 from pacproofs.errors import InputError, suggest
-from pacproofs.models import MODELS, Model
+from pacproofs.models import Model, with_built_in
 
 MAX_CITATION_DEPTH = 40
 Target = str | PathLike[str]
@@ -30,7 +30,7 @@ class Library:
     """
 
     def __init__(self, paths: Iterable[Target] = (), models: Iterable[Model] = ()) -> None:
-        self.models = {**MODELS, **{model.name: model for model in models}}
+        self.models = with_built_in(models)
         # A user's file is keyed by a Path and a built-in one by a string, so the two never collide.
         self.files: dict[Path | str, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
         self.own = list(self.files)
@@ -54,6 +54,10 @@ class Library:
 
     def find(self, name: str, near: Path | str | None = None) -> Claim:
         return self._read(self._place_of(name, near), name)
+
+    def sharper(self, claim: Claim) -> list[Claim]:
+        place = next(place for (place, _), read in self._claims.items() if read is claim)
+        return [self.find(name, place) for name in claim.table.sharper]
 
     def _place_of(self, name: str, near: Path | str | None) -> Path | str:
         groups: list[Iterable[Path | str]] = [
@@ -80,7 +84,7 @@ class Library:
             try:
                 with inside(f"{place}: claim '{name}'"):
                     table = self.tables[place][name]
-                    for link in [table.corrected_by] if table.corrected_by else []:
+                    for link in filter(None, [table.corrected_by, *table.sharper]):
                         self._place_of(link, place)
                     self._claims[key] = read_claim(table, str(place), self.models, lambda id: self.find(id, place))
             finally:

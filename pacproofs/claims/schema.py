@@ -58,6 +58,7 @@ class ClaimTable(Table):
     in_words: Text | None = None
     sketch: Text = ""
     expect: Literal["refuted", "flawed"] | None = None
+    sharper: list[Id] = []
     corrected_by: Id | None = None
     assumed: Text | None = None
     scope: dict[Text, Annotated[int, Field(ge=0, le=100_000)]] = {}

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from pacproofs.cli.calculate import bound, probability
 from pacproofs.cli.terminal import printable
 from pacproofs.cli.verify import replay, verify
 from pacproofs.errors import InputError, PacproofsError
@@ -23,7 +24,11 @@ class _Commands(click.Group):
             raise SystemExit(2 if bad_input else 3) from None
 
 
-@click.group(cls=_Commands, commands=[verify, replay], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[verify, replay, bound, probability],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="pacproofs")
 def main() -> None:
     """The theorems of PAC learning as executable claims.

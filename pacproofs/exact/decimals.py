@@ -1,13 +1,14 @@
 """Numbers as people read them, and the nearby numbers that are easiest to read."""
 
 import math
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 
 from pacproofs.exact import enclosure, reals
 from pacproofs.exact.enclosure import Interval
 from pacproofs.exact.reals import Rational, Real
 
-SHORT_BITS = 64
+LONGEST_DECIMAL = 100
 
 
 def approximate(value: Real, digits: int = 6) -> str:
@@ -15,19 +16,26 @@ def approximate(value: Real, digits: int = 6) -> str:
 
 
 def exact_text(value: Rational) -> str:
-    """A short decimal if one is exact, and otherwise a fraction."""
-    if value.denominator > 1 and 10**12 % value.denominator == 0:
-        units, rest = divmod(abs(Fraction(value)) * 10**12, 10**12)
-        return f"{'-' if value < 0 else ''}{units}.{int(rest):012}".rstrip("0")
-    return str(value)
+    """A decimal if a short one is exact, and otherwise a fraction."""
+    if value.denominator == 1 or 10**LONGEST_DECIMAL % value.denominator:
+        return str(value)
+    scaled = value.numerator * (10**LONGEST_DECIMAL // value.denominator)
+    decimal = Decimal(f"{scaled}e-{LONGEST_DECIMAL}").normalize(Context(prec=MAX_PREC))
+    return format(decimal, "f" if decimal.adjusted() > -9 else "e")
 
 
 def readable(value: Real, digits: int = 6) -> str:
     """The exact value if it is short, with its decimal beside a fraction. `~` marks a rounded value."""
-    if isinstance(value, Interval) or reals.length(value) > SHORT_BITS:
-        return f"~{approximate(value, digits)}"
-    text = exact_text(value)
-    return f"{text} (~{approximate(value, digits)})" if "/" in text else text
+    if not isinstance(value, Interval) and reals.length(value) <= 4 * LONGEST_DECIMAL:
+        text = exact_text(value)
+        if len(text) <= (24 if "/" in text else max(20, 2 * digits)):
+            return f"{text} (~{approximate(value, digits)})" if "/" in text else text
+    return f"~{approximate(value, digits)}"
+
+
+def mass_text(mass: Rational) -> str:
+    """With all its digits, since a hard mass differs from a threshold only in the last of them."""
+    return readable(mass, LONGEST_DECIMAL // 2) if "/" not in exact_text(mass) else readable(mass)
 
 
 def ends(value: Real) -> tuple[Fraction, Fraction]:

@@ -138,6 +138,21 @@ def rough(value: int | Fraction | Interval) -> float:
     return float(libmp.to_float(libmp.mpi_mid(enclose(value, 64)[:2], 64)))
 
 
+def doubles(value: int | Fraction | Interval) -> tuple[float, float]:
+    """The nearest double to each end."""
+    if not isinstance(value, Interval):
+        return float(value), float(value)
+    low, high = (0.0 if _magnitude(end) < -1100 else float(endpoints(Interval(end, end))[0]) for end in value[:2])
+    return low, high
+
+
+def is_narrow(value: int | Fraction | Interval) -> bool:
+    """Whether its ends agree to about 15 digits."""
+    if not isinstance(value, Interval) or value.low == value.high:
+        return True
+    return _magnitude(libmp.mpf_sub(value.high, value.low, 8, "c")) < _magnitude(value.high) - 50
+
+
 def _magnitude(end: Any) -> int:
     _, _, exponent, length = end
     return int(exponent + length)

@@ -27,13 +27,18 @@ class PowerSum:
             grouped[base.numerator * (total // base.denominator)] += coefficient
         return cls({weight: count for weight, count in grouped.items() if count}, total)
 
+    def complement(self) -> "PowerSum":
+        """One minus this."""
+        negated = {weight: -count for weight, count in self.coefficients.items()}
+        return PowerSum({**negated, self.total: 1 + negated.get(self.total, 0)}, self.total)
+
     def __call__(self, bits: int, m: int) -> Real:
         """An exact value where that is short, and otherwise an enclosure in about log(m) steps."""
         terms = {weight: count for weight, count in self.coefficients.items() if count and (weight or not m)}
         if not terms or not m:
             return sum(terms.values())
         # The first precision is the one that is run most, so it builds only very short integers.
-        if m * (self.total - 1).bit_length() <= (256 if bits == reals.PRECISIONS[0] else reals.exact_bits(bits)):
+        if m * (self.total - 1).bit_length() <= (256 if bits < reals.PRECISIONS[1] else reals.exact_bits(bits)):
             exact = sum(count * weight**m for weight, count in terms.items())
             return reals.tidy(bits, Fraction(exact, self.total**m))
         top = max(terms)

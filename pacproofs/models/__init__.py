@@ -1,5 +1,6 @@
 """The built-in models, by name, and their learners."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pacproofs.formula.vocabulary import Primitive
@@ -11,6 +12,7 @@ from pacproofs.models import (
     conjunctions,
     decision_lists,
     dnf,
+    fast,
     finite,
     memoriser,
 )
@@ -37,6 +39,7 @@ __all__ = [
     "load_model",
     "memorise",
     "tightest_box",
+    "with_built_in",
 ]
 
 _RECTANGLES = Model(
@@ -49,7 +52,7 @@ _RECTANGLES = Model(
     draw_target=boxes.draw_box,
     vocabulary=boxes.VOCABULARY,
     families=[Cross, Line],
-    shortcuts=Shortcuts(tightest_box),
+    shortcuts=Shortcuts(tightest_box, fast.boxes, monotone=True),
 )
 _CONJUNCTIONS = Model(
     name="conjunctions",
@@ -63,7 +66,7 @@ _CONJUNCTIONS = Model(
     vocabulary=boolean.VOCABULARY,
     infinite=frozenset(),
     families=[Subcube, Star],
-    shortcuts=Shortcuts(eliminate),
+    shortcuts=Shortcuts(eliminate, fast.conjunctions, monotone=True),
 )
 _DECISION_LISTS = Model(
     name="decision-lists",
@@ -77,7 +80,7 @@ _DECISION_LISTS = Model(
     vocabulary=decision_lists.VOCABULARY,
     infinite=frozenset(),
     families=[Exceptions],
-    shortcuts=Shortcuts(decision_lists.learn),
+    shortcuts=Shortcuts(decision_lists.learn, fast.decision_lists),
 )
 _DNF = Model(
     name="dnf",
@@ -124,7 +127,7 @@ _FINITE = Model(
     cost=lambda sizes: sizes[finite.SIZE] // 2,
     infinite=frozenset({"X"}),
     families=[Blocks],
-    shortcuts=Shortcuts(None),
+    shortcuts=Shortcuts(None, fast.finite, monotone=True),
     stands_for_all_finite_classes=True,
     adversary=finite.ADVERSARY,
 )
@@ -154,3 +157,8 @@ MODELS = {
         _ANY_LEARNER,
     )
 }
+
+
+def with_built_in(models: Iterable[Model]) -> dict[str, Model]:
+    """These models and the built-in ones, by name. One of these replaces a built-in one of its name."""
+    return {**MODELS, **{model.name: model for model in models}}

@@ -89,7 +89,8 @@ def wall(scene: Scene, box: object, side: Side) -> Rational:
 
 
 def draw_point(pick: Pick, sizes: Sizes) -> Point:
-    return tuple(pick(-3, 3) for _ in range(dimension(sizes)))
+    reach = pick(1, 3)  # a small grid makes ties, and points that lie between others
+    return tuple(pick(-reach, reach) for _ in range(dimension(sizes)))
 
 
 def draw_box(pick: Pick, sizes: Sizes) -> Box:

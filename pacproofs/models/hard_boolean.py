@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import comb, e, isqrt
 from typing import ClassVar, Self
 
-from pacproofs.exact.decimals import readable
+from pacproofs.exact.decimals import mass_text
 from pacproofs.exact.powers import PowerSum
 from pacproofs.exact.reals import Rational
 from pacproofs.models.boolean import Conjunction, Literal, cube
@@ -79,7 +79,7 @@ class Star(_Neighbours):
 
     def describe(self, sizes: Sizes) -> str:
         return (
-            f"a star with the target 'true': mass {readable(self.p)} on each of {self.arms} points with a "
+            f"a star with the target 'true': mass {mass_text(self.p)} on each of {self.arms} points with a "
             "single 0, and the rest on the point of all 1s"
         )
 
@@ -103,7 +103,7 @@ class Exceptions(_Neighbours):
 
     def describe(self, sizes: Sizes) -> str:
         return (
-            f"the target 'some of the first {self.arms} variables is 1': mass {readable(self.p)} on each of "
+            f"the target 'some of the first {self.arms} variables is 1': mass {mass_text(self.p)} on each of "
             "their points with a single 1, and the rest on the point of all 0s"
         )
 
@@ -149,6 +149,6 @@ class Subcube:
 
     def describe(self, sizes: Sizes) -> str:
         return (
-            f"a subcube with the target x1: mass {readable(self.q)} spread evenly over the positive points on "
+            f"a subcube with the target x1: mass {mass_text(self.q)} spread evenly over the positive points on "
             f"which only the next {self.free} variables may be 1, and the rest on the point of all 0s"
         )

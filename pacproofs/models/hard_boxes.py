@@ -7,7 +7,7 @@ from math import ceil, comb, floor
 from typing import ClassVar
 
 from pacproofs.errors import TooLarge
-from pacproofs.exact.decimals import readable
+from pacproofs.exact.decimals import mass_text
 from pacproofs.exact.powers import PowerSum
 from pacproofs.models.boxes import Box, dimension
 from pacproofs.models.model import Law, Sizes, Threshold, World, ladder
@@ -66,7 +66,7 @@ class Cross:
     def describe(self, sizes: Sizes) -> str:
         return (
             f"a cross inside the target: {self.arms} arms along the axes, each with {self.k} atoms of mass "
-            f"{readable(self.p)}, and the rest of the mass at the centre"
+            f"{mass_text(self.p)}, and the rest of the mass at the centre"
         )
 
 

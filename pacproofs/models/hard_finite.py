@@ -8,7 +8,7 @@ from math import ceil, comb, prod
 from typing import ClassVar
 
 from pacproofs.exact import enclosure, reals
-from pacproofs.exact.decimals import readable
+from pacproofs.exact.decimals import mass_text, readable
 from pacproofs.exact.powers import PowerSum
 from pacproofs.exact.reals import Real
 from pacproofs.models.boolean import Listed
@@ -80,7 +80,10 @@ class Blocks:
         if terms == width:
             return partial(width)
         one = reals.power(bits, 1 - self.p, m)
-        if reals.floor(bits, reals.multiply(bits, one, 8 * width)) > terms:
+        expected = enclosure.rough(reals.multiply(bits, one, width))  # only picks among bounds that all hold
+        if expected < 2.0 ** -min(bits, 1000):
+            terms = 3
+        elif 8 * expected > terms:
             # Many survivors are expected. Disjoint errors make one likelier than independent errors would.
             return _between(bits, _any_of(bits, one, width), 1)
         return _between(bits, partial(terms - 1), partial(terms))  # Bonferroni: `terms` is odd
@@ -88,10 +91,10 @@ class Blocks:
     def describe(self, sizes: Sizes) -> str:
         rest = "the target is 'false', and any other hypothesis is wrong on no mass"
         if self.bad == self.width:
-            atoms = "one atom" if self.bad == 1 else f"{self.bad} atoms"
-            return f"{atoms} of mass {readable(self.p)}, each the whole error of one hypothesis; {rest}"
+            atoms, each = ("one atom", "which is") if self.bad == 1 else (f"{self.bad} atoms", "each")
+            return f"{atoms} of mass {mass_text(self.p)}, {each} the whole error of one hypothesis; {rest}"
         return (
-            f"{readable(self.bad)} hypotheses, each wrong on mass {readable(self.p)}, in independent blocks of "
+            f"{readable(self.bad)} hypotheses, each wrong on mass {mass_text(self.p)}, in independent blocks of "
             f"{self.width} with disjoint errors; {rest}"
         )
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 from pacproofs.errors import InputError, NotChosen, TooLarge, Undefined
 from pacproofs.exact import reals
+from pacproofs.exact.powers import PowerSum
 from pacproofs.exact.reals import Rational, Real
 from pacproofs.formula.vocabulary import UNSTATED, Primitive
 from pacproofs.probability.distribution import Distribution, Point
@@ -89,7 +90,8 @@ class Shortcuts:
     """Fast routes to the probability of failure. They hold for `learner` alone."""
 
     learner: Callable[..., Concept] | None
-    failure: Callable[["Scene", Threshold], Law] | None = None
+    failure: Callable[["Scene", Threshold], PowerSum] | None = None
+    monotone: bool = False  # whether more examples never raise the error
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -136,6 +138,10 @@ class Model:
     @property
     def has_shortcuts(self) -> bool:
         return self.shortcuts is not None and self.shortcuts.learner is self.learn
+
+    @property
+    def monotone(self) -> bool:
+        return self.shortcuts is not None and self.has_shortcuts and self.shortcuts.monotone
 
     def with_learner(self, learn: Callable[..., Concept], *, ordered: bool = False) -> "Model":
         """The same model with another learner. Say `ordered=True` if order or repeats matter to it."""

@@ -98,10 +98,13 @@ def set_probability(weights: tuple[int, ...], total: int, event: NDArray[np.bool
     The sample stays inside a set U with probability D(U)**m. Inclusion and exclusion, which is the
     Möbius transform of the table, says how to combine those. Mass outside the atoms is never seen.
     """
-    coefficients = event.astype(np.int32)
-    for atom in range(len(weights)):
-        halves = coefficients.reshape(-1, 2, 1 << atom)
-        halves[:, 0] -= halves[:, 1]
+    coefficients: NDArray[Any] = event.astype(np.int16 if len(weights) < 16 else np.int32)
+    # numpy is slow on short rows. So transform the high half of the bits, swap the halves, and do it again.
+    for high in (len(weights) // 2, len(weights) - len(weights) // 2):
+        for atom in range(high):
+            halves = coefficients.reshape(1 << atom, 2, -1)
+            halves[:, 0] -= halves[:, 1]
+        coefficients = coefficients.reshape(1 << high, -1).T.flatten()
     sets = np.flatnonzero(coefficients != 0)
     inside = weigh(sets, weights, total) + (total - sum(weights))
     return grouped(inside, coefficients[sets], total)
@@ -109,18 +112,20 @@ def set_probability(weights: tuple[int, ...], total: int, event: NDArray[np.bool
 
 def weigh(sets: NDArray[Any], weights: tuple[int, ...], total: int) -> NDArray[Any]:
     """The weight of each set of atoms, given as a bit mask."""
-    result: NDArray[Any] = np.zeros(len(sets), dtype=whole_numbers(total))
-    for start in range(0, len(weights), 10):
-        table = np.zeros(1, dtype=result.dtype)
-        for weight in weights[start : start + 10]:
-            table = np.concatenate([table, table + weight])
-        result += table[(sets >> start) & 1023]
-    return result
+    table: NDArray[Any] = np.zeros(1, dtype=whole_numbers(total))
+    if len(sets) < 1 << len(weights) >> 4 and len(weights) > 10:  # too few to be worth one whole table
+        return np.asarray(weigh(sets & 1023, weights[:10], total) + weigh(sets >> 10, weights[10:], total))
+    for weight in weights:
+        table = np.concatenate([table, table + weight])
+    return table.take(sets)
 
 
 def grouped(weights: NDArray[Any], coefficients: NDArray[Any], total: int) -> PowerSum:
     """The sum of `coefficient * (weight / total) ** m`, with equal weights taken together."""
-    distinct, places = np.unique(weights, return_inverse=True)
+    if total < 8 * len(weights):  # few enough to count without sorting
+        distinct, places = np.arange(total + 1), weights
+    else:
+        distinct, places = np.unique(weights, return_inverse=True)
     sums = np.zeros(len(distinct), dtype=np.int64)
     np.add.at(sums, places, coefficients.astype(np.int64))
     return PowerSum(dict(zip(distinct[sums != 0].tolist(), sums[sums != 0].tolist(), strict=True)), total)
@@ -128,4 +133,4 @@ def grouped(weights: NDArray[Any], coefficients: NDArray[Any], total: int) -> Po
 
 def whole_numbers(largest: int) -> type:
     """An array type that holds such numbers exactly."""
-    return np.int64 if largest < 1 << 60 else object
+    return np.int32 if largest < 1 << 30 else np.int64 if largest < 1 << 62 else object

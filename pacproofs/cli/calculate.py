@@ -1,0 +1,107 @@
+"""The commands `bound` and `probability`."""
+
+from pathlib import Path
+from shlex import join
+from typing import TYPE_CHECKING
+
+import click
+
+from pacproofs import api
+from pacproofs.checks.witness import read_rational
+from pacproofs.cli.terminal import json_option, model_option, print_json, printable
+from pacproofs.errors import InputError
+from pacproofs.exact.decimals import readable
+from pacproofs.models import Model
+
+if TYPE_CHECKING:
+    from pacproofs.calculator.bound import Bound, TrueSize
+
+
+def _split(arguments: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+    names, values = list[str](), dict[str, str]()
+    for argument in arguments:
+        name, sign, value = argument.partition("=")
+        if not sign or argument.endswith(".toml"):
+            names.append(argument)
+        elif not name or not value:
+            raise InputError(f"'{argument}' is not whole; write name=value with no spaces, as in eps=0.1")
+        elif name in values:
+            raise InputError(f"{name} is given twice; leave one out")
+        else:
+            values[name] = value
+    return names, values
+
+
+@click.command()
+@click.argument("arguments", nargs=-1, required=True, metavar="[PATH] ID name=value...")
+@model_option
+@json_option
+def bound(arguments: tuple[str, ...], models: list[Model], as_json: bool) -> None:
+    """Solve a theorem for the one of m, eps and delta that is left out.
+
+    \b
+    pacproofs bound rectangles eps=0.1 delta=5%
+    pacproofs bound finite H=3**10 m=200 delta=1/20
+    """
+    targets, values = _split(arguments)
+    result = api.solve_bound(targets, values, models)
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(printable("\n".join(_bound_lines(result, [t for t in targets if t != result.claim]))))
+    raise SystemExit(1 if result.true_m and result.true_m.refuted else 0)
+
+
+def _shown(value: int | str) -> str:
+    return readable(read_rational(value), 12)
+
+
+def _bound_lines(result: "Bound", paths: list[str]) -> list[str]:
+    given = ", ".join(f"{name} = {_shown(value)}" for name, value in result.values.items() if name != result.solved)
+    answer = result.m if result.solved == "m" else _shown(result.values[result.solved])
+    lines = [f"{result.solved} = {answer}", f"  by the claim '{result.claim}', at {given}"]
+    claims = [result.claim]
+    if true := result.true_m:
+        lines += ["", *_true_lines(true)]
+        claims += [true.claim] if true.claim and true.claim != result.claim else []
+    return [
+        *lines,
+        "",
+        f"This takes the claims as written. To check them: {join(['pacproofs', 'verify', *paths, *claims])}",
+    ]
+
+
+def _true_lines(true: "TrueSize") -> list[str]:
+    span = f"{true.low} or more" if true.high is None else f"from {true.low} to {true.high}"
+    lines = [f"The true m for this learner is {true.low if true.low == true.high else span}."]
+    if true.witness:
+        lines.append(f"  m = {true.low - 1} is too few, by this witness:")
+        lines += [f"    {line}" for line in true.witness.explanation[1:]]
+    if true.claim:
+        lines.append(f"  m = {true.high} is enough, by the claim '{true.claim}'.")
+    return lines + [f"  The claim '{name}' promises fewer, so do not rely on it." for name in true.refuted]
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.argument("arguments", nargs=-1, metavar="name=value...")
+@model_option
+@json_option
+def probability(file: Path, arguments: tuple[str, ...], models: list[Model], as_json: bool) -> None:
+    """The exact Pr(error(h) > eps) on your own distribution. With delta instead of m, the least m.
+
+    \b
+    pacproofs probability papayas.toml m=20 eps=0.1
+    pacproofs probability papayas.toml eps=0.1 delta=0.05
+    """
+    stray, values = _split(arguments)
+    if stray:
+        raise InputError(f"'{stray[0]}' is not a value; write name=value with no spaces, as in eps=0.1")
+    result = api.solve_probability(file, values, models)
+    if as_json:
+        print_json(result)
+        return
+    if result.delta:
+        click.echo(f"m = {result.m} is the least that reaches delta = {_shown(result.delta)}")
+    exact = f" (exactly {result.exact})" if result.exact and "/" in result.exact and len(result.exact) <= 60 else ""
+    click.echo(f"Pr(error(h) > {_shown(result.eps)}) = {result.decimal}{exact} at m = {result.m}")
