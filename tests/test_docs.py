@@ -1,10 +1,29 @@
-"""The examples in the docstrings work."""
+"""The examples in the manual and in the docstrings work."""
 
 import doctest
 import importlib
 import pkgutil
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
 
 import pacproofs.models
+from pacproofs.claims.schema import ClaimTable, StepTable
+from pacproofs.formula.resolve import MODEL_NAMES, RESERVED
+from pacproofs.models import MODELS
+
+DOCS = Path(__file__).parents[1] / "docs"
+PAGES = sorted((DOCS / "manual").glob("*.md"))
+RUN = re.compile(r"```\{run\} pacproofs (.*)\n(?::status: (\d))?")
+COMMANDS = [found for page in PAGES for found in RUN.findall(page.read_text(encoding="utf-8"))]
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(DOCS / "examples", tmp_path / "examples"))
 
 
 def test_the_learners_do_what_their_examples_say():
@@ -15,3 +34,23 @@ def test_the_learners_do_what_their_examples_say():
     results = [doctest.testmod(module) for module in modules]
     assert sum(result.attempted for result in results) >= 4
     assert not any(result.failed for result in results)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if ">>>" in page.read_text(encoding="utf-8")], ids=lambda page: page.name
+)
+def test_the_python_examples_print_what_the_manual_says(page, examples):
+    assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
+
+
+@pytest.mark.parametrize(("command", "status"), COMMANDS)
+def test_the_commands_in_the_manual_run(run, command, status, examples):
+    assert run(*shlex.split(command)).exit_code == int(status or 0)
+
+
+def test_the_reference_names_every_model_function_and_key():
+    formulas, spec = ((DOCS / "manual" / name).read_text(encoding="utf-8") for name in ("formulas.md", "spec.md"))
+    names = {*MODELS, *RESERVED, *MODEL_NAMES, *(name for model in MODELS.values() for name in model.primitives)}
+    assert [name for name in names if not re.search(f"`{name}[`(]", formulas)] == []
+    keys = {field.alias or name for table in (ClaimTable, StepTable) for name, field in table.model_fields.items()}
+    assert [key for key in keys - {"step"} if f"`{key}`" not in spec] == []

@@ -41,6 +41,7 @@ class Guarantee:
 
     def __init__(self, statement: Statement) -> None:
         self.terms = failure_bound(statement.show)
+        self.bound = self.terms[1] if self.terms else None
         if self.terms and "delta" not in statement.numbers:
             added = (logic("<", parse("0"), DELTA), logic("<", DELTA, parse("1")), logic("<=", self.terms[1], DELTA))
             statement = replace(

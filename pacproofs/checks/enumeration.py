@@ -7,7 +7,6 @@ from pacproofs.checks.case import Case
 from pacproofs.checks.evidence import Evidence
 from pacproofs.checks.judge import Judge, Outcome, Status
 from pacproofs.checks.numbers import Numbers, Values
-from pacproofs.claims.statement import ABOUT_MASSES
 from pacproofs.errors import NoValue, TooLarge
 from pacproofs.formula.tree import SAMPLE, TARGET, operator, walk
 from pacproofs.models import World
@@ -52,7 +51,7 @@ def _ranges(numbers: Numbers, scope: Mapping[str, int]) -> dict[str, range] | No
         return None
     if model:
         only_uniform = model.adversary and model.adversary.every_extra
-        if "X" in model.infinite or (statement.operators & set(ABOUT_MASSES) and not only_uniform):
+        if "X" in model.infinite or (statement.is_about_masses and not only_uniform):
             return None
     defaults = {**model.sizes, "m": LARGEST_M} if model else {}
     ranges: dict[str, range] = {}
@@ -95,7 +94,7 @@ def _block(judge: Judge, values: Values, evidence: Evidence, limit: int) -> int 
 def _outcomes(judge: Judge, values: Values, fuel: Callable[[], int]) -> Iterator[tuple[Case, Outcome]]:
     statement = judge.statement
     model = statement.model
-    needs_world = {TARGET, SAMPLE} & statement.free or statement.operators & set(ABOUT_MASSES)
+    needs_world = {TARGET, SAMPLE} & statement.free or statement.is_about_masses
     if model is None or not needs_world:
         yield Case(values), judge.judge(Case(values), fuel())
         return

@@ -134,8 +134,14 @@ def _why(judge: Judge, run: Run, node: Formula, truth: bool) -> Iterator[str]:
             if run.bits < reals.PRECISIONS[2] and not all(map(enclosure.is_narrow, values)):
                 raise TooClose("more digits are needed to print a value")
             sides = sides_text(*values)
+            names = [
+                text(side) if len(text(side)) <= 24 else f"the {at} side"
+                for side, at in ((left, "left"), (right, "right"))
+            ]
             named = [
-                f"{text(side)} = {shown}" for side, shown in zip((left, right), sides, strict=True) if _says_more(side)
+                f"{name} = {shown}"
+                for side, name, shown in zip((left, right), names, sides, strict=True)
+                if _says_more(side)
             ]
             yield f"{text(node)} is {str(truth).lower()}" + (f": {' and '.join(named)}" if named else "")
         case _:

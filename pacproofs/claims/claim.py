@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from pacproofs.claims.files import inside
 from pacproofs.claims.schema import ClaimTable, StepTable
@@ -37,6 +38,10 @@ class Claim:
     @property
     def id(self) -> str:
         return self.table.id
+
+    @property
+    def topic(self) -> str:
+        return PurePath(self.place).stem
 
     @property
     def cited(self) -> list["Claim"]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar, get_args
+from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -50,6 +51,13 @@ def read_text(path: Path, limit: int = MAX_CHARACTERS) -> str:
         raise InputError(f"cannot be read ({error.strerror}); check the path") from None
     except UnicodeDecodeError:
         raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader finds the old file or the new one, never a part of it."""
+    temporary = path.with_name(f".{uuid4().hex}.tmp")
+    temporary.write_text(text, encoding="utf-8", errors="replace", newline="")
+    temporary.replace(path)
 
 
 def read_toml(path: Path, schema: type[T]) -> T:

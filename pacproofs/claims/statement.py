@@ -68,6 +68,10 @@ class Statement:
             for node in walk(formula)
         ) | ("samples" in self.operators)
 
+    @property
+    def is_about_masses(self) -> bool:
+        return not self.operators.isdisjoint(ABOUT_MASSES)
+
     def least(self, name: str) -> int | None:
         """The floor that the model puts under one of its own numbers."""
         if self.model is None:

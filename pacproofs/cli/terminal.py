@@ -1,6 +1,7 @@
 """What every command shares: the console, the progress bar and the common options."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,8 +27,10 @@ jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes
 
 def console() -> Console:
     """Users' text is never read as markup, and output to a file is not squeezed."""
-    plain = Console(markup=False, emoji=False, highlight=False)
-    return plain if plain.is_terminal else Console(markup=False, emoji=False, highlight=False, width=140)
+    out = Console(markup=False, emoji=False, highlight=False)
+    if not out.is_terminal and "COLUMNS" not in os.environ:
+        out.width = 140
+    return out
 
 
 def printable(text: str) -> str:

@@ -94,8 +94,11 @@ def draw_point(pick: Pick, sizes: Sizes) -> Point:
 
 
 def draw_box(pick: Pick, sizes: Sizes) -> Box:
+    """Mostly wide, but now and then thin, off the origin or empty."""
     d = dimension(sizes)
-    return Box(tuple(-2 + pick(0, 2) for _ in range(d)), tuple(2 - pick(0, 2) for _ in range(d)))
+    inset = (0, 0, 1, 1, 2, 3)
+    box = Box(tuple(-2 + inset[pick(0, 5)] for _ in range(d)), tuple(2 - inset[pick(0, 4)] for _ in range(d)))
+    return box if box(box.low) else tightest_box([], [], d)
 
 
 VOCABULARY = {

@@ -5,15 +5,17 @@ The tests hold each method here to the learner itself.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
 from math import prod
+from operator import and_
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pacproofs.errors import TooLarge
+from pacproofs.errors import TooLarge, Undefined
 from pacproofs.exact.powers import PowerSum
-from pacproofs.models.boolean import count_terms, terms
+from pacproofs.models.boolean import count_terms, literals, terms
 from pacproofs.models.model import Scene, Threshold
 from pacproofs.probability.distribution import Point
 from pacproofs.probability.samples import grouped, set_probability, weigh, whole_numbers
@@ -121,23 +123,27 @@ def decision_lists(scene: Scene, fails: Threshold) -> PowerSum:
     distribution, n, k = scene.world.distribution, scene["n"], scene["k"]
     seen = _every_set(scene, len(distribution.points))
     positive = _mask(distribution.points, scene.world.target)
-    matched, says_yes = np.zeros_like(seen), np.zeros_like(seen)  # by the first rule
+    everything = int(seen[-1])
+    negative, true_on = everything ^ positive, {z: _mask(distribution.points, z) for z in literals(n)}
+    matched = np.zeros_like(seen)  # by the first rule
     waiting, tried = seen[1:], set()
     for number, term in enumerate(terms(n, k)):
         if not len(waiting):
             break
         if number > MOST_TESTS:
             raise TooLarge(f"there are {count_terms(n, k):,} tests, and the limit is {MOST_TESTS:,}")
-        if (test := _mask(distribution.points, term)) not in tried:
+        if (test := reduce(and_, map(true_on.__getitem__, term.literals), everything)) not in tried:
             tried.add(test)
-            yes, no = waiting & (test & positive) != 0, waiting & (test & ~positive) != 0
-            matched[waiting[yes != no]] = test
-            says_yes[waiting[yes & ~no]] = test
-            waiting = waiting[yes == no]
+            yes, no = waiting & (test & positive) != 0, waiting & (test & negative) != 0
+            pure = yes != no
+            matched.put(waiting.compress(pure), test)
+            waiting = waiting.compress(~pure)
+    if len(waiting):
+        raise Undefined("no decision list fits the sample")
+    says_yes = matched * (seen & matched & positive != 0)
     # Each round doubles the number of rules that `matched` and `says_yes` stand for.
-    for _ in range(len(distribution.points).bit_length()):
-        rest = seen & ~matched
-        says_yes, matched = says_yes | says_yes[rest] & ~matched, matched | matched[rest]
+    while (rest := seen & ~matched).any():
+        says_yes, matched = says_yes | says_yes.take(rest) & ~matched, matched | matched.take(rest)
     wrong = weigh(says_yes ^ positive, distribution.weights, distribution.total)
     return set_probability(distribution.weights, distribution.total, wrong >= _failing_weight(scene, fails))
 

@@ -87,8 +87,8 @@ def storm(points, labels, weights, m, eps):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "learner.pm")).write_text(text)
         program = stormpy.parse_prism_program(str(path))
-    properties = stormpy.parse_properties_for_prism_program(f'P=? [F<={m} "good"]', program)
-    options = stormpy.BuilderOptions([found.raw_formula for found in properties])
-    model = stormpy.build_sparse_exact_model_with_options(program, options)
+    properties = stormpy.parse_properties(f'P=? [F<={m} "good"]', program)
+    options = stormpy.BuilderOptions([found.get_raw_formula() for found in properties])
+    model = stormpy.build_model[stormpy.Rational](program, options=options)
     result = stormpy.model_checking(model, properties[0], only_initial_states=True)
-    return 1 - Fraction(str(result.at(model.initial_states[0])))
+    return 1 - Fraction(str(result.get_value(model.initial_states[0])))

@@ -1,0 +1,249 @@
+"""A formula as a mathematician would write it. The input is the tree as it was typed, with its lets."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pacproofs.exact.decimals import exact_text
+from pacproofs.formula.resolve import Scope
+from pacproofs.formula.tree import COMPARISONS, TRUE, Bind, Call, Formula, Name, Num, operator, walk
+from pacproofs.formula.vocabulary import NUMBERS
+
+BREAK = "\n"  # where a line may be broken; it never stands inside a group
+GREEK = ["alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa", "mu", "nu", "rho", "sigma", "tau"]
+FIXED = {"eps": r"\varepsilon", **{name: "\\" + name for name in GREEK}}
+FUNCTIONS = {
+    "error": r"\mathrm{error}(#1)",
+    "consistent": r"\mathrm{consistent}(#1)",
+    "learned": "h_{#1}",
+    "size": r"\lvert #1 \rvert",
+    "subsets": r"\mathcal{P}(#1)",
+}
+LOGARITHMS = ("ln", "log2", "log10")
+# How tightly each form binds. A quantifier or a sum reaches as far to the right as it can.
+QUANTIFIER, IMPLIES, OR, AND, NOT, RELATION, ADD, SUM, TIMES, LOG, POWER, ATOM = range(12)
+
+Typeset = tuple[str, int]
+
+
+def latex(node: Formula, scope: Scope) -> list[str]:
+    """Pieces that are each valid LaTeX, and between which a line may be broken."""
+    return [piece for piece in _Writer(scope).at(node, QUANTIFIER).split(BREAK) if piece.strip()]
+
+
+def symbol(name: str) -> str:
+    if name in FIXED:
+        return FIXED[name]
+    if indexed := re.fullmatch(r"([A-Za-z])(?:_([A-Za-z0-9])|_?(\d+))", name):
+        return f"{indexed[1]}_{{{indexed[2] or indexed[3]}}}"
+    return name if len(name) == 1 and name != "_" else r"\mathrm{" + name.replace("_", r"\_") + "}"
+
+
+def _solid(text: str) -> str:
+    return text.replace(BREAK, " ")
+
+
+def _fill(template: str, args: list[str]) -> str:
+    def argument(found: re.Match[str]) -> str:
+        before, text = template[: found.start()], args[int(found[1]) - 1]
+        in_group = before.count("{") > before.count("}") or r"\left" in before
+        return _solid(text) if in_group or len(text) < 60 else text
+
+    return re.sub(r"#(\d)", argument, template)
+
+
+def _bracket(text: str, left: str = "(", right: str = ")") -> str:
+    """Brackets of a fixed size may stand on different lines. Stretching ones may not."""
+    if BREAK in text and len(text) > 60:
+        size = "bigg" if re.search(r"\\frac|\\sum|\\prod", text) else "big"
+        return rf"\{size}l{left}{text}\{size}r{right}"
+    return rf"\mathopen{{}}\left{left}{_solid(text)}\right{right}\mathclose{{}}"
+
+
+@dataclass
+class _Writer:
+    scope: Scope
+    target: str = ""
+    small: bool = False  # inside an exponent or an index
+
+    def at(self, node: Formula, level: int) -> str:
+        text, own = self.write(node)
+        return _bracket(text) if own < level else text
+
+    def number(self, node: Formula, level: int) -> str:
+        """A statement that is used as a number is 1 if it is true."""
+        return (
+            r"\mathbf{1}" + _bracket(self.at(node, QUANTIFIER), "[", "]")
+            if self.is_statement(node)
+            else self.at(node, level)
+        )
+
+    def inline(self, node: Formula) -> str:
+        return _solid(_Writer(self.scope, self.target, small=True).at(node, QUANTIFIER))
+
+    def is_statement(self, node: Formula) -> bool:
+        match node:
+            case Name(name) | Call("call", (Name(name), *_)) if name in self.scope.lets:
+                return self.is_statement(self.scope.lets[name].body)
+            case Call("call", (Name(name), *_)):
+                primitive = (self.scope.vocabulary or {}).get(name)
+                return name in ("implies", "consistent", "integer") or bool(primitive and primitive.gives == "bool")
+        return operator(node) in (*COMPARISONS, "and", "or", "not", "in", "not in", "all", "any")
+
+    def write(self, node: Formula) -> Typeset:
+        match node:
+            case Num(value):
+                return re.sub(r"e([-+]?\d+)", r" \\cdot 10^{\1}", exact_text(value)), TIMES if "e" in exact_text(
+                    value
+                ) else ATOM
+            case Name("h") if self.target:
+                return f"h_{{{self.target}}}", ATOM
+            case Name("c") if self.target:
+                return self.target, ATOM
+            case Name(name):
+                primitive = (self.scope.vocabulary or {}).get(name)
+                return primitive.latex if primitive else symbol(name), ATOM
+            case Bind():
+                return self.binder(node)
+            case Call("call", (Name(name), *args)):
+                return self.call(name, args)
+            case Call("target", (inner, target)):
+                return _Writer(self.scope, self.inline(target), self.small).write(inner)
+        return self.logic(node) or self.arithmetic(node)
+
+    def logic(self, node: Call) -> Typeset | None:
+        match node.op, node.args:
+            case "True" | "False", _:
+                return rf"\text{{{node.op.lower()}}}", ATOM
+            case "and", args if _is_chain(args):
+                links = [link for link in args if isinstance(link, Call)]
+                return self.number(links[0].args[0], ADD) + "".join(map(self.link, links)), RELATION
+            case "and" | "or", args:
+                level = AND if node.op == "and" else OR
+                return rf"\ {BREAK}\text{{{node.op}}}\ \ {BREAK}".join(self.at(arg, AND + 1) + r"\ " for arg in args)[
+                    :-2
+                ], level
+            case "not", (a,):
+                return r"\neg " + self.at(a, ADD), NOT
+            case "==" | "!=", (a, b) if self.is_statement(a) or self.is_statement(b):
+                sign = r"\iff" if node.op == "==" else r"\text{ xor }"
+                return f"{self.at(a, OR)}{BREAK}{{}}{sign} {{}}{BREAK}{self.at(b, OR)}", IMPLIES
+            case op, (a, _) if op in (*COMPARISONS, "in", "not in"):
+                return self.number(a, ADD) + self.link(node), RELATION
+            case "if", (test, a, b):
+                first = rf"{self.at(a, ADD)}\ {BREAK}\text{{if }} {self.at(test, OR)}"
+                return rf"{first},\ {BREAK}\text{{else }} {self.at(b, QUANTIFIER)}", QUANTIFIER
+        return None
+
+    def link(self, node: Call) -> str:
+        sign = {"in": r"\in", "not in": r"\notin"}.get(node.op) or NUMBERS[node.op].latex.split()[1]
+        return f"{BREAK}{{}}{sign} {self.number(node.args[1], ADD)}"
+
+    def arithmetic(self, node: Call) -> Typeset:
+        match node.op, node.args:
+            case "+" | "-", (a, b):
+                return f"{self.number(a, ADD)}{BREAK}{{}}{node.op} {self.number(b, SUM)}", ADD
+            case "neg", (a,):
+                return "{-}" + self.number(a, SUM), ADD
+            case "*", (a, b):
+                left, right = self.number(a, TIMES), self.number(b, TIMES)
+                ambiguous = re.match(r"\{?\d", right) or right.startswith(r"\frac")
+                if self.ends_in_logarithm(a):  # or the next factor would seem to be inside it
+                    left = _bracket(left)
+                sign = r"\cdot " if ambiguous else "" if isinstance(a, Num) else r"\,"
+                return f"{left}{BREAK if len(left + right) > 50 else ' '}{{}}{sign}{right}", TIMES
+            case "/", (a, b) if self.small:
+                return f"{self.number(a, TIMES)}/{self.number(b, LOG)}", SUM
+            case "/", (a, b) if any(isinstance(part, Bind) for part in walk(a)):
+                return rf"\frac{{1}}{{{_solid(self.number(b, QUANTIFIER))}}}{BREAK}\,{self.number(a, SUM)}", SUM
+            case "/", (a, b):
+                return _fill(NUMBERS["/"].latex, [self.number(a, QUANTIFIER), self.number(b, QUANTIFIER)]), POWER
+            case "**", (a, b):
+                return _fill(NUMBERS["**"].latex, [self.number(a, ATOM), self.inline(b)]), POWER
+            case "apply", (g, x):
+                return self.at(g, ATOM) + self.arguments([x]), ATOM
+        listed = rf",\,{BREAK}".join(self.at(arg, QUANTIFIER) for arg in node.args)
+        return (rf"\{{{listed}\}}" if node.op == "set" else f"({_solid(listed)})"), ATOM
+
+    def ends_in_logarithm(self, node: Formula) -> bool:
+        last = node.args[-1] if isinstance(node, Call) and node.op == "*" else node
+        return isinstance(last, Call) and last.op == "call" and last.args[0] in [*map(Name, LOGARITHMS)]
+
+    def arguments(self, args: list[Formula]) -> str:
+        if len(args) == 1 and operator(args[0]) == "point":
+            return self.at(args[0], ATOM)
+        return _bracket(", ".join(self.at(arg, QUANTIFIER) for arg in args))
+
+    def call(self, name: str, args: list[Formula]) -> Typeset:
+        index = f"_{{{self.target}}}" if self.target else ""
+        match name, args:
+            case "implies", [a, b]:
+                return rf"{self.at(a, OR)}{BREAK}{{}}\implies {{}}{BREAK}{self.at(b, OR)}", IMPLIES
+            case "Pr" | "E", [a]:
+                return (r"\Pr" if name == "Pr" else r"\mathbb{E}") + _bracket(self.at(a, QUANTIFIER), "[", "]"), ATOM
+            case "error" | "consistent", [g]:
+                return rf"\mathrm{{{name}}}{index}({_solid(self.at(g, QUANTIFIER))})", ATOM
+            case "range", _:
+                low, high = self.ends(args)
+                return rf"\{{{low}, \dots, {high}\}}", ATOM
+            case _, [a] if name in LOGARITHMS:
+                return _fill(NUMBERS[name].latex, [self.number(a, POWER if operator(a) == "/" else ATOM)]), LOG
+            case "exp", [a]:
+                return _fill(NUMBERS[name].latex, [self.inline(a)]), POWER
+            case "factorial", [a]:
+                return _fill(NUMBERS[name].latex, [self.number(a, ATOM)]), POWER
+            case "min" | "max", _:
+                return "\\" + name + self.arguments(args), ATOM
+            case "size", [Bind() as inner]:
+                return rf"\bigl\lvert {self.at(inner, QUANTIFIER)} \bigr\rvert", ATOM
+        primitive = NUMBERS.get(name) or (self.scope.vocabulary or {}).get(name)
+        template = FUNCTIONS.get(name) or (primitive.latex if primitive else None)
+        if template is None:
+            return self.at(Name(name), ATOM) + self.arguments(args), ATOM
+        return _fill(template, [self.at(arg, QUANTIFIER) for arg in args]), RELATION if name == "integer" else ATOM
+
+    def ends(self, args: list[Formula]) -> tuple[str, str]:
+        """The first and the last member of a range."""
+        low = self.inline(args[0]) if len(args) == 2 else "0"
+        match args[-1]:
+            case Call("+", (last, Num(1))):
+                return low, self.inline(last)
+            case Num(stop):
+                return low, exact_text(stop - 1)
+        return low, self.inline(args[-1]) + " - 1"
+
+    def binder(self, node: Bind) -> Typeset:
+        var, over = symbol(node.var.id), self.at(node.over, ADD)
+        where = "" if node.where == TRUE else self.at(node.where, OR)
+        if node.op in ("all", "any"):
+            sign = r"\forall" if node.op == "all" else r"\exists"
+            head = rf"{sign} {var} \in {over}" + (rf"\ {BREAK}\text{{with }} {where}" if where else "")
+            return (head if node.body == TRUE else rf"{head}:\ {BREAK}{self.at(node.body, QUANTIFIER)}"), QUANTIFIER
+        if node.op == "set":
+            body = self.at(node.body, OR)
+            parts = (
+                (rf"{var} \in {over}", where)
+                if body == var
+                else (body, rf"{var} \in {over}" + (rf",\ {BREAK}{where}" if where else ""))
+            )
+            return r"\bigl\{" + rf" : {{}}{BREAK}".join(filter(None, parts)) + r"\bigr\}", ATOM
+        if node.op == "mass":
+            event = node.body if node.where == TRUE else Call("and", (node.where, node.body))
+            return rf"\mathcal{{D}}\{{{var} : {{}}{BREAK}{self.at(event, QUANTIFIER)}\}}", ATOM
+        if node.op in ("integral", "quantile"):
+            inside = self.number(node.body, ADD) + (rf"{BREAK}{{}}\ ;\ {where}" if where else "")
+            name = rf"\mathrm{{quantile}}^{{{self.inline(node.args[0])}}}" if node.args else r"\mathbb{E}"
+            return rf"{name}_{{{var} \sim \mathcal{{D}}}}{BREAK}" + _bracket(inside, "[", "]"), ATOM
+        limits = rf"{var} \in {self.inline(node.over)}"
+        if where:
+            limits = rf"\substack{{{limits} \\ {self.inline(node.where)}}}"
+        elif isinstance(node.over, Call) and node.over.args[:1] == (Name("range"),):
+            low, high = self.ends(list(node.over.args[1:]))
+            limits = f"{var} = {low}}}^{{{high}"
+        return rf"\{node.op}_{{{limits}}}{BREAK}\,{self.number(node.body, SUM)}", SUM
+
+
+def _is_chain(args: tuple[Formula, ...]) -> bool:
+    """Whether it was typed as a < b < c, in which case the links share their middle terms."""
+    links = [arg.args for arg in args if isinstance(arg, Call) and arg.op in COMPARISONS]
+    return len(links) == len(args) and all(a[1] is b[0] for a, b in pairwise(links))

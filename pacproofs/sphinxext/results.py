@@ -1,0 +1,80 @@
+"""The claims of one Sphinx project, and their results, which are kept from one build to the next."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from hashlib import sha256
+from importlib import resources
+from importlib.metadata import version
+from pathlib import Path
+
+from sphinx.environment import BuildEnvironment
+
+from pacproofs.checks.runner import check_claims, with_support
+from pacproofs.claims.claim import Claim
+from pacproofs.claims.files import write_atomically
+from pacproofs.claims.library import Library
+from pacproofs.models import load_model
+from pacproofs.report import ClaimResult
+
+
+@cache
+def engine_key() -> str:
+    """It changes with the version of anything that a verdict depends on, and with our own source."""
+    digest = sha256(" ".join(map(version, ("pacproofs", "z3-solver", "hypothesis", "mpmath"))).encode())
+    for package, pattern in (("pacproofs", "**/*.py"), ("pacproofs.spec", "*.toml")):
+        for path in sorted(Path(str(resources.files(package))).glob(pattern)):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class Project:
+    def __init__(self, specs: Sequence[Path], models: Sequence[Path], folder: Path) -> None:
+        self.specs, self.models, self.folder = specs, models, folder
+        self.results: dict[Claim, ClaimResult] = {}
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.specs, map(load_model, self.models))
+
+    @cached_property
+    def inputs(self) -> str:
+        """A key for the engine and the models."""
+        return sha256(b"\0".join([engine_key().encode(), *(path.read_bytes() for path in self.models)])).hexdigest()
+
+    @property
+    def listed(self) -> list[Claim]:
+        """The project's own claims or, if it has none, the built-in ones."""
+        return self.library.claims(self.library.own) or self.library.built_in()
+
+    def key(self, claim: Claim) -> str:
+        tables = [part.table.model_dump_json() for part in with_support([claim])]
+        return sha256("\0".join([self.inputs, *tables]).encode()).hexdigest()
+
+    def check(self, claims: Sequence[Claim]) -> list[ClaimResult]:
+        files = {
+            claim: self.folder / f"{self.key(claim)}.json"
+            for claim in with_support(claims)
+            if claim not in self.results
+        }
+        for claim, file in files.items():
+            if file.exists():
+                self.results[claim] = ClaimResult.model_validate_json(file.read_bytes())
+        report = check_claims(claims, results=self.results)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for claim, file in files.items():
+            if not file.exists():
+                write_atomically(file, self.results[claim].model_dump_json())
+        return report.claims
+
+
+_projects: dict[Path, Project] = {}
+
+
+def start_project(env: BuildEnvironment, confdir: Path) -> None:
+    """Paths are relative to conf.py. The project is kept here, since the environment gets pickled."""
+    specs, models = ([confdir / path for path in env.config[name]] for name in ("pacproofs_specs", "pacproofs_models"))
+    _projects[Path(env.doctreedir)] = Project(specs, models, Path(env.doctreedir) / "pacproofs")
+
+
+def project(env: BuildEnvironment) -> Project:
+    return _projects[Path(env.doctreedir)]

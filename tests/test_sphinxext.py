@@ -1,0 +1,136 @@
+"""The extension in a lecturer's own project, and the typesetting of formulas."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pacproofs.formula.latex import latex
+from pacproofs.formula.parser import parse
+from pacproofs.formula.resolve import Scope
+from pacproofs.models import MODELS
+
+CONF = 'extensions = ["myst_parser", "pacproofs.sphinxext"]\npacproofs_specs = ["own.toml"]\n'
+TRUE = {"given": {"x": "real"}, "show": "x**2 >= 0"}
+
+
+@pytest.fixture
+def build(tmp_path, write):
+    write(CONF, "conf.py")
+    write("Notes\n=====\n\n.. pac-claim:: own\n\n.. toctree::\n\n   more\n", "index.rst")
+    write("# More\n\n```{pac-claim} own\n:brief:\n```\n\nSee {pac-ref}`own` and {pac-ref}`finite`.\n", "more.md")
+
+    def build(*options):
+        command = [sys.executable, "-m", "sphinx", "-q", "-W", *options, tmp_path, tmp_path / "out"]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    return build
+
+
+def page(tmp_path, name):
+    return (tmp_path / "out" / f"{name}.html").read_text(encoding="utf-8")
+
+
+def test_a_claim_shows_in_rest_and_myst_and_its_text_stays_text(build, spec, tmp_path):
+    text = "<script>alert(1)</script> *a* `b`"
+    sketch = "**Bold** $x^2$ <script>alert(2)</script> [a](javascript:alert(3))"
+    sketch += " ![i](https://example.org/i.png) $\\href{a}{b}$"
+    spec(
+        {**TRUE, "title": text, "source": text, "sketch": sketch + "\n\n```{raw} html\n<script>alert(4)</script>\n```"}
+    )
+    assert build().stderr == ""
+    index, more = page(tmp_path, "index"), page(tmp_path, "more")
+    for html in (index, more):
+        assert "&lt;script&gt;alert(1)&lt;/script&gt; *a* `b`" in html
+        assert "pac-proved" in html
+        assert "<script>alert" not in html
+        assert 'src="http' not in html
+    assert "<strong>" in index
+    assert 'href="javascript' not in index
+    assert r"\(\href" not in index
+    assert 'href="index.html#claim-own"' in more
+    assert (tmp_path / "out/_static/mathjax/tex-chtml.js").exists()
+    assert build("-b", "latex").stderr == ""
+
+
+def test_results_are_cached_and_a_changed_spec_is_checked_again(build, spec, tmp_path):
+    spec(TRUE)
+    assert build().returncode == 0
+    [cached] = (tmp_path / "out/.doctrees/pacproofs").iterdir()
+    cached.write_text(cached.read_text().replace("for all values", "from the cache"))
+    assert build("-E").returncode == 0
+    assert "From the cache" in page(tmp_path, "index")
+    spec({**TRUE, "show": "x**2 > 0"})
+    for _ in range(2):
+        failed = build()
+        assert failed.returncode == 1
+        assert "index.rst:4: WARNING: the claim 'own' is refuted" in failed.stderr
+    spec({**TRUE, "show": "x**2 > 0", "expect": "refuted"})
+    assert build().returncode == 0
+    assert "pac-refuted" in page(tmp_path, "more")
+
+
+def test_a_changed_model_is_checked_again(build, spec, write):
+    source = (Path(__file__).parents[1] / "docs/examples/circles.py").read_text(encoding="utf-8")
+    write(CONF + 'pacproofs_models = ["circles.py"]', "conf.py")
+    spec({"model": "circles", "show": "consistent(h)"})
+    write(source, "circles.py")
+    assert build().returncode == 0
+    write(source.replace("reach = max(", "reach = min("), "circles.py")
+    assert "is refuted" in build().stderr
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"), [({"id": "owl", **TRUE}, "did you mean 'owl'?"), ({"show": "2x > 0"}, "write 2*x")]
+)
+def test_bad_input_gets_a_message_and_no_traceback(build, spec, keys, message):
+    spec(keys)
+    failed = build()
+    assert failed.returncode
+    assert message in failed.stderr
+    assert "Traceback" not in failed.stderr
+
+
+@pytest.mark.parametrize(
+    ("written", "typeset"),
+    [
+        ("m >= ln(size(H)/delta)/eps", r"m\ge\frac{\ln\frac{\lvert\mathcal{H}\rvert}{\delta}}{\varepsilon}"),
+        ("Pr(error(h) > eps)", r"\Pr[\mathrm{error}(h)>\varepsilon]"),
+        ("0 < eps <= 1", r"0<\varepsilon\le1"),
+        ("a - (b - c)", "a-(b-c)"),
+        ("a - (-b)", "a-(-b)"),
+        ("2*3 + 2*n", r"2\cdot3+2n"),
+        ("2*(1/2)", r"2\cdot\frac{1}{2}"),
+        ("(-1)**j", "{(-1)}^{j}"),
+        ("(a**b)**c", "{({a}^{b})}^{c}"),
+        ("(a/b)**c", r"{(\frac{a}{b})}^{c}"),
+        ("2**(a/(b*c))", "{2}^{a/(bc)}"),
+        ("2**(a/b*c)", "{2}^{(a/b)c}"),
+        ("ln(a)*b", r"(\lna)b"),
+        ("ln(a)**2", r"{(\lna)}^{2}"),
+        ("ln(a**2)", r"\ln({a}^{2})"),
+        ("factorial(2*n)", "(2n)!"),
+        ("sum(i + 1 for i in range(n))*2", r"(\sum_{i=0}^{n-1}(i+1))\cdot2"),
+        ("implies(implies(a > 0, b > 0), n > 0)", r"(a>0\impliesb>0)\impliesn>0"),
+        ("all(c(x) for x in S) or m == 0", r"(\forallx\inS:c(x))\text{or}m=0"),
+        ("not (a > 0 and b > 0)", r"\neg(a>0\text{and}b>0)"),
+        ("E(error(h), target=f)", r"\mathbb{E}[\mathrm{error}_{f}(h_{f})]"),
+    ],
+)
+def test_typesetting_keeps_the_meaning(written, typeset):
+    text = "".join(latex(parse(written), Scope({}, {}, MODELS["finite"].primitives)))
+    for spacing in (
+        r"\mathopen{}",
+        r"\mathclose{}",
+        r"\left",
+        r"\right",
+        r"\biggl",
+        r"\biggr",
+        r"\,",
+        "\\ ",
+        "{}",
+        " ",
+    ):
+        text = text.replace(spacing, "")
+    assert text.replace("{-}", "-") == typeset
