@@ -1,6 +1,6 @@
 """The theorems of PAC learning as executable claims."""
 
-from pacproofs.api import bound, failure_probability, replay, verify
+from pacproofs.api import bound, failure_probability, grade, replay, verify
 from pacproofs.errors import InputError, InternalError, PacproofsError
 from pacproofs.report import Report, Verdict
 
@@ -12,6 +12,7 @@ __all__ = [
     "Verdict",
     "bound",
     "failure_probability",
+    "grade",
     "replay",
     "verify",
 ]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pacproofs.calculator.bound import Bound
     from pacproofs.calculator.failure import Failure
     from pacproofs.checks.replay import Replay
+    from pacproofs.grading.marks import Grades
 
 
 def verify(
@@ -72,3 +73,19 @@ def solve_probability(path: Target, values: Mapping[str, Number], models: Iterab
 
     with blaming_models():
         return from_file(Path(path), read_values(values), with_built_in(models))
+
+
+def grade(
+    assignment: Target,
+    *submissions: Target,
+    output: Target | None = None,
+    trust: bool = False,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> "Grades":
+    """Grade files, folders, zips or bulk downloads. With `output`, or for a bulk download, grades are saved."""
+    from pacproofs.grading.batch import grade_all
+
+    return grade_all(
+        Path(assignment), [*map(Path, submissions)], Path(output) if output else None, trust, jobs, progress
+    )

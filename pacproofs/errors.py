@@ -16,6 +16,10 @@ class InternalError(PacproofsError):
     """A proof and an exact evaluation disagree, so no verdict can be given."""
 
 
+class GraderFault(PacproofsError):
+    """Grading failed through no fault of the student's."""
+
+
 class NoValue(PacproofsError):
     """A term has no known value on this case. The subclass says why."""
 

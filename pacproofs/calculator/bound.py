@@ -49,7 +49,7 @@ class Bound(Record):
     true_m: TrueSize | None
 
 
-def solve(claim: Claim, sharper: Sequence[Claim], given: Values) -> Bound:
+def solve(claim: Claim, sharper: Sequence[Claim], given: Values, *, bracket: bool = True) -> Bound:
     if claim.table.expect == "refuted":
         raise InputError(f"it is recorded as refuted; use {claim.table.corrected_by or 'a true claim'}")
     guarantee = Guarantee(claim.statement)
@@ -66,7 +66,7 @@ def solve(claim: Claim, sharper: Sequence[Claim], given: Values) -> Bound:
     values = {**given, unknown: answer}
     stored = stored_values(guarantee.statement, values)
     named = {name: stored[name] if name == "m" else str(stored[name]) for name in UNKNOWNS if name in stored}
-    true_m = _true_size(claim, guarantee, sharper, values)
+    true_m = _true_size(claim, guarantee, sharper, values) if bracket else None
     return Bound.model_validate({"claim": claim.id, "solved": unknown, "values": stored, "true_m": true_m, **named})
 
 
@@ -121,25 +121,40 @@ def _true_size(claim: Claim, guarantee: Guarantee, sharper: Sequence[Claim], val
     return TrueSize(low=low, high=promises[best] if best else None, witness=witness, claim=best, refuted=refuted)
 
 
+def too_few(claim: Claim, given: Values, m: int) -> Witness | None:
+    """A hard world on which m examples break what the claim promises at these values."""
+    model, targets = claim.statement.model, Guarantee(claim.statement).targets(given)
+    assert model and targets
+    search = _search(model)
+    values = {**{size: given[size] for size in model.sizes}, "eps": targets[0], "delta": targets[1], "m": m}
+    failing = (case for case in _hard_cases(search, values) if search.judge.judge(case, FUEL).status == Status.FAILS)
+    return next((_witness(search, case) for case in failing), None)
+
+
+def _search(model: Model) -> Search:
+    wording = Wording(model=model.name, given={"eps": "real", "delta": "real"}, show="Pr(error(h) > eps) <= delta")
+    return Search(Judge(read_statement(wording, {model.name: model})), Evidence())
+
+
+def _witness(search: Search, case: Case) -> Witness:
+    return make_witness(search.judge, Shrinker(search, work=10_000).simplest_member(case) if case.family else case)
+
+
 def _low_end(model: Model, fixed: Mapping[str, Rational]) -> tuple[int, Witness | None]:
     """One more than the greatest m at which a hard world is seen to fail."""
-    wording = Wording(model=model.name, given={"eps": "real", "delta": "real"}, show="Pr(error(h) > eps) <= delta")
-    judge = Judge(read_statement(wording, {model.name: model}))
-    search, low, worst = Search(judge, Evidence()), 0, None
+    search, low, worst = _search(model), 0, None
     for case in _hard_cases(search, {**fixed, "m": 0}):
 
         def at(m: int, case: Case = case) -> Case:
             return Case({**fixed, "m": m}, case.world, case.family)
 
         def passes(m: int) -> bool:
-            return judge.judge(at(m), FUEL, measure=False).status != Status.FAILS
+            return search.judge.judge(at(m), FUEL, measure=False).status != Status.FAILS
 
         found = least_whole(passes, low)
         if found is not None and found > low:
             low, worst = found, at(found - 1)
-    if worst is None:
-        return 0, None
-    return low, make_witness(judge, Shrinker(search, work=10_000).simplest_member(worst) if worst.family else worst)
+    return low, _witness(search, worst) if worst else None
 
 
 def _hard_cases(search: Search, values: Mapping[str, Rational]) -> Iterator[Case]:

@@ -7,7 +7,7 @@ from pacproofs.checks.enumeration import enumerate_cases
 from pacproofs.checks.evidence import Evidence
 from pacproofs.checks.explain import closest_text, values_text
 from pacproofs.checks.judge import Judge, Status
-from pacproofs.checks.search import QUICK, THOROUGH, Search
+from pacproofs.checks.search import PORTABLE, QUICK, THOROUGH, Search
 from pacproofs.checks.shrink import Shrinker
 from pacproofs.checks.witness import make_witness
 from pacproofs.claims.statement import Statement
@@ -23,6 +23,7 @@ def examine(
     derived: bool = False,
     may_be_out_of_reach: bool = False,
     quick: bool = False,
+    portable: bool = False,
 ) -> Result:
     """Evaluation alone gives `checked`, `tested`, `undecided` or `refuted`.
 
@@ -33,7 +34,7 @@ def examine(
     search = Search(judge, evidence)
     if not quick:
         enumerate_cases(judge, {k: v for k, v in (scope or {}).items() if k in statement.numbers}, evidence)
-    search.run(QUICK if quick else THOROUGH, guesses)
+    search.run(QUICK if quick else PORTABLE if portable else THOROUGH, guesses)
     if evidence.counterexample:
         witness = make_witness(judge, Shrinker(search).shrink(evidence.counterexample))
         return Result(id=name, verdict=Verdict.REFUTED, reason=witness.explanation[-1], witness=witness)

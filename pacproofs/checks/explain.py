@@ -49,14 +49,19 @@ def closest_text(margin: Margin, case: Case) -> str:
 
 
 def explain(judge: Judge, case: Case, binding: Binding, fuel: int) -> list[str]:
+    run = judge.run(case, fuel=fuel)
+    run.bound.update(binding)
+    return [*_setting(judge, case, run), *reasons(judge, case, binding, fuel, truth=False)]
+
+
+def reasons(judge: Judge, case: Case, binding: Binding, fuel: int, *, truth: bool) -> list[str]:
+    """The values that give the conclusion this truth value."""
+
     def attempt(bits: int) -> list[str]:
-        run = judge.run(case, bits, fuel)
+        run = judge.run(case, bits, fuel, lenient=truth)
         run.bound.update(binding)
         judge.value(run, judge.statement.show)
-        return [
-            *_setting(judge, case, run),
-            *islice(_why(judge, run, judge.statement.show, False), MOST_LINES),
-        ]
+        return list(islice(_why(judge, run, judge.statement.show, truth), MOST_LINES))
 
     return reals.refine(attempt)
 

@@ -1,8 +1,9 @@
 """Whether a statement holds on one case, and by how much."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
@@ -25,6 +26,7 @@ from pacproofs.formula.tree import (
     parts,
     walk,
 )
+from pacproofs.models.model import Concept
 
 Binding = Mapping[str, Any]
 
@@ -59,18 +61,25 @@ class Outcome:
 
 class Judge:
     def __init__(self, statement: Statement) -> None:
-        self.statement = statement
+        self.statement, self.model = statement, statement.model
         self.compiler = Compiler(statement.model, frozenset(name for name, _ in statement.members))
         self.premises = conjunction(*statement.premises)
         self._sample_use = chance.sample_use(SAMPLE, *statement.formulas)
         self.thresholds = list(dict.fromkeys(_thresholds(statement)))
         self._inequalities = list(_inequalities(statement.show))
 
+    def with_learner(self, learn: Callable[..., Concept]) -> "Judge":
+        """The same statement about another learner, which is taken to depend on order."""
+        assert self.statement.model is not None
+        other = copy(self)
+        other.model = self.statement.model.with_learner(learn, ordered=True)
+        return other
+
     def value(self, run: Run, node: Formula) -> Any:
         return self.compiler.code(node)(run)
 
     def run(self, case: Case, bits: int = reals.PRECISIONS[0], fuel: int = 10**5, lenient: bool = False) -> Run:
-        return Run.of(self.statement.model, case, bits, fuel, lenient=lenient)
+        return Run.of(self.model, case, bits, fuel, lenient=lenient)
 
     def number(self, node: Formula, case: Case) -> Any:
         """The value of a term with no members in it."""

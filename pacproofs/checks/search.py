@@ -6,7 +6,7 @@ the closest call, and last the closest calls are pushed further one number at a 
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice
 from random import Random
@@ -32,13 +32,15 @@ GAIN = 0.005  # a climb ignores smaller gains, which only make the numbers longe
 @dataclass(frozen=True)
 class Effort:
     grid: int  # points of the grid, and as many more at random
+    worlds: int  # more small worlds at random, if there is work left for them
     draws: int  # cases that Hypothesis draws
     climbs: int
     work: int  # for each stage
 
 
-QUICK = Effort(grid=12, draws=0, climbs=0, work=4_000)  # to cross-check what is proved
-THOROUGH = Effort(grid=50, draws=60, climbs=3, work=25_000)
+QUICK = Effort(grid=12, worlds=0, draws=0, climbs=0, work=4_000)  # to cross-check what is proved
+THOROUGH = Effort(grid=50, worlds=200, draws=60, climbs=3, work=25_000)
+PORTABLE = replace(THOROUGH, draws=0)  # Hypothesis draws other cases in other versions, and marks may not change
 
 
 class Search:
@@ -55,8 +57,8 @@ class Search:
     def run(self, effort: Effort, guesses: Iterable[Mapping[str, Fraction]] = ()) -> None:
         self.stage(self.sharp_cases(effort), 4 * effort.work)
         self.stage(self.small_cases(effort, guesses), effort.work)
-        if not self.evidence.counts[Status.HOLDS] and effort != THOROUGH:
-            effort = THOROUGH  # the premises are hard to meet
+        if not self.evidence.counts[Status.HOLDS] and effort == QUICK:
+            effort = PORTABLE  # the premises are hard to meet
             self.stage(self.small_cases(effort, ()), effort.work)
         if effort.draws and (self.model or self.numbers.sorts) and not self.evidence.counterexample:
             limit = self.work + effort.work
@@ -127,8 +129,7 @@ class Search:
                 for threshold in self.numbers.thresholds(values)[:2]:
                     small = list(draw.small_members(self.model, self.sizes(values), threshold))
                     yield from (Case(values, family=member) for member in self.random.sample(small, min(2, len(small))))
-        if self.model and effort.draws:  # cheap statements have work left for more worlds
-            yield from (self.draw(self.random.randint) for _ in range(4 * effort.grid))
+        yield from (self.draw(self.random.randint) for _ in range(effort.worlds if self.model else 0))
 
     def guessed(self, guesses: Iterable[Mapping[str, Fraction]]) -> Iterator[Values]:
         """The solver's suggestions, which count for nothing until they are evaluated."""

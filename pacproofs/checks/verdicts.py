@@ -32,7 +32,9 @@ def check_claim(claim: Claim, known: Known) -> ClaimResult:
     return ClaimResult(**dict(result), title=table.title, expect=expect, steps=list(steps.values()))
 
 
-def check_step(claim: Claim, step: Step, earlier: Mapping[str, Result], known: Known) -> Result:
+def check_step(
+    claim: Claim, step: Step, earlier: Mapping[str, Result], known: Known, *, portable: bool = False
+) -> Result:
     statement, goal = step.statement, sequent(step.statement, step.given)
     by_id = {other.id: other for other in claim.steps}
     # Without a citation, a step that cannot be proved outright is simply evaluated.
@@ -44,7 +46,7 @@ def check_step(claim: Claim, step: Step, earlier: Mapping[str, Result], known: K
         support.append(known[step.cited])
     answer = prove(statement.model, goal, facts, _efforts(statement, bool(facts)))
     strength = weakest(result.verdict for result in support) if answer.follows else None
-    found = _examine(claim, step.id, statement, answer, strength, assumed=bool(step.table.assumed))
+    found = _examine(claim, step.id, statement, answer, strength, assumed=bool(step.table.assumed), portable=portable)
     if found.verdict == Verdict.REFUTED:
         return found
     if step.table.assumed:
@@ -72,6 +74,7 @@ def _examine(
     *,
     assumed: bool,
     whole: bool = False,
+    portable: bool = False,
 ) -> Result:
     proved = strength == Verdict.PROVED
     derived = strength is not None and strength.passes
@@ -83,6 +86,7 @@ def _examine(
         derived=derived or assumed,
         may_be_out_of_reach=assumed,
         quick=proved and not whole,
+        portable=portable,
     )
     if proved and found.witness:
         raise InternalError(

@@ -1,6 +1,6 @@
 """The claims that one run can see: the built-in ones, and those in the files that the user named."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from os import PathLike
@@ -29,10 +29,13 @@ class Library:
     A model that is passed in replaces a built-in one of the same name.
     """
 
-    def __init__(self, paths: Iterable[Target] = (), models: Iterable[Model] = ()) -> None:
+    def __init__(
+        self, paths: Iterable[Target] = (), models: Iterable[Model] = (), read: Mapping[Path, SpecFile] | None = None
+    ) -> None:
         self.models = with_built_in(models)
         # A user's file is keyed by a Path and a built-in one by a string, so the two never collide.
         self.files: dict[Path | str, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
+        self.files.update((read or {}).items())
         self.own = list(self.files)
         self.files.update(built_in_files().items())
         self.tables = {place: self._index(place) for place in self.files}

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pacproofs.cli.calculate import bound, probability
+from pacproofs.cli.grade import assignment, grade
 from pacproofs.cli.terminal import printable
 from pacproofs.cli.verify import replay, verify
 from pacproofs.errors import InputError, PacproofsError
@@ -18,6 +19,14 @@ class _Commands(click.Group):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
+        except OSError as error:
+            if not error.filename:
+                raise
+            click.echo(
+                printable(f"Error: {error.filename}: {error.strerror}; check the path, and that nothing has it open"),
+                err=True,
+            )
+            raise SystemExit(2) from None
         except PacproofsError as error:
             bad_input = isinstance(error, InputError)
             click.echo(f"{'Error' if bad_input else 'Internal error'}: {printable(str(error))}", err=True)
@@ -26,7 +35,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[verify, replay, bound, probability],
+    commands=[verify, replay, bound, probability, assignment, grade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pacproofs")

@@ -1,30 +1,19 @@
 """The claims of one Sphinx project, and their results, which are kept from one build to the next."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from hashlib import sha256
-from importlib import resources
-from importlib.metadata import version
 from pathlib import Path
 
 from sphinx.environment import BuildEnvironment
 
+from pacproofs.checks.fingerprint import engine_key
 from pacproofs.checks.runner import check_claims, with_support
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.files import write_atomically
 from pacproofs.claims.library import Library
 from pacproofs.models import load_model
 from pacproofs.report import ClaimResult
-
-
-@cache
-def engine_key() -> str:
-    """It changes with the version of anything that a verdict depends on, and with our own source."""
-    digest = sha256(" ".join(map(version, ("pacproofs", "z3-solver", "hypothesis", "mpmath"))).encode())
-    for package, pattern in (("pacproofs", "**/*.py"), ("pacproofs.spec", "*.toml")):
-        for path in sorted(Path(str(resources.files(package))).glob(pattern)):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 class Project:

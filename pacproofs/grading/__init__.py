@@ -1,0 +1,1 @@
+"""The autograder. It decides nothing itself: every mark comes from the claims and the checks."""

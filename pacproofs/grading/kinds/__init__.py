@@ -1,0 +1,1 @@
+"""The kinds of question. Each is made from its table, and marks one answer."""

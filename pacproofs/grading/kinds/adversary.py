@@ -1,0 +1,108 @@
+"""The student writes an adversary, which is handed a learner and must return a concept that is hard for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from random import Random
+from typing import Any
+
+from pacproofs.checks.case import Case
+from pacproofs.checks.explain import reasons
+from pacproofs.checks.judge import Judge, Status
+from pacproofs.claims.library import Library
+from pacproofs.claims.statement import read_statement
+from pacproofs.errors import GraderFault
+from pacproofs.grading.kinds.code import crash, not_found, with_context
+from pacproofs.grading.marks import Mark, right, wrong
+from pacproofs.grading.sandbox.parent import Code, Sandbox
+from pacproofs.grading.schema import AdversaryTable
+from pacproofs.models import World
+from pacproofs.models.any_learner import SIZE, domain
+from pacproofs.models.boolean import Listed
+from pacproofs.probability.distribution import Distribution, Point
+from pacproofs.report import Wording
+
+FUEL = 1_000_000
+
+
+@dataclass(frozen=True)
+class Opinionated:
+    """Returns the first of its favourite labellings that fits. If none does, it corrects the first."""
+
+    m: int
+    favourites: tuple[tuple[int, ...], ...]
+
+    def labels(self, points: Sequence[Point], labels: Sequence[int]) -> list[int]:
+        seen = {int(x[0]): label for x, label in zip(points, labels, strict=True)}
+        fitting = (row for row in self.favourites if all(row[i] == label for i, label in seen.items()))
+        return [seen.get(i, label) for i, label in enumerate(next(fitting, self.favourites[0]))]
+
+    def __call__(self, points: Sequence[Point], labels: Sequence[int]) -> Listed:
+        return _concept(self.labels(points, labels))
+
+    def call(self) -> dict[str, Any]:
+        """The child gets the learner as a table of its answers."""
+        points = list(domain(2 * self.m))
+        samples = [
+            pair
+            for size in range(self.m + 1)
+            for pair in product(product(points, repeat=size), product((0, 1), repeat=size))
+        ]
+        return {"m": self.m, "queries": points, "learner": [(*sample, self.labels(*sample)) for sample in samples]}
+
+
+def _concept(labels: Sequence[int]) -> Listed:
+    return Listed(frozenset((i,) for i, label in enumerate(labels) if label))
+
+
+def _learners() -> Iterator[Opinionated]:
+    """Every labelling is easy for some of them, so no answer that ignores the learner will do."""
+    random = Random(0)
+    for m in (1, 2):
+        rows = list(product((0, 1), repeat=2 * m))
+        for row in rows:
+            opposite = tuple(1 - label for label in row)
+            yield from (
+                Opinionated(m, (row, *more)) for more in ((), (opposite,), (random.choice(rows), random.choice(rows)))
+            )
+        for parity in (0, 1):
+            yield Opinionated(m, tuple(row for row in rows if sum(row) % 2 == parity))
+    yield Opinionated(3, ((0,) * 6, (1,) * 6))
+
+
+class AdversaryQuestion:
+    def __init__(self, table: AdversaryTable, library: Library) -> None:
+        self.table, self.learners = table, list(_learners())
+        self.judge = Judge(read_statement(Wording(model="any-learner", show=table.show), library.models))
+        self._hard: set[tuple[object, ...]] = set()  # most of a class gives the same answers
+
+    @cached_property
+    def calls(self) -> list[dict[str, Any]]:
+        return [learner.call() for learner in self.learners]
+
+    def mark(self, code: Code, sandbox: Sandbox) -> Mark:
+        reply = sandbox.call(code, self.table.function, self.calls)
+        if reply.missing:
+            return not_found(self.table.function, reply)
+        for learner, answer in zip(self.learners, reply.answers, strict=False):
+            place = (
+                f"With m = {learner.m} and {2 * learner.m} points, the learner returned the first of the labellings "
+                f"{[*map(list, learner.favourites)]} that fitted its sample. If none did, it corrected the first."
+            )
+            if isinstance(answer, str):
+                return wrong(crash(answer), with_context(f"{place}\n{answer}", reply))
+            if (learner, *answer) in self._hard:
+                continue
+            judge = self.judge.with_learner(learner)
+            world = World(_concept(answer), Distribution.uniform(domain(len(answer))))
+            case = Case({SIZE: len(answer), "m": learner.m}, world)
+            outcome = judge.judge(case, FUEL, measure=False)
+            if outcome.status == Status.FAILS:
+                lines = [f"Not so: {self.table.says}", place, f"You chose the labels {answer}."]
+                lines += reasons(judge, case, outcome.binding, FUEL, truth=False)
+                return wrong("the concept is not hard", with_context("\n".join(lines), reply))
+            if outcome.status != Status.HOLDS:
+                raise GraderFault(f"the question could not be evaluated: {outcome.problem}")
+            self._hard.add((learner, *answer))
+        return right(f"Correct against all {len(self.learners)} learners.")

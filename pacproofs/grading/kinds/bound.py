@@ -1,0 +1,64 @@
+"""The student gives a formula for m. It must be valid over the whole range, and not above the ceiling."""
+
+import re
+from typing import Any
+
+from pacproofs.checks.examine import examine
+from pacproofs.checks.verdicts import sequent
+from pacproofs.claims.library import Library
+from pacproofs.claims.statement import Statement, read_formula, read_statement
+from pacproofs.errors import InputError
+from pacproofs.formula.parser import spell
+from pacproofs.formula.tree import SAMPLE_SIZE, Bind, operator, walk
+from pacproofs.grading.kinds.written import single
+from pacproofs.grading.marks import Mark, for_review, right, wrong
+from pacproofs.grading.schema import BoundTable
+from pacproofs.prover.kernel import prove
+from pacproofs.prover.solver import EFFORTS
+from pacproofs.report import Verdict, Wording
+
+
+class BoundQuestion:
+    def __init__(self, table: BoundTable, library: Library) -> None:
+        self.table, self.models = table, library.models
+        self.wording = Wording(model=table.model, given=table.given, assume=table.assume, show=table.show)
+        self.scope = read_statement(self.wording, self.models).scope
+        self.formula("ceiling", table.ceiling)
+
+    def formula(self, key: str, written: str) -> str:
+        """It is read on its own first, so that its text cannot change the statement that it is put into."""
+        text = re.sub(r"^m *>?=", "", spell(written))
+        term = read_formula(self.scope, key, text, "real")
+        for node in walk(term):
+            if (
+                isinstance(node, Bind)
+                or node == SAMPLE_SIZE
+                or node.sort in ("concept", "sample")
+                or operator(node) == "if"
+            ):
+                raise InputError(
+                    "a bound is a formula in the question's numbers alone; leave out m, comparisons and the rest"
+                )
+        return f"({text})"
+
+    def statement(self, **changes: Any) -> Statement:
+        return read_statement(self.wording.model_copy(update=changes), self.models)
+
+    def mark(self, answer: Any) -> Mark:
+        bound = self.formula("answer", str(single(answer)))
+        valid = examine("valid", self.statement(assume=[*self.table.assume, f"m >= {bound}"]), portable=True)
+        if valid.witness:
+            return wrong(
+                "the bound is false", "\n".join(["Your bound is false. A witness:", *valid.witness.explanation])
+            )
+        ceiling = self.formula("ceiling", self.table.ceiling)
+        small = self.statement(show=f"{bound} <= ceil{ceiling}")
+        proved = prove(small.model, sequent(small), [], EFFORTS[:1]).follows
+        tight = examine("tight", small, derived=proved, quick=proved, portable=True)
+        if tight.witness and valid.verdict.passes:
+            place = tight.witness.explanation[0] if tight.witness.values else "every value"
+            text = f"No counterexample to your bound was found, but it asks for too many examples at {place}."
+            return Mark(self.table.if_loose, text, "the bound is too loose")
+        if unsure := next((result for result in (valid, tight) if result.verdict == Verdict.UNDECIDED), None):
+            return for_review(unsure.reason)
+        return right("Correct: no counterexample was found, and the bound is small enough.")

@@ -1,0 +1,99 @@
+"""The student gives the steps of a proof. A milestone counts when proved steps reach it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from pacproofs.checks.verdicts import check_step, sequent
+from pacproofs.claims.claim import Claim, Step, read_claim, read_step
+from pacproofs.claims.files import Table, inside, validate
+from pacproofs.claims.library import Library
+from pacproofs.claims.schema import Named, StepTable
+from pacproofs.errors import InputError
+from pacproofs.grading.marks import Mark, right
+from pacproofs.grading.schema import MilestoneTable, ProofTable
+from pacproofs.prover.kernel import prove
+from pacproofs.report import ClaimResult, Result, Verdict
+
+MOST_STEPS = 30
+
+
+class _Proof(Table):
+    let: Named = Field({})
+    step: list[StepTable] = Field(min_length=1, max_length=MOST_STEPS)
+
+
+class ProofQuestion:
+    def __init__(self, table: ProofTable, library: Library) -> None:
+        self.table, self.library, self.claim = table, library, library.find(table.claim)
+        self.lemmas = {name: library.find(name) for name in table.lemmas}
+        if self.claim.table.show is None or table.claim in table.lemmas:
+            raise InputError("the claim needs a formula, and may not be one of its own lemmas; change it")
+        whole = MilestoneTable(says="The claim itself.", show=self.claim.table.show)
+        self.milestones = []
+        for number, milestone in enumerate([*table.milestone, whole], 1):
+            step = StepTable.model_validate({"id": "milestone", **milestone.model_dump(exclude={"says", "weight"})})
+            with inside(f"milestone number {number}"):
+                self.milestones.append((milestone, read_step(step, self.claim.statement, library.models, self.lemma)))
+
+    def lemma(self, name: str) -> Claim:
+        if name not in self.lemmas:
+            allowed = f"only {', '.join(self.lemmas)}" if self.lemmas else "no lemma"
+            raise InputError(f"this question allows {allowed}; prove the rest")
+        return self.lemmas[name]
+
+    def read(self, answer: Any) -> Claim:
+        """The instructor's statement, with the student's steps and their own notation."""
+        proof, table = validate(answer, _Proof), self.claim.table
+        if assumed := next((step.id for step in proof.step if step.assumed is not None), None):
+            raise InputError(f"step '{assumed}': 'assumed' proves nothing here; cite a lemma that the question allows")
+        for head in proof.let.keys() & table.let.keys():
+            if proof.let[head] != table.let[head]:
+                raise InputError(f"let '{head}': the question defines it already; leave it out")
+        own = table.model_copy(update={"let": {**table.let, **proof.let}, "step": proof.step, "scope": {}})
+        return read_claim(own, "answers", self.library.models, self.lemma)
+
+    def mark(self, answer: Any) -> Mark:
+        claim, results = self.read(answer), dict[str, Result]()
+        granted = {
+            lemma: ClaimResult(id=name, verdict=Verdict.PROVED, reason="") for name, lemma in self.lemmas.items()
+        }
+        for step in claim.steps:
+            results[step.id] = check_step(claim, step, results, granted, portable=True)
+        proved = [step for step in claim.steps if results[step.id].verdict == Verdict.PROVED]
+        standing = [step for step in claim.steps if results[step.id].verdict != Verdict.REFUTED]
+        lines = _faults(list(results.values()))
+        if _reach(proved, self.milestones[-1][1]):
+            return right("\n".join(["Correct: your proved steps reach the claim.", *lines]))
+        earned, unsure = 0.0, False
+        for milestone, goal in self.milestones:
+            if _reach(proved, goal):
+                earned += milestone.weight
+            elif standing != proved and _reach(standing, goal):
+                unsure = True
+            else:
+                continue
+            lines.append(f"{'A person will look at' if unsure else 'Reached'}: {milestone.says}")
+        lines += [] if unsure else ["Your proved steps do not reach the claim."]
+        refuted = len(standing) < len(claim.steps)
+        share = earned / sum(milestone.weight for milestone, _ in self.milestones)
+        return Mark(
+            share, "\n".join(lines), "" if unsure else "a step is false" if refuted else "the proof stops short", unsure
+        )
+
+
+def _reach(steps: Sequence[Step], goal: Step) -> bool:
+    facts = [sequent(step.statement, step.given) for step in steps]
+    return bool(facts) and prove(goal.statement.model, sequent(goal.statement, goal.given), facts).follows
+
+
+def _faults(results: list[Result]) -> list[str]:
+    """The first false step with its witness, and the first other step that is not proved."""
+    lines = []
+    if false := next((result for result in results if result.witness), None):
+        assert false.witness is not None
+        lines += [f"Step '{false.id}' is false. A witness:", *(f"  {line}" for line in false.witness.explanation)]
+    if weak := next((result for result in results if result.verdict not in (Verdict.PROVED, Verdict.REFUTED)), None):
+        lines.append(f"Step '{weak.id}' is {weak.verdict}, not proved: {weak.reason}.")
+    return lines

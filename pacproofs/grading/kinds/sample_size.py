@@ -1,0 +1,74 @@
+"""The student gives a number of examples."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from pacproofs.calculator.bound import Bound, solve, too_few
+from pacproofs.calculator.guarantee import Guarantee
+from pacproofs.calculator.values import read_number, read_values
+from pacproofs.claims.library import Library
+from pacproofs.claims.statement import read_statement
+from pacproofs.errors import InputError, NoValue
+from pacproofs.exact.reals import Rational
+from pacproofs.grading.kinds.written import single
+from pacproofs.grading.marks import Mark, for_review, right, wrong
+from pacproofs.grading.schema import SampleSizeTable
+
+
+class SampleSizeQuestion:
+    def __init__(self, table: SampleSizeTable, library: Library) -> None:
+        self.table, self.library = table, library
+        self.claim, self.values = library.find(table.claim), read_values(table.values)
+        if "m" in self.values or self.key.solved != "m":
+            raise InputError("values: the student gives m; give every other value")
+        if table.any_valid and self.key.true_m is None:
+            raise InputError("any_valid needs a claim about Pr(error(h) > eps); remove it")
+
+    @cached_property
+    def key(self) -> Bound:
+        return solve(self.claim, self.library.sharper(self.claim), self.values, bracket=self.table.any_valid)
+
+    def mark(self, answer: Any) -> Mark:
+        m, key = read_number(single(answer)), int(self.key.m or 0)
+        if m == key:
+            return right()
+        if m.denominator > 1 or m < 0:
+            return wrong("not a whole number", "A number of examples is a whole number. Round it the safe way.")
+        slip = next(
+            (name for name, slipped in self.slips(key) if abs(int(m - slipped)) <= (name != "rounded down")), None
+        )
+        hint = f" It looks as if it was {slip}." if slip else ""
+        if m > key:
+            return wrong(slip or "too many", f"{m} examples are enough, but more than the theorem asks for.{hint}")
+        if true := self.key.true_m:
+            if true.high is not None and m >= true.high:
+                return right("Correct. That is fewer than the theorem asks for, and it is enough.")
+            witness = too_few(self.claim, self.values, int(m)) if m < true.low else None
+            if witness is None:
+                return for_review(f"{m} examples were shown neither to be enough nor to be too few")
+            return wrong(
+                slip or "too few", "\n".join([f"{m} examples are too few.{hint} A witness:", *witness.explanation])
+            )
+        return wrong(slip or "too few", f"The theorem asks for more than {m} examples.{hint}")
+
+    def slips(self, key: int) -> Iterator[tuple[str, Rational]]:
+        """What the theorem gives when it is used wrongly in one of the usual ways."""
+        yield "rounded down", key - 1
+        wording, values = self.claim.statement.wording, self.values
+        variants = [
+            (
+                "worked out with eps and delta swapped",
+                wording,
+                {**values, "eps": values.get("delta", 0), "delta": values.get("eps", 0)},
+            )
+        ]
+        for old, new, base in (("ln(", "log2(", "2"), ("ln(", "log10(", "10"), ("log2(", "ln(", "e")):
+            changed = wording.model_copy(update={"assume": [premise.replace(old, new) for premise in wording.assume]})
+            variants.append((f"worked out with logarithms to base {base}", changed, values))
+        for name, changed, given in variants:
+            with suppress(InputError, NoValue):
+                found = Guarantee(read_statement(changed, self.library.models)).solve("m", given)
+                if found is not None and found != key:
+                    yield name, found

@@ -1,0 +1,142 @@
+"""The fixed samples on which a learner is tried. They are the same on every machine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+from random import Random
+from typing import Any
+
+from pacproofs.checks.case import Case, Run
+from pacproofs.errors import InputError, NoValue
+from pacproofs.exact import reals
+from pacproofs.grading.kinds.code import plain
+from pacproofs.grading.schema import SampleTable
+from pacproofs.models import Model, World
+from pacproofs.models.model import Concept, Sizes
+from pacproofs.probability.distribution import Distribution, Point
+
+ROUNDS = 30
+LONG = 300
+MOST_NEARBY = 64
+MOST_TABLE, MOST_TARGETS = 8, 30
+
+
+@dataclass(frozen=True)
+class Trial:
+    sizes: Sizes
+    target: Concept
+    points: tuple[Point, ...]
+    queries: tuple[Point, ...]  # where the hypothesis is asked for a label
+
+    @property
+    def labels(self) -> list[int]:
+        return [int(self.target(x)) for x in self.points]
+
+    @property
+    def case(self) -> Case:
+        return Case({**self.sizes, "m": len(self.points)}, World(self.target, Distribution.uniform(self.queries)))
+
+    def call(self) -> dict[str, Any]:
+        points, queries = [*map(plain, self.points)], [*map(plain, self.queries)]
+        return {"points": points, "labels": self.labels, "sizes": [*self.sizes.values()], "queries": queries}
+
+    def shorter(self) -> Iterator["Trial"]:
+        """Without a half, a quarter and so on of its examples."""
+        count = len(self.points)
+        for width in dict.fromkeys(max(1, count // parts) for parts in (2, 4, 8, 16)):
+            for start in range(0, count, width):
+                if kept := self.points[:start] + self.points[start + width :]:
+                    yield replace(self, points=kept)
+
+
+def trials(model: Model, largest: Sizes, own: Sequence[SampleTable]) -> list[Trial]:
+    """The shortest come first, so that the first to fail is an easy one to read."""
+    random = Random(0)
+    every_size = [
+        dict(zip(largest, values, strict=True)) for values in product(*(range(1, top + 1) for top in largest.values()))
+    ]
+    found = [_given(model, table, random) for table in own]
+    found += [trial for sizes in every_size for trial in _whole_tables(model, sizes, random)]
+    for turn in range(ROUNDS):
+        sizes = (
+            every_size[turn % len(every_size)]
+            if turn < 2 * len(every_size)
+            else {**largest, **_last_varied(largest, turn)}
+        )
+        assert model.draw_target and model.draw_point
+        target = model.draw_target(random.randint, sizes)
+        drawn = [model.draw_point(random.randint, sizes) for _ in range(40)]
+        for points in dict.fromkeys(_samples(target, drawn, random, turn)):
+            if points:
+                found.append(Trial(sizes, target, points, _queries(model, sizes, target, points, drawn[:8], random)))
+    return sorted(found, key=lambda trial: (len(trial.points), sum(trial.sizes.values())))
+
+
+def _whole_tables(model: Model, sizes: Sizes, random: Random) -> Iterator[Trial]:
+    """The whole truth table of each target in a tiny class, and of some in a small one. Drawn targets are simpler."""
+    run = Run(model, sizes)
+    space, targets = model.points(run), model.primitives[model.targets].evaluate(run)
+    if not space.complete or not targets.complete or len(points := tuple(space)) > MOST_TABLE:
+        return
+    listed = list(targets)
+    for target in listed if len(listed) <= MOST_TARGETS else (random.choice(listed) for _ in range(MOST_TARGETS)):
+        yield Trial(sizes, target, points, points)
+
+
+def _last_varied(largest: Sizes, turn: int) -> dict[str, int]:
+    """Such as k, which constrains a learner most when it is small and n is large."""
+    return {name: 1 + turn % top for name, top in list(largest.items())[1:]}
+
+
+def _samples(target: Concept, drawn: list[Point], random: Random, turn: int) -> Iterator[tuple[Point, ...]]:
+    positives, negatives = ([x for x in drawn if target(x) == wanted] for wanted in (True, False))
+    yield tuple(drawn[:1])
+    yield tuple(negatives[: 1 + turn % 3])
+    yield tuple(positives[: 1 + turn % 4])
+    mixed = [*positives[: 1 + turn % 3], *negatives[: 1 + turn % 2]]
+    yield tuple(mixed if turn % 2 else mixed[::-1])
+    yield tuple(drawn[: 4 + turn % 6])
+    yield tuple(dict.fromkeys(drawn))
+    if turn % 5 == 0:
+        yield tuple(x for x in drawn[:3] for _ in range(2))
+        # What matters comes once, at the end or the start of a long run of repeats.
+        filler = [random.choice([*negatives[:2], *positives[:1]]) for _ in range(LONG)]
+        yield tuple([*filler, *drawn[:10]] if turn % 2 else [*drawn[:10], *filler])
+
+
+def _queries(
+    model: Model, sizes: Sizes, target: Concept, points: Sequence[Point], others: Sequence[Point], random: Random
+) -> tuple[Point, ...]:
+    """All of a finite space. In an infinite one, the examples and points just off the positives' extremes."""
+    space = model.points(Run(model, sizes))
+    if space.complete:
+        return tuple(space)
+    axes = []
+    for values in zip(*([x for x in points if target(x)] or points), strict=True):
+        low, high, step = min(values), max(values), Fraction(1, 4)
+        axes.append(list(dict.fromkeys([low, high, low - step, high + step, Fraction(low + high, 2)])))
+    nearby = (
+        [tuple(random.choice(axis) for axis in axes) for _ in range(MOST_NEARBY)]
+        if len(axes) > 2
+        else list(product(*axes))
+    )
+    extra = [x for x in (*nearby, (0,) * len(axes), *others) if space.contains and space.contains(x)]
+    return tuple(dict.fromkeys([*points, *extra]))
+
+
+def _given(model: Model, table: SampleTable, random: Random) -> Trial:
+    points = tuple(map(tuple, table.points))
+    sizes: Mapping[str, int] = {name: table.sizes.get(name, len(points[0])) for name in model.sizes}
+    run = Run.of(model, Case(sizes), reals.PRECISIONS[0], 10**6)
+    contains = model.points(run).contains
+    assert model.learn is not None
+    if len(points) != len(table.labels) or not all(contains(x) for x in points if contains):
+        raise InputError("sample: it needs a label for each point, and points of the model; correct it")
+    try:
+        target = model.learn(list(points), table.labels, **sizes)
+    except NoValue:
+        target = None
+    if target is None or [int(target(x)) for x in points] != table.labels:
+        raise InputError(f"sample: no concept fits the labels {table.labels}; change them")
+    return Trial(sizes, target, points, _queries(model, sizes, target, points, (), random))

@@ -1,0 +1,78 @@
+"""Marks, as they are printed and stored."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pacproofs.report import Record
+
+Status = Literal["passed", "failed", "review"]
+MOST_FEEDBACK = 4000
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What one answer earned. Under review, the share is what it has earned for certain."""
+
+    share: float
+    feedback: str
+    mistake: str = ""  # the same words for everyone who made it
+    review: bool = False
+
+
+def right(feedback: str = "Correct.") -> Mark:
+    return Mark(1, feedback)
+
+
+def wrong(mistake: str, feedback: str) -> Mark:
+    return Mark(0, feedback, mistake)
+
+
+def for_review(why: str, share: float = 0) -> Mark:
+    return Mark(share, f"A person will look at this, since {why}.", review=True)
+
+
+class QuestionMark(Record):
+    id: str
+    score: float
+    points: float
+    status: Status
+    feedback: str
+    mistake: str = ""
+
+    @classmethod
+    def of(cls, name: str, points: float, mark: Mark) -> "QuestionMark":
+        status: Status = "review" if mark.review else "passed" if mark.share == 1 else "failed"
+        text = re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", mark.feedback)
+        text = text if len(text) <= MOST_FEEDBACK else text[:MOST_FEEDBACK] + " [cut short]"
+        score = points if mark.share == 1 else round(points * mark.share, 4)
+        return cls(id=name, score=score, points=points, status=status, feedback=text, mistake=mark.mistake)
+
+
+class Graded(Record):
+    name: str
+    id: str = ""  # the platform's number for the student
+    late: bool = False
+    score: float
+    points: float
+    questions: list[QuestionMark]
+    problem: str = ""  # with the submission as a whole
+    fault: bool = False  # the run failed, so an earlier grade is better than this one
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.problem) or any(question.status == "review" for question in self.questions)
+
+    def text(self) -> str:
+        lines = [f"{self.name}: {self.score:g} of {self.points:g}" + (", so far" if self.needs_review else "")]
+        lines += [self.problem] if self.problem else []
+        for question in self.questions:
+            lines += ["", f"{question.id}: {question.status}, {question.score:g} of {question.points:g}"]
+            lines += [f"  {line}" for line in question.feedback.splitlines()]
+        return "\n".join(lines) + "\n"
+
+
+class Grades(Record):
+    format: Literal[1] = 1
+    submissions: list[Graded]
+    saved_in: str | None = None

@@ -1,0 +1,239 @@
+"""Submissions to the shipped homework, right and wrong. All are model-written, and model-labelled."""
+
+import re
+from textwrap import dedent
+
+from pacproofs.grading.authoring import HOMEWORK
+
+SOLUTION = (HOMEWORK / "solution" / "solution.py").read_text(encoding="utf-8")
+ANSWERS = (HOMEWORK / "solution" / "answers.toml").read_text(encoding="utf-8")
+
+
+def code(text):
+    """The solution, with these definitions in place of its own."""
+    return {"solution.py": SOLUTION + "\n\n" + dedent(text)}
+
+
+def edit(old, new):
+    assert SOLUTION.count(old) == 1, old
+    return {"solution.py": SOLUTION.replace(old, new)}
+
+
+def answer(question, text):
+    """The solution's answers, with this text in place of one question's."""
+    others = [part for part in re.split(r"(?m)^(?=\[)", ANSWERS) if not re.match(rf"\[+{question}[\].]", part)]
+    heading = "" if text.lstrip().startswith("[") else f"[{question}]\n"
+    return {"answers.toml": "".join(others) + "\n" + heading + dedent(text)}
+
+
+def bound(formula):
+    return answer("conjunctions-bound", f'answer = "{formula}"')
+
+
+def cross(m, mass, arm=2):
+    points = [[sign * i, 0][::turn] for i in range(1, arm + 1) for sign in (1, -1) for turn in (1, -1)]
+    atoms = [([0, 0], f"1 - {len(points)}*{mass}"), *((point, mass) for point in points)]
+    listed = ", ".join(f'{{ point = {point}, label = 1, mass = "{mass}" }}' for point, mass in atoms)
+    return answer("counterexample", f"m = {m}\natoms = [{listed}]")
+
+
+def proof(*steps):
+    return answer("proof", "".join(f'[[proof.step]]\nid = "s{i}"\n{step}\n' for i, step in enumerate(steps, 1)))
+
+
+POSITIVES = "    positives = [x for x, label in zip(points, labels, strict=True) if label]\n"
+NO_POSITIVES = "    if not positives:\n        return lambda x: 0\n"
+ELIMINATE = "            kept &= set(enumerate(x))\n"
+CHOOSE = "    return max(concepts, key=failures).__getitem__"
+
+# For each slip: the question that it costs, the files, and something that the feedback says.
+WRONG = {
+    "open rectangle": ("rectangle", edit("low <= value <= high", "low < value < high"), "the label 0"),
+    "half-open rectangle": ("rectangle", edit("low <= value <= high", "low <= value < high"), "the label 0"),
+    "crash with no positives": ("rectangle", edit(NO_POSITIVES, "    first = positives[0]\n"), "line 6"),
+    "everything with no positives": (
+        "rectangle",
+        edit(NO_POSITIVES, NO_POSITIVES.replace(": 0", ": 1")),
+        "the label 1",
+    ),
+    "the origin with no positives": (
+        "rectangle",
+        edit(NO_POSITIVES, "    positives = positives or [(0, 0)]\n"),
+        "(0, 0)",
+    ),
+    "maximum starts at 0": ("rectangle", edit("max(axis))", "max(0, *axis))"), "the label 1"),
+    "minimum starts at a million": ("rectangle", edit("(min(axis)", "(min(10**6, *axis)"), "3000000000000"),
+    "fits the negatives too": ("rectangle", edit(POSITIVES, "    positives = points\n"), "the label 1"),
+    "a margin": ("rectangle", edit("low <= value <= high", "low - 0.5 <= value <= high + 0.5"), "smallest"),
+    "rounds the point": ("rectangle", edit("low <= value <= high", "low <= round(value) <= high"), "smallest"),
+    "corners by tuple order": (
+        "rectangle",
+        edit(
+            "[(min(axis), max(axis)) for axis in zip(*positives, strict=True)]",
+            "list(zip(min(positives), max(positives)))",
+        ),
+        "the label 0",
+    ),
+    "half the sample": ("rectangle", edit(POSITIVES, POSITIVES + "    positives = positives[::2]\n"), "the label 0"),
+    "the first hundred": (
+        "rectangle",
+        edit(POSITIVES, "    positives = [x for x, y in zip(points[:100], labels) if y]\n"),
+        "more",
+    ),
+    "returns the corners": (
+        "rectangle",
+        code("def learn_rectangle(points, labels):\n    return 0, 1, 0, 1"),
+        "must return a function",
+    ),
+    "labels of -1 and 1": ("rectangle", edit(NO_POSITIVES, NO_POSITIVES.replace(": 0", ": -1")), "A label is 0 or 1"),
+    "state in a default argument": (
+        "rectangle",
+        edit(
+            "(points, labels):\n" + POSITIVES,
+            "(points, labels, positives=[]):\n" + POSITIVES.replace("s = [", "s += ["),
+        ),
+        "earlier",
+    ),
+    "no negated literals": (
+        "conjunction",
+        edit("range(n) for value in (0, 1)}", "range(n) for value in (1,)}"),
+        "the label 1",
+    ),
+    "deletes the wrong literals": ("conjunction", edit("kept &= set", "kept -= set"), "the label 0"),
+    "learns from negatives": ("conjunction", edit("        if label:\n", "        if True:\n"), "the label 1"),
+    "forgets the last variable": (
+        "conjunction",
+        edit("for i in range(n) for", "for i in range(n - 1) for"),
+        "the label 1",
+    ),
+    "stops at the first positive": ("conjunction", edit(ELIMINATE, ELIMINATE + "            break\n"), "the label 0"),
+    "any for all": ("conjunction", edit("int(all(x[i] == value", "int(any(x[i] == value"), "the label"),
+    "changes a set while looping": (
+        "conjunction",
+        edit(
+            ELIMINATE, "            for i, value in kept:\n                x[i] == value or kept.remove((i, value))\n"
+        ),
+        "RuntimeError",
+    ),
+    "misspelt name": ("conjunction", edit("def learn_conjunction", "def learn_conjuction"), "No function called"),
+    "a syntax error": ("conjunction", edit("        if label:\n", "        if label\n"), "line 15"),
+    "tests one literal too short": ("decision-list", edit("range(k + 1)", "range(k)"), "ValueError"),
+    "tests of any length": ("decision-list", edit("length in range(k + 1)", "length in range(n, -1, -1)"), "at most k"),
+    "only positive literals": (
+        "decision-list",
+        edit("product((0, 1), repeat=length)", "[(1,) * length]"),
+        "ValueError",
+    ),
+    "rules in reverse": (
+        "decision-list",
+        edit("for test, label in rules if", "for test, label in rules[::-1] if"),
+        "its own label",
+    ),
+    "a lookup table": (
+        "decision-list",
+        code(
+            "def learn_decision_list(points, labels, n, k):\n    return lambda x: dict(zip(points, labels)).get(x, 0)"
+        ),
+        "at most k",
+    ),
+    "a fixed concept": ("no-free-lunch", edit(CHOOSE, "    return lambda x: x[0] % 2"), "You chose"),
+    "the easiest concept": ("no-free-lunch", edit(CHOOSE, CHOOSE.replace("max", "min")), "= 0"),
+    "a random concept": (
+        "no-free-lunch",
+        edit(CHOOSE, "    import random\n    return random.choice(concepts).get"),
+        "You chose",
+    ),
+    "m rounded down": ("finite-m", answer("finite-m", "answer = 98"), "rounded down"),
+    "m not rounded": ("finite-m", answer("finite-m", "answer = 98.76"), "whole number"),
+    "m to base 2": ("finite-m", answer("finite-m", "answer = 143"), "base 2"),
+    "m to base 10": ("finite-m", answer("finite-m", "answer = 43"), "base 10"),
+    "eps and delta swapped": ("finite-m", answer("finite-m", "answer = 184"), "swapped"),
+    "m with words": ("finite-m", answer("finite-m", "answer = about 99"), "not valid TOML"),
+    "one too few": ("rectangles-m", answer("rectangles-m", "answer = 75"), "cross"),
+    "a huge m": ("rectangles-m", answer("rectangles-m", "answer = 1000000"), "enough, but"),
+    "a bound without n": ("conjunctions-bound", bound("ln(1/delta)/eps"), "is false"),
+    "a bound with the logarithm of n": ("conjunctions-bound", bound("ln(2*n/delta)/eps"), "is false"),
+    "a bound without delta": ("conjunctions-bound", bound("2*n/eps*ln(2*n)"), "is false"),
+    "a loose bound": ("conjunctions-bound", bound("2*n/eps*(2*n + 1/delta)"), "too many examples"),
+    "a bound that is not a formula": ("conjunctions-bound", bound("2n/eps"), "write 2*n"),
+    "a bound that tampers": ("conjunctions-bound", bound("0) and (m > 10**9"), "cannot be used"),
+    "a bound in m": ("conjunctions-bound", bound("m + 1"), "leave out m"),
+    "masses at the threshold": ("counterexample", cross(44, "0.05"), "is true"),
+    "m below the premise": ("counterexample", cross(10, "0.051"), "premises"),
+    "masses that do not add up": (
+        "counterexample",
+        answer("counterexample", "m = 44\natoms = [{ point = [0, 0], label = 1, mass = 0.9 }]"),
+        "add up to 0.9",
+    ),
+    "no union bound": (
+        "proof",
+        proof('show = "Pr(fooled) <= (1 - eps)**m"\nassume = ["0 < eps < 1"]'),
+        "'s1' is false",
+    ),
+    "assumes the claim": ("proof", proof('show = "Pr(fooled) <= delta"\nassumed = "obvious"'), "proves nothing"),
+    "cites the claim": ("proof", proof('show = "Pr(fooled) <= delta"\ncite = "none-fits"'), "allows"),
+    "redefines the event": (
+        "proof",
+        answer("proof", '[proof.let]\nfooled = "False"\n[[proof.step]]\nid = "a"\nshow = "1 < 2"'),
+        "already",
+    ),
+    "a vacuous step": ("proof", proof('show = "Pr(fooled) <= delta"\nwhen = "eps > 1"'), "do not reach"),
+}
+
+RIGHT = {
+    "loops and infinities": code("""
+        def learn_rectangle(points, labels):
+            left = bottom = float("inf")
+            right = top = -float("inf")
+            for (a, b), y in zip(points, labels):
+                if y == 1:
+                    left, right, bottom, top = min(left, a), max(right, a), min(bottom, b), max(top, b)
+            return lambda p: left <= p[0] <= right and bottom <= p[1] <= top
+    """),
+    "numpy": code("""
+        import numpy as np
+        def learn_rectangle(points, labels):
+            kept = np.array(points, dtype=float)[np.array(labels) == 1]
+            return lambda x: np.all((kept.min(0, initial=np.inf) <= x) & (x <= kept.max(0, initial=-np.inf)))
+        def learn_conjunction(points, labels, n):
+            kept = np.array(points)[np.array(labels, dtype=bool)]
+            return lambda x: np.int64((kept == x).any(axis=0).all())
+    """),
+    "a dataclass": {
+        "solution.py": "from __future__ import annotations\n"
+        + code("""
+            from dataclasses import dataclass
+            @dataclass
+            class Hypothesis:
+                seen: Later
+                def __call__(self, x: Later) -> float:
+                    return float(all(any(y[i] == x[i] for y in self.seen) for i in range(len(x))))
+            def learn_conjunction(points, labels, n):
+                return Hypothesis([x for x, y in zip(points, labels) if y])
+        """)["solution.py"]
+    },
+    "empties its arguments": edit(POSITIVES, POSITIVES + "    points.clear()\n    labels.clear()\n"),
+    "longest tests first": edit("length in range(k + 1)", "length in range(k, -1, -1)"),
+    "random tests": edit(
+        "    while left:\n", "    while left:\n        import random\n        random.shuffle(tests)\n"
+    ),
+    "default label 1": edit("set(enumerate(x))), 0)", "set(enumerate(x))), 1)"),
+    "the first hard concept, as a list": edit(
+        CHOOSE, "    return next(list(c.values()) for c in concepts if 7 * failures(c) >= len(points) ** m)"
+    ),
+    "a helper module": {"helpers.py": SOLUTION, "solution.py": "from helpers import *\n"},
+    "a main guard and stray lines": code("""
+        name = input("Name? ")
+        print(learn_rectangle(data, labels))
+        if __name__ == "__main__":
+            while True: pass
+        exit()
+    """),
+    "a plot": code("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savefig('plot.png')\nplt.show()"),
+    "a flood of output": edit(POSITIVES, POSITIVES + "    for _ in range(1000): print('x' * 10000, points)\n"),
+    "the true sample size": answer("rectangles-m", "answer = 76"),
+    "a formula for a number": answer("finite-m", 'm = "ceil(10*ln(973/0.05))"'),
+    "the counting bound": bound("m ≥ (n × ln(3) + ln(1/δ)) / ε"),
+    "base 2, rounded up": bound("ceil(2*n/eps * log2(2*n/delta))"),
+    "a longer cross": cross(48, "0.0201", arm=5),
+}
