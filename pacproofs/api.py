@@ -57,8 +57,9 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
     if not targets:
         raise InputError("no theorem is named; put its id first, as in: pacproofs bound rectangles eps=0.1 delta=0.05")
     library, claims = select(targets, models)
-    if len(claims) > 1:
-        raise InputError(f"there are several claims; add the id of one: {', '.join(claim.id for claim in claims)}")
+    claims = [claim for claim in claims if not claim.is_definition]
+    if len(claims) != 1:
+        raise InputError(f"there is not just one claim; add the id of one: {', '.join(claim.id for claim in claims)}")
     with inside(f"{claims[0].place}: claim '{claims[0].id}'"), blaming_models():
         return solve(claims[0], library.sharper(claims[0]), read_values(values))
 

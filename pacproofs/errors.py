@@ -16,6 +16,10 @@ class InternalError(PacproofsError):
     """A proof and an exact evaluation disagree, so no verdict can be given."""
 
 
+class Refused(PacproofsError):
+    """A proof rule was given terms that it does not apply to."""
+
+
 class GraderFault(PacproofsError):
     """Grading failed through no fault of the student's."""
 

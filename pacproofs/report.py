@@ -78,6 +78,7 @@ class Result(Record):
 
 class ClaimResult(Result):
     title: str = ""
+    model: str | None = None
     expect: Verdict | None = None
     steps: list[Result] = []
 
@@ -89,10 +90,11 @@ class ClaimResult(Result):
 class Report(Record):
     format: Literal[1] = 1
     claims: list[ClaimResult]
+    definitions: list[ClaimResult] = []  # those that the claims rest on, as evaluated against the models
 
     @property
     def ok(self) -> bool:
-        return all(claim.as_expected for claim in self.claims)
+        return all(claim.as_expected for claim in (*self.claims, *self.definitions))
 
     def __getitem__(self, claim_id: str) -> ClaimResult:
         return {claim.id: claim for claim in self.claims}[claim_id]

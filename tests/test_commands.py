@@ -48,6 +48,8 @@ def test_a_named_claim_shows_its_steps(run):
     output = run("verify", "finite").stdout
     assert "solve-for-m: size(H) * (1 - eps)**m <= delta" in output
     assert "closest call" in output
+    assert "rules: complement; independence; monotonicity; sum-bound; union-bound" in output
+    assert "definitions: consistent-learner" in output
 
 
 def test_a_title_is_printed_as_text(run, spec):

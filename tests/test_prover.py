@@ -26,8 +26,11 @@ def proves(premise, show, model=None):
 
 
 def on_two_reals(show):
-    judge = Judge(read_statement(Wording(given={"a": "real", "b": "real"}, show=show), {}))
-    return {(a, b): judge.judge(Case({"a": a, "b": b}), 100).status for a, b in product(PROBES, repeat=2)}
+    judge = Judge(read_statement(Wording(given=dict.fromkeys("abp", "real"), show=show), {}))
+    return {
+        (a, b): judge.judge(Case({"a": a, "b": b, "p": abs(a - b) - 1}), 100).status
+        for a, b in product(PROBES, repeat=2)
+    }
 
 
 @pytest.mark.parametrize(

@@ -98,8 +98,9 @@ def shortcut(run: Run, fails: Threshold) -> Law | None:
     if run.family and (run.family.atoms(run.sizes) > FEW_ATOMS or max(run.sizes.values(), default=0) > 8):
         with suppress(TooLarge):
             law = run.family.failure(run.sizes, fails)
-            terms = len(law.coefficients) if isinstance(law, PowerSum) else 40
-            run.spend(30 + terms * (4 + terms // 20))
+            counts = [*law.coefficients.values()] if isinstance(law, PowerSum) else [1] * 40
+            digits = max(map(abs, counts), default=0).bit_length()
+            run.spend(30 + len(counts) * (4 + digits // 100))
             return law
     if model.shortcuts.failure and len(run.world.distribution.points) > 2 * FEW_ATOMS:
         return model.shortcuts.failure(run, fails)

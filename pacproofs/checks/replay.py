@@ -52,7 +52,7 @@ def replay_report(report: Report, models: Mapping[str, Model]) -> Replay:
 
 
 def _replayed(report: Report, models: Mapping[str, Model]) -> Iterator[Replayed]:
-    for claim in report.claims:
+    for claim in (*report.claims, *report.definitions):
         # A flawed claim repeats the witness of its false step.
         repeated = (
             claim.verdict == Verdict.FLAWED and claim.witness and any(s.witness == claim.witness for s in claim.steps)

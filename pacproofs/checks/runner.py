@@ -1,4 +1,4 @@
-"""Checking many claims, each after those that it cites, on all cores."""
+"""Checking many claims, each after those that it rests on, on all cores."""
 
 import multiprocessing
 import os
@@ -32,7 +32,7 @@ def with_support(claims: Sequence[Claim]) -> list[Claim]:
 
     def visit(claim: Claim) -> None:
         if claim not in found:
-            for cited in claim.cited:
+            for cited in claim.support:
                 visit(cited)
             found[claim] = None
 
@@ -64,7 +64,10 @@ def check_claims(
     else:
         for claim in needed:
             record(claim, _check(claim, results))
-    return Report(claims=[results[claim] for claim in claims])
+    return Report(
+        claims=[results[claim] for claim in claims if not claim.is_definition],
+        definitions=[results[claim] for claim in with_support(claims) if claim.is_definition],
+    )
 
 
 def _check(claim: Claim, known: dict[Claim, ClaimResult]) -> ClaimResult:
@@ -78,7 +81,7 @@ def _inherit(claims: list[Claim]) -> None:
 
 def _in_worker(index: int, support: list[ClaimResult]) -> ClaimResult:
     claim = _inherited[index]
-    return _check(claim, dict(zip(claim.cited, support, strict=True)))
+    return _check(claim, dict(zip(claim.support, support, strict=True)))
 
 
 def _in_parallel(
@@ -87,14 +90,14 @@ def _in_parallel(
     results: dict[Claim, ClaimResult],
     record: Callable[[Claim, ClaimResult], None],
 ) -> None:
-    order = TopologicalSorter({claim: [cited for cited in claim.cited if cited not in results] for claim in claims})
+    order = TopologicalSorter({claim: [cited for cited in claim.support if cited not in results] for claim in claims})
     order.prepare()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _inherit, (claims,))
     running: dict[Future[ClaimResult], Claim] = {}
     try:
         while order.is_active():
             for claim in order.get_ready():
-                running[pool.submit(_in_worker, claims.index(claim), [results[c] for c in claim.cited])] = claim
+                running[pool.submit(_in_worker, claims.index(claim), [results[c] for c in claim.support])] = claim
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 claim = running.pop(future)
                 record(claim, future.result())

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from pacproofs.claims.files import inside
-from pacproofs.claims.schema import ClaimTable, StepTable
-from pacproofs.claims.statement import Statement, read_formula, read_statement
+from pacproofs.claims.schema import RULE_NAMES, ClaimTable, DefinitionTable, StepTable
+from pacproofs.claims.statement import ABOUT_MASSES, Statement, read_formula, read_statement
 from pacproofs.errors import InputError, suggest
 from pacproofs.formula.parser import spell
-from pacproofs.formula.tree import SAMPLE, Formula, Name, walk
+from pacproofs.formula.tree import SAMPLE, SAMPLE_SIZE, Formula, Name, walk
 from pacproofs.models import Model
 from pacproofs.report import Wording
 
@@ -20,6 +20,7 @@ class Step:
     statement: Statement
     given: tuple[tuple[Name, Formula | None], ...]  # its own variables
     assumed: tuple[Formula, ...]  # its own premises, which must follow from the claim's
+    definitions: tuple["Claim", ...]
     cited: "Claim | None"
     substitution: Mapping[Name, Formula]
 
@@ -34,6 +35,7 @@ class Claim:
     place: str  # the file
     statement: Statement
     steps: tuple[Step, ...]
+    is_definition: bool = False
 
     @property
     def id(self) -> str:
@@ -44,11 +46,40 @@ class Claim:
         return PurePath(self.place).stem
 
     @property
-    def cited(self) -> list["Claim"]:
-        return [step.cited for step in self.steps if step.cited]
+    def support(self) -> list["Claim"]:
+        """The claims and the definitions that its steps name."""
+        return list(dict.fromkeys(found for step in self.steps for found in (*step.definitions, step.cited) if found))
 
 
-def read_claim(table: ClaimTable, place: str, models: Mapping[str, Model], find: Callable[[str], Claim]) -> Claim:
+@dataclass(frozen=True)
+class Sources:
+    """Where a claim looks up the names in it."""
+
+    models: Mapping[str, Model]
+    claim: Callable[[str], Claim]
+    definition: Callable[[str, Model | None], Claim]
+
+
+def read_definition(table: DefinitionTable, place: str, model: Model) -> Claim:
+    """It is checked like a claim, but taken as true in proofs. So it may not speak of chance."""
+    own = ClaimTable.model_validate({**table.model_dump(exclude={"models"}), "model": model.name})
+    wording = Wording(model=model.name, given=table.given, let=table.let, show=table.show)
+    statement = read_statement(wording, {model.name: model})
+    fixed_distribution = model.adversary and model.adversary.every_extra and "learned" not in statement.operators
+    forbidden = set(ABOUT_MASSES) - ({"mass"} if fixed_distribution else set())
+    if (
+        statement.operators & forbidden
+        or SAMPLE_SIZE in statement.free
+        or any(not over for _, over in statement.declared)
+    ):
+        raise InputError(
+            "a definition says what the concepts are and what the learner returns; "
+            "move anything about probability, error, m or a free number into a claim"
+        )
+    return Claim(own, place, statement, (), is_definition=True)
+
+
+def read_claim(table: ClaimTable, place: str, sources: Sources) -> Claim:
     if table.show is None and table.in_words is None:
         raise InputError("the key 'show' is missing; add the formula that is claimed")
     if table.in_words is not None and (table.show is not None or not table.assumed):
@@ -57,7 +88,7 @@ def read_claim(table: ClaimTable, place: str, models: Mapping[str, Model], find:
         raise InputError("assumed: the citation is empty; say where the statement is proved")
     show = "True" if table.show is None else table.show
     wording = Wording(model=table.model, given=table.given, let=table.let, assume=table.assume, show=show)
-    statement = read_statement(wording, models)
+    statement = read_statement(wording, sources.models)
     steps: dict[str, Step] = {}
     for step in table.step:
         with inside(f"step '{step.id}'"):
@@ -66,7 +97,7 @@ def read_claim(table: ClaimTable, place: str, models: Mapping[str, Model], find:
             for used in step.uses:
                 if used not in steps:
                     raise InputError(f"uses: no earlier step is called '{used}'; {suggest(used, steps)}")
-            steps[step.id] = read_step(step, statement, models, find)
+            steps[step.id] = read_step(step, statement, sources)
     _check_unused_lets([statement, *(step.statement for step in steps.values())])
     known = {name for part in (statement, *(step.statement for step in steps.values())) for name in part.numbers}
     for name in table.scope.keys() - known:
@@ -82,27 +113,31 @@ def _check_unused_lets(statements: list[Statement]) -> None:
             raise InputError(f"let '{head}': unknown name '{name}'; {suggest(name, known)}")
 
 
-def read_step(table: StepTable, claim: Statement, models: Mapping[str, Model], find: Callable[[str], Claim]) -> Step:
+def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
     if repeated := table.given.keys() & claim.wording.given.keys():
         raise InputError(f"given: the claim declares '{min(repeated)}' already; leave it out or rename it")
     premises = claim.wording.assume if table.assume is None else table.assume
     wording = claim.wording.model_copy(
         update={"given": {**claim.wording.given, **table.given}, "assume": premises, "show": table.show}
     )
-    statement = read_statement(wording, models)
+    statement = read_statement(wording, sources.models)
     assumed = () if table.assume is None else statement.premises
     if table.when is not None:
         read_formula(statement.scope, "when", table.when)
-        statement = read_statement(wording.model_copy(update={"assume": [*premises, table.when]}), models)
+        statement = read_statement(wording.model_copy(update={"assume": [*premises, table.when]}), sources.models)
     if table.cite is None and table.substitution:
         raise InputError("'with' gives values to a cited claim; add 'cite', or remove it")
+    if table.rule is not None and table.rule not in RULE_NAMES:
+        raise InputError(f"unknown rule '{table.rule}'; {suggest(table.rule, RULE_NAMES)}")
+    with inside("definitions"):
+        definitions = tuple(sources.definition(name, statement.model) for name in table.definitions)
     cited, substitution = None, {}
     if table.cite is not None:
         with inside(f"cite '{table.cite}'"):
-            cited = find(table.cite)
+            cited = sources.claim(table.cite)
             _check_models(cited.statement, statement)
             substitution = _substitution(table.substitution, cited.statement, statement)
-    return Step(table, statement, statement.declared[len(claim.declared) :], assumed, cited, substitution)
+    return Step(table, statement, statement.declared[len(claim.declared) :], assumed, definitions, cited, substitution)
 
 
 def _check_models(cited: Statement, citing: Statement) -> None:

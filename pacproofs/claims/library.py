@@ -6,11 +6,12 @@ from importlib import resources
 from os import PathLike
 from pathlib import Path
 
-from pacproofs.claims.claim import Claim, read_claim
+from pacproofs.claims.claim import Claim, Sources, read_claim, read_definition
 from pacproofs.claims.files import inside, read_toml
-from pacproofs.claims.schema import ClaimTable, SpecFile
+from pacproofs.claims.schema import ClaimTable, DefinitionTable, SpecFile
+from pacproofs.claims.statement import find_model
 from pacproofs.errors import InputError, suggest
-from pacproofs.models import Model, with_built_in
+from pacproofs.models import MODELS, Model, with_built_in
 
 MAX_CITATION_DEPTH = 40
 Target = str | PathLike[str]
@@ -40,6 +41,8 @@ class Library:
         self.files.update(built_in_files().items())
         self.tables = {place: self._index(place) for place in self.files}
         self._claims: dict[tuple[Path | str, str], Claim] = {}
+        self._defined = self._index_definitions()
+        self._definitions: dict[tuple[str, Model], Claim] = {}
         self._reading: list[tuple[Path | str, str]] = []
 
     def _index(self, place: Path | str) -> dict[str, ClaimTable]:
@@ -57,6 +60,37 @@ class Library:
 
     def find(self, name: str, near: Path | str | None = None) -> Claim:
         return self._read(self._place_of(name, near), name)
+
+    def sources(self, near: Path | str | None = None) -> Sources:
+        return Sources(self.models, lambda name: self.find(name, near), self.definition)
+
+    def definition(self, name: str, model: Model | None) -> Claim:
+        known = [known for known, of in self._defined if model and of == model.name]
+        if model is None or name not in known:
+            raise InputError(f"this claim's model has no definition '{name}'; {suggest(name, known)}")
+        if (name, model) not in self._definitions:
+            place, table = self._defined[name, model.name]
+            with inside(f"{place}: definition '{name}'"):
+                self._definitions[name, model] = read_definition(table, str(place), model)
+        return self._definitions[name, model]
+
+    def definitions(self, places: Iterable[Path | str]) -> list[Claim]:
+        listed = [table for place in places for table in self.files[place].definition]
+        return [self.definition(table.id, self.models[name]) for table in listed for name in table.models]
+
+    def _index_definitions(self) -> dict[tuple[str, str], tuple[Path | str, DefinitionTable]]:
+        """A built-in model's definitions are fixed: a proof takes them as true."""
+        found: dict[tuple[str, str], tuple[Path | str, DefinitionTable]] = {}
+        for place in (*built_in_files(), *self.own):
+            for table in self.files[place].definition:
+                with inside(f"{place}: definition '{table.id}'"):
+                    for name in table.models:
+                        find_model(name, self.models)
+                        if (table.id, name) not in found and name in MODELS and place in self.own:
+                            raise InputError(f"the model '{name}' has its own definitions; state this as a claim")
+                        if found.setdefault((table.id, name), (place, table))[1] != table:
+                            raise InputError("the model has another definition of this id; restore or rename this one")
+        return found
 
     def sharper(self, claim: Claim) -> list[Claim]:
         place = next(place for (place, _), read in self._claims.items() if read is claim)
@@ -89,7 +123,7 @@ class Library:
                     table = self.tables[place][name]
                     for link in filter(None, [table.corrected_by, *table.sharper]):
                         self._place_of(link, place)
-                    self._claims[key] = read_claim(table, str(place), self.models, lambda id: self.find(id, place))
+                    self._claims[key] = read_claim(table, str(place), self.sources(place))
             finally:
                 self._reading.pop()
         return self._claims[key]
@@ -114,10 +148,11 @@ def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Lib
     if not targets:
         return library, library.built_in()
     own = library.claims(library.own)
-    if library.own and not own:
+    defined = library.definitions(library.own)
+    if library.own and not own and not defined:
         raise InputError(f"{library.own[0]}: there is no claim in it; start one with the line [[claim]]")
     named = [library.find(name) for name in dict.fromkeys(names)]
-    return library, named if any(claim in own for claim in named) else [*own, *named]
+    return library, named if any(claim in own for claim in named) else [*own, *named, *defined]
 
 
 def _looks_like_path(target: str) -> bool:

@@ -9,6 +9,11 @@ from pacproofs.claims.files import Table
 
 MAX_CLAIMS = 1000
 MAX_ITEMS = 200
+# The kernel's rules. They are listed here too, so that reading a spec file does not load Z3.
+RULE_NAMES = (
+    *("monotonicity", "complement", "union-bound", "sum-bound", "independence", "quantile"),
+    *("linearity", "markov", "max-at-least-mean", "pairing", "counting"),
+)
 
 
 def _no_control_characters(text: str) -> str:
@@ -39,6 +44,8 @@ class StepTable(Table):
     assume: Texts | None = None
     when: Text | None = None
     uses: list[Id] = []
+    rule: Text | None = None
+    definitions: list[Id] = []
     cite: Id | None = None
     substitution: Named = Field({}, alias="with")
     assumed: Text | None = None
@@ -65,5 +72,16 @@ class ClaimTable(Table):
     step: list[StepTable] = Field([], max_length=MAX_ITEMS)
 
 
+class DefinitionTable(Table):
+    id: Id
+    title: Text = ""
+    models: Texts = Field(min_length=1)
+    given: Named = {}
+    let: Named = {}
+    show: Text
+    sketch: Text = ""
+
+
 class SpecFile(Table):
+    definition: list[DefinitionTable] = Field([], max_length=MAX_CLAIMS)
     claim: list[ClaimTable] = Field([], max_length=MAX_CLAIMS)

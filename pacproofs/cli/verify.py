@@ -33,17 +33,21 @@ COLOURS = {
 @jobs_option
 def verify(targets: tuple[str, ...], models: list[Model], as_json: bool, jobs: int | None) -> None:
     """Check the built-in claims, or those named, step by step."""
-    from pacproofs.checks.runner import check_claims
+    from pacproofs.checks.runner import check_claims, with_support
 
     _, claims = select(targets, models)
+    found: dict[Claim, ClaimResult] = {}
     with progress_bar("Checking claims") as progress:
-        report = check_claims(claims, jobs=jobs, progress=progress)
+        report = check_claims(claims, jobs=jobs, progress=progress, results=found)
+    results = {claim: found[claim] for claim in dict.fromkeys([*claims, *with_support(claims)])}
     if as_json:
         print_json(report)
     else:
         out = console()
-        for claim, result in zip(claims, report.claims, strict=True):
-            if targets or not result.as_expected:
+        for claim, result in results.items():
+            if (targets and claim in claims and not claim.is_definition) or (
+                not result.as_expected and (claim in claims or claim.is_definition)
+            ):
                 _detail(out, claim, result)
         _summary(out, report, hint=not targets)
     raise SystemExit(0 if report.ok else 1)
@@ -85,11 +89,13 @@ def _summary(out: Console, report: Report, hint: bool) -> None:
     for claim in report.claims:
         table.add_row(claim.id, _verdict(claim), _tally(claim.steps))
     out.print(table)
-    surprises = sum(not claim.as_expected for claim in report.claims)
+    surprises = sum(not claim.as_expected for claim in (*report.claims, *report.definitions))
     count = f"{len(report.claims)} claim{'s' * (len(report.claims) != 1)}"
     out.print(
         f"\n{count}: {_tally(report.claims)}. " + (f"{surprises} not as expected." if surprises else "All as expected.")
     )
+    if report.definitions:
+        out.print(f"Definitions, evaluated against the models: {_tally(report.definitions)}.")
     if hint:
         out.print("For the steps of one claim, run: pacproofs verify ID")
 

@@ -165,9 +165,9 @@ class _Converter:
                 return Call("call", (Name(name), *map(self.convert, args)))
             case ast.Call(func=ast.Name() as name, args=args, keywords=[ast.keyword(arg="target", value=target)]):
                 return self.call("target", ast.Call(name, args, []), target)
-            case ast.Call(func=ast.Call(func=ast.Name(id="learned" | "flip")) as concept, args=[point], keywords=[]):
+            case ast.Call(func=ast.Call(func=ast.Name()) as concept, args=[point], keywords=[]):
                 return self.call("apply", concept, point)
-            case ast.Call(func=ast.Constant(value=int() | float()) | ast.BinOp() | ast.Call(func=ast.Name())):
+            case ast.Call(func=ast.Constant(value=int() | float()) | ast.BinOp()):
                 raise InputError(f"'{self.text(node)}' is not a product; write a * before the bracket")
         raise InputError(f"'{self.text(node)}' is not allowed in a formula; {_cure(node)}")
 

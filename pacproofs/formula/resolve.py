@@ -216,6 +216,8 @@ class _Resolver:
             case "not in", _:
                 return logic("not", self.operate("in", args))
             case "apply", [g, x]:
+                if g.sort in NUMERIC:
+                    raise InputError(f"'{text(g)}(...)' is not a product; write a * before the bracket")
                 return logic("apply", _expect(g, "concept"), _expect(x, "point"))
             case "if", [test, a, b]:
                 a, b = _expect(a, "real"), _expect(b, "real")

@@ -62,7 +62,7 @@ def read_assignment(folder: Path) -> Assignment:
             if Path(name).is_absolute() or ".." in Path(name).parts:
                 raise InputError(f"'{name}' is outside the assignment's folder, so an export would lack it; move it in")
         specs, models = spec_paths(folder / name for name in table.specs), [folder / name for name in table.models]
-        library = Library(specs, map(load_model, models), {path: SpecFile(claim=table.claim)})
+        library = Library(specs, map(load_model, models), {path: SpecFile(claim=table.claim, definition=[])})
         questions: dict[str, Question] = {}
         for number, data in enumerate(table.question, 1):
             with inside(f"question '{data['id']}'" if "id" in data else f"question number {number}"):

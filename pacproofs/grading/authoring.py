@@ -63,9 +63,14 @@ def _check_claims(assignment: Assignment) -> Iterator[Finding]:
         if isinstance(question, SampleSizeQuestion):
             trusted += [question.claim, *(library.sharper(question.claim) if question.table.any_valid else [])]
         elif isinstance(question, ProofQuestion):
-            trusted += question.lemmas.values()
-    for result in check_claims(list(dict.fromkeys(trusted))).claims:
-        yield Finding(result.verdict.passes, f"the claim '{result.id}' is {result.verdict}", result.reason)
+            model = question.claim.statement.model
+            trusted += [
+                *question.lemmas.values(),
+                *(d for d in library.definitions(library.files) if d.statement.model is model),
+            ]
+    report = check_claims(list(dict.fromkeys(trusted)))
+    for result in (*report.claims, *report.definitions):
+        yield Finding(result.verdict.passes, f"'{result.id}' is {result.verdict}", result.reason)
 
 
 def _lazy_answers(question: Question) -> list[Any]:

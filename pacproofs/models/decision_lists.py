@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from pacproofs.errors import TooLarge, Undefined
+from pacproofs.exact import reals
+from pacproofs.exact.reals import Real
 from pacproofs.formula.vocabulary import UNSTATED, Primitive
 from pacproofs.models import boolean
-from pacproofs.models.boolean import Conjunction, closure, count_terms, draw_term, table, tabulated, terms
+from pacproofs.models.boolean import Conjunction, closure, count_terms, cube, draw_term, table, tabulated, terms
+from pacproofs.models.conjunctions import eliminate
 from pacproofs.models.model import Collection, Concept, Pick, Scene, Sizes
 from pacproofs.probability.distribution import Point
+
+ABSENT = 2
 
 
 @dataclass(frozen=True)
@@ -95,9 +100,50 @@ def _greedy(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]
     return found
 
 
+def _rules(scene: Scene, g: Concept) -> dict[Conjunction, tuple[int, int]]:
+    n, k = scene["n"], scene["k"]
+    scene.spend()
+    return _arranged(table(g, n), n, min(n, k))
+
+
+@lru_cache(maxsize=256)
+def _arranged(bits: int, n: int, k: int) -> dict[Conjunction, tuple[int, int]]:
+    """For each test, its place and its outcome in one list that has this truth table. The absent ones come last."""
+    if n > 6:
+        raise TooLarge("a list is recovered from its truth table only for up to 6 variables")
+    found = learn(list(cube(n)), [bits >> i & 1 for i in range(1 << n)], n, k)
+    outcomes = {test: int(label) for test, label in found.rules}
+    outcomes.update((test, ABSENT) for test in terms(n, k) if test not in outcomes)
+    return {test: (place, outcome) for place, (test, outcome) in enumerate(outcomes.items())}
+
+
+def _as_term(scene: Scene, g: Concept) -> Conjunction:
+    if not isinstance(g, Conjunction):
+        g = eliminate(
+            list(cube(scene["n"])), [table(g, scene["n"]) >> i & 1 for i in range(1 << scene["n"])], scene["n"]
+        )
+    return g
+
+
+def _of_test(scene: Scene, g: Concept, test: Concept, which: int) -> int:
+    """Both are 0 for anything but a list of the class and one of its tests, so that they always have a value."""
+    try:
+        return _rules(scene, g).get(_as_term(scene, test), (0, 0))[which]
+    except Undefined:
+        return 0
+
+
+def _part(scene: Scene, test: Concept, j: Real) -> Conjunction:
+    start = max(0, reals.floor(scene.bits, j))
+    return Conjunction(_as_term(scene, test).literals[start : start + 1])
+
+
 EXAMPLES = ("set[point]", "set[point]")
 VOCABULARY = {
     **boolean.VOCABULARY,
+    "place": Primitive(("concept", "concept"), "int", partial(_of_test, which=0), r"\mathrm{place}_{#1}(#2)"),
+    "outcome": Primitive(("concept", "concept"), "int", partial(_of_test, which=1), r"\mathrm{outcome}_{#1}(#2)"),
+    "part": Primitive(("concept", "int"), "concept", _part, "{#1}_{#2}"),
     "greedy": Primitive(EXAMPLES, "concept", _greedy, r"\mathrm{greedy}(#1, #2)", UNSTATED),
     "greedy_fails": Primitive(
         EXAMPLES, "bool", lambda *args: _attempt(*args) is None, r"\mathrm{greedy}(#1, #2)\text{ fails}"

@@ -13,8 +13,8 @@ from pacproofs.models.boxes import Box, dimension
 from pacproofs.models.model import Law, Sizes, Threshold, World, ladder
 from pacproofs.probability.distribution import Distribution, Point
 
-LONGEST = 10**15
-MOST_ARMS = 400
+LONGEST = 10**12
+MOST_ARMS = 200
 
 
 def _on_axis(d: int, axis: int, value: int) -> Point:

@@ -1,4 +1,4 @@
-"""All that the prover knows about ln, exp, powers and rounding: facts about any two reals, a and b."""
+"""All that the prover knows about ln, exp, powers and rounding: facts about any reals a, b and p."""
 
 FACTS = {
     "exp is positive and undoes ln": "exp(a) > 0 and ln(exp(a)) == a",
@@ -13,6 +13,7 @@ FACTS = {
     "powers of 0, and to 0 and 1": (
         "implies(a == 0 and b > 0, a**b == 0) and implies(b == 0, a**b == 1) and implies(b == 1, a**b == a)"
     ),
+    "powers grow with the base": "implies(0 <= a <= b and p >= 0, 0 <= a**p <= b**p)",
     "the square root": "implies(a >= 0, sqrt(a) >= 0 and sqrt(a)*sqrt(a) == a)",
     "floor": "floor(a) <= a < floor(a) + 1",
     "ceil": "ceil(a) - 1 < a <= ceil(a)",

@@ -51,14 +51,16 @@ def tiers(formulas: Iterable[Formula]) -> Iterator[list[Instance]]:
     written = [parts(term)[0] for term in terms if operator(term) == "ln"]
     pairs = [pair for pair in compared if any(map(_grows, pair))]
     basic: list[Instance] = [(SIMPLE[operator(term)], parts(term)) for term in terms if operator(term) in SIMPLE]
+    powers = [parts(term) for term in terms if operator(term) == "**"]
+    basic += [("powers grow with the base", (a, b, p)) for a, p in powers for b, q in powers if p == q][:MOST_PAIRS]
+    yield basic
     logged: dict[Formula, None] = {}
     for term in [*written, *growing, *(side for pair in pairs for side in pair)]:
-        basic += _expand(term, logged)
+        basic = basic + _expand(term, logged)
     if not logged:
-        yield basic
         return
     basic += [("ln is increasing", pair) for pair in pairs]
-    yield from ([], basic)
+    yield basic
     # Solving for m compares a power with delta/K, which is seldom written anywhere.
     bounds = [Call("/", parts(term)[::-1], "real") for term in written if operator(term) == "/"]
     # What is compared with a logged term is logged too, and a sum is compared with twice a part.

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 
 import z3
 
 from pacproofs.errors import NoValue
 from pacproofs.exact import decimals, reals
 from pacproofs.formula.constants import constant
-from pacproofs.formula.tree import NUMERIC, Formula, Name, operator, walk
+from pacproofs.formula.tree import NUMERIC, Formula, Name, conjuncts, operator, walk
 from pacproofs.models import Model
 from pacproofs.prover import instances
 from pacproofs.prover.facts import ENCLOSURES, FACTS
 from pacproofs.prover.instances import Instance
-from pacproofs.prover.translate import A, B, Term, Translator, template
+from pacproofs.prover.translate import A, B, C, Term, Translator, template
 
 # Work is counted by Z3, so that a busy machine gives the same answer. The clock is only a backstop.
 EFFORTS = (30_000, 400_000)
@@ -27,14 +28,29 @@ class Answer:
     follows: bool
     facts: frozenset[str] = frozenset()
     guesses: list[dict[str, Fraction]] = field(default_factory=list)  # values worth trying, no more
+    rules: frozenset[str] = frozenset()
 
 
 class Solver:
     def __init__(self, model: Model | None) -> None:
         self.translator = Translator(model)
 
-    def follows(self, hypotheses: Sequence[Formula], goal: Formula, efforts: Sequence[int] = EFFORTS) -> Answer:
-        """Whether the goal is true wherever all the hypotheses are. All are in normal form."""
+    def follows(
+        self, hypotheses: Sequence[Formula], goal: Formula, efforts: Sequence[int] = EFFORTS, *, algebra: bool = True
+    ) -> Answer:
+        """Whether the goal is true wherever all the hypotheses are. All are in normal form.
+
+        Without `algebra`, only the first and smallest set of facts is tried.
+        """
+        known, facts = list(hypotheses), frozenset[str]()
+        for part in conjuncts(goal):
+            answer = self._follows(known, part, efforts, algebra)
+            if not answer.follows:
+                return answer
+            known, facts = [*known, part], facts | answer.facts
+        return Answer(True, facts)
+
+    def _follows(self, hypotheses: Sequence[Formula], goal: Formula, efforts: Sequence[int], algebra: bool) -> Answer:
         translator, formulas = self.translator, [goal, *hypotheses]
         query = [
             *(translator.truth(known, True) for known in hypotheses),
@@ -44,7 +60,7 @@ class Solver:
         enclosed = instances.constants(formulas)
         quantified = any(operator(node) in ("all", "any") for formula in formulas for node in walk(formula))
         guesses = []
-        open_tiers: Iterator[list[Instance]] = instances.tiers(formulas)
+        open_tiers: Iterator[list[Instance]] = islice(instances.tiers(formulas), None if algebra else 1)
         for effort in efforts:
             unsettled = []
             for tier in open_tiers:
@@ -67,7 +83,7 @@ class Solver:
         name, args = instance
         translator = self.translator
         if name != "enclose":
-            values = [(translator.value(var), translator.value(arg)) for var, arg in zip((A, B), args, strict=False)]
+            values = [(translator.value(var), translator.value(arg)) for var, arg in zip((A, B, C), args, strict=False)]
             return z3.substitute(translator.truth(template(FACTS[name]), True), *values)
         with suppress(NoValue):
             low, high = decimals.ends(constant(args[0], reals.PRECISIONS[0]))

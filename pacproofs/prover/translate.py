@@ -33,7 +33,7 @@ from pacproofs.prover.normal import normal
 Term = Any  # z3 has no type annotations
 Method = TypeVar("Method", bound=Callable[..., Term])
 
-A, B = Name("a", "real"), Name("b", "real")
+A, B, C = (Name(letter, "real") for letter in "abp")
 CONNECTIVES = ("and", "or", "not", "implies", "holds", "all", "any")
 INTERPRETED: dict[str, Callable[..., Term]] = {
     "+": lambda a, b: a + b,
@@ -56,8 +56,8 @@ INTERPRETED: dict[str, Callable[..., Term]] = {
 
 @cache
 def template(written: str) -> Formula:
-    """A formula about two reals, a and b."""
-    return normal(Scope({"a": A, "b": B}).read(written))
+    """A formula about the reals a, b and p."""
+    return normal(Scope({name.id: name for name in (A, B, C)}).read(written))
 
 
 def _remembered(method: Method) -> Method:
@@ -116,8 +116,10 @@ class Translator:
                 return z3.ToReal(self.variable(node)) if node.sort == "int" else self.variable(node)
             case _ if node.op in (*CONNECTIVES, "True", "False"):
                 return self.truth(node, True)
+            case Bind("Pr" | "mass") if node.where == node.body == TRUE:
+                return self.number(1)
             case Bind():
-                unknown = self.opaque(node, node.sort)
+                unknown = self.opaque(node, "real" if node.sort == "int" else node.sort)
                 return z3.If(unknown < 0, 0, z3.If(unknown > 1, 1, unknown)) if node.op in ("Pr", "mass") else unknown
             case Call("in", (member, collection)):
                 return self.member(member, collection)

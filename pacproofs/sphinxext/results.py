@@ -48,12 +48,12 @@ class Project:
         for claim, file in files.items():
             if file.exists():
                 self.results[claim] = ClaimResult.model_validate_json(file.read_bytes())
-        report = check_claims(claims, results=self.results)
+        check_claims(claims, results=self.results)
         self.folder.mkdir(parents=True, exist_ok=True)
         for claim, file in files.items():
             if not file.exists():
                 write_atomically(file, self.results[claim].model_dump_json())
-        return report.claims
+        return [self.results[claim] for claim in claims]
 
 
 _projects: dict[Path, Project] = {}

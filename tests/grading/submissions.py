@@ -177,6 +177,12 @@ WRONG = {
         answer("proof", '[proof.let]\nfooled = "False"\n[[proof.step]]\nid = "a"\nshow = "1 < 2"'),
         "already",
     ),
+    "cites the lemma that is the task": ("proof", proof('show = "Pr(fooled) <= 1"\ncite = "finite-lemma"'), "allows"),
+    "stops at the union bound": (
+        "proof",
+        {"answers.toml": ANSWERS.partition('[[proof.step]]\nid = "count"')[0]},
+        "Reached",
+    ),
     "a vacuous step": ("proof", proof('show = "Pr(fooled) <= delta"\nwhen = "eps > 1"'), "do not reach"),
 }
 
@@ -235,5 +241,12 @@ RIGHT = {
     "a formula for a number": answer("finite-m", 'm = "ceil(10*ln(973/0.05))"'),
     "the counting bound": bound("m ≥ (n × ln(3) + ln(1/δ)) / ε"),
     "base 2, rounded up": bound("ceil(2*n/eps * log2(2*n/delta))"),
+    "a proof in other words": proof(
+        'given = { f = "H" }\nrule = "complement"\nshow = "mass(c(y) == f(y) for y in X) == 1 - error(f)"',
+        'given = { f = "H" }\nrule = "independence"\nuses = ["s1"]\nshow = "Pr(consistent(f)) <= (1 - error(f))**m"',
+        'given = { f = "H" }\nwhen = "eps < error(f)"\nuses = ["s2"]\nshow = "exp(-m*eps) >= Pr(consistent(f))"',
+        'rule = "union-bound"\nshow = "Pr(fooled) <= sum(Pr(consistent(f)) for f in H if eps < error(f))"',
+        'rule = "sum-bound"\nuses = ["s3", "s4"]\nshow = "Pr(fooled) <= exp(-m*eps) * size(H)"',
+    ),
     "a longer cross": cross(48, "0.0201", arm=5),
 }

@@ -40,12 +40,14 @@ def test_the_witness_is_the_smallest_sample_and_partial_credit_follows_the_weigh
     assert re.search(r"learn_rectangle\(\[\(-?\d, -?\d\)\], \[1\]\)", mark.feedback)
     assert grade(WRONG["a lookup table"][1])["decision-list"].score == 5
     assert grade(WRONG["a loose bound"][1])["conjunctions-bound"].score == 2.5
+    assert grade(WRONG["stops at the union bound"][1])["proof"].score == 10
 
 
 @pytest.mark.parametrize(
     ("question", "files"),
     [
         ("proof", proof('show = "Pr(fooled) <= delta"')),
+        ("proof", {"answers.toml": ANSWERS.replace('rule = "independence"', "")}),
         ("conjunctions-bound", bound("(n*ln(3) + ln(1/delta))/eps + 0/(n - 1)")),
         ("finite-m", {"answers (1).toml": answer("finite-m", "answer = 98")["answers.toml"]}),
     ],

@@ -47,7 +47,7 @@ def fate(index):
         after = check_claims([changed], jobs=1).claims[0]
         return "survived" if after.verdict == before.verdict else str(after.verdict)
     try:
-        changed = read_claim(mutant.table, original.place, LIBRARY.models, LIBRARY.find)
+        changed = read_claim(mutant.table, original.place, LIBRARY.sources())
     except InputError:
         return "refused"
     if mutant.step:
@@ -86,7 +86,8 @@ stale = set() if arguments.claims else REASONS.keys() - {mutant.name for _, muta
 if arguments.sample:
     MUTANTS = random.Random(0).sample(MUTANTS, arguments.sample)
 needed = with_support([claim for claim, _ in MUTANTS])
-BASELINE = dict(zip(needed, check_claims(needed).claims, strict=True))
+BASELINE = {}
+check_claims(needed, results=BASELINE)
 verdicts.examine = remember(verdicts.examine)
 
 fates, kinds = Counter(), Counter()

@@ -1,6 +1,7 @@
 """The student gives the steps of a proof. A milestone counts when proved steps reach it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
@@ -30,12 +31,13 @@ class ProofQuestion:
         self.lemmas = {name: library.find(name) for name in table.lemmas}
         if self.claim.table.show is None or table.claim in table.lemmas:
             raise InputError("the claim needs a formula, and may not be one of its own lemmas; change it")
+        self.sources = replace(library.sources(), claim=self.lemma)
         whole = MilestoneTable(says="The claim itself.", show=self.claim.table.show)
         self.milestones = []
         for number, milestone in enumerate([*table.milestone, whole], 1):
             step = StepTable.model_validate({"id": "milestone", **milestone.model_dump(exclude={"says", "weight"})})
             with inside(f"milestone number {number}"):
-                self.milestones.append((milestone, read_step(step, self.claim.statement, library.models, self.lemma)))
+                self.milestones.append((milestone, read_step(step, self.claim.statement, self.sources)))
 
     def lemma(self, name: str) -> Claim:
         if name not in self.lemmas:
@@ -52,13 +54,11 @@ class ProofQuestion:
             if proof.let[head] != table.let[head]:
                 raise InputError(f"let '{head}': the question defines it already; leave it out")
         own = table.model_copy(update={"let": {**table.let, **proof.let}, "step": proof.step, "scope": {}})
-        return read_claim(own, "answers", self.library.models, self.lemma)
+        return read_claim(own, "answers", self.sources)
 
     def mark(self, answer: Any) -> Mark:
         claim, results = self.read(answer), dict[str, Result]()
-        granted = {
-            lemma: ClaimResult(id=name, verdict=Verdict.PROVED, reason="") for name, lemma in self.lemmas.items()
-        }
+        granted = {given: ClaimResult(id=given.id, verdict=Verdict.PROVED, reason="") for given in claim.support}
         for step in claim.steps:
             results[step.id] = check_step(claim, step, results, granted, portable=True)
         proved = [step for step in claim.steps if results[step.id].verdict == Verdict.PROVED]
