@@ -113,7 +113,10 @@ SPACES = {
         [terms(CHANCES, MASSES), terms(SUMS[7:], [f"{MASSES[0]} + {MASSES[3]}", f"{CHANCES[0]} + {CHANCES[2]}"])],
         {},
     ),
-    "sum-bound": ([terms(SUMS, [UNEVEN]), terms(NUMBERS)], {"upper": BOTH, "spare": [None, *terms(["0", "3", "-1", "9"])]}),
+    "sum-bound": (
+        [terms(SUMS, [UNEVEN]), terms(NUMBERS)],
+        {"upper": BOTH, "spare": [None, *terms(["0", "3", "-1", "9"])]},
+    ),
     "independence": ([terms(CHANCES), terms(MASSES)], {"upper": BOTH}),
     "quantile": ([terms([CUT]), terms(STRIPS, MASSES)], {"closed": BOTH}),
     "linearity": ([terms(CHANCES, MEANS), terms(SUMS[7:], COMBINATIONS)], {}),

@@ -46,6 +46,13 @@ class Call:
     def free(self) -> frozenset[Name]:
         return frozenset().union(*(arg.free for arg in self.args))
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args))
+
+    def __hash__(self) -> int:
+        return self._hash
+
 
 @dataclass(frozen=True)
 class Bind:
@@ -64,6 +71,13 @@ class Bind:
     def free(self) -> frozenset[Name]:
         inside = (self.where.free | self.body.free) - {self.var}
         return inside.union(self.over.free, *(arg.free for arg in self.args))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.var, *parts(self)))
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 Formula = Num | Name | Call | Bind

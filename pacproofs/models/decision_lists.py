@@ -11,7 +11,17 @@ from pacproofs.exact import reals
 from pacproofs.exact.reals import Real
 from pacproofs.formula.vocabulary import UNSTATED, Primitive
 from pacproofs.models import boolean
-from pacproofs.models.boolean import Conjunction, closure, count_terms, cube, draw_term, table, tabulated, terms
+from pacproofs.models.boolean import (
+    Conjunction,
+    closure,
+    count_terms,
+    cube,
+    distinct,
+    draw_term,
+    table,
+    tabulated,
+    terms,
+)
 from pacproofs.models.conjunctions import eliminate
 from pacproofs.models.model import Collection, Concept, Pick, Scene, Sizes
 from pacproofs.probability.distribution import Point
@@ -69,7 +79,7 @@ def _tables(n: int, k: int) -> frozenset[int]:
     if n > (5 if k == 1 else 4):
         raise TooLarge("there are too many decision lists to count")
     tests = np.array([[table(test, n)] for test in terms(n, k)], dtype=np.uint32)
-    return closure([0], lambda rest: np.concatenate([rest & ~tests, rest | tests]))
+    return closure([0], lambda rest: np.concatenate([distinct(rest & ~tests), distinct(rest | tests)]))
 
 
 def decision_lists(scene: Scene) -> Collection:

@@ -34,6 +34,7 @@ class Answer:
 class Solver:
     def __init__(self, model: Model | None) -> None:
         self.translator = Translator(model)
+        self._facts: dict[Instance, Term] = {}
 
     def follows(
         self, hypotheses: Sequence[Formula], goal: Formula, efforts: Sequence[int] = EFFORTS, *, algebra: bool = True
@@ -52,10 +53,7 @@ class Solver:
 
     def _follows(self, hypotheses: Sequence[Formula], goal: Formula, efforts: Sequence[int], algebra: bool) -> Answer:
         translator, formulas = self.translator, [goal, *hypotheses]
-        query = [
-            *(translator.truth(known, True) for known in hypotheses),
-            z3.Not(translator.truth(goal, True)),
-        ]
+        query = [translator.truth(known, True) for known in hypotheses] + [z3.Not(translator.truth(goal, True))]
         numbers = sorted({name for formula in formulas for name in formula.free if name.sort in NUMERIC}, key=str)
         enclosed = instances.constants(formulas)
         quantified = any(operator(node) in ("all", "any") for formula in formulas for node in walk(formula))
@@ -80,6 +78,11 @@ class Solver:
         return Answer(False, guesses=guesses)
 
     def _fact(self, instance: Instance) -> Term:
+        if instance not in self._facts:
+            self._facts[instance] = self._instantiate(instance)
+        return self._facts[instance]
+
+    def _instantiate(self, instance: Instance) -> Term:
         name, args = instance
         translator = self.translator
         if name != "enclose":

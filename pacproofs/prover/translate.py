@@ -62,11 +62,11 @@ def template(written: str) -> Formula:
 
 def _remembered(method: Method) -> Method:
     @wraps(method)
-    def remembered(self: "Translator", node: Formula, *more: Any) -> Term:
-        key = (method, id(node), *more)
+    def remembered(self: "Translator", *args: Any) -> Term:
+        key = (method, *args)
         if key not in self.memory:
-            self.memory[key] = (node, method(self, node, *more))  # holding the node keeps its id unique
-        return self.memory[key][1]
+            self.memory[key] = method(self, *args)
+        return self.memory[key]
 
     return remembered  # type: ignore[return-value]
 
@@ -76,7 +76,7 @@ class Translator:
         self.model = model
         self.context = z3.Context()  # a new one, so that no earlier query can change the answer
         self.true, self.false = z3.BoolVal(True, self.context), z3.BoolVal(False, self.context)
-        self.memory: dict[Any, tuple[Formula, Term]] = {}
+        self.memory: dict[Any, Term] = {}
         self.shapes: dict[Any, int] = {}
 
     @_remembered
@@ -163,7 +163,7 @@ class Translator:
         var = self.variable(node.var)
         for part, guard in ((node.where, TRUE), (node.body, node.where)):
             needed = self.surely_defined(part)
-            if not z3.substitute(needed, (var, z3.FreshConst(var.sort()))).eq(needed):
+            if needed is not self.true and not z3.substitute(needed, (var, z3.FreshConst(var.sort()))).eq(needed):
                 reached = self.join(True, [self.member(node.var, node.over), self.truth(guard, True)])
                 needed = self.quantify(True, node.var, z3.Implies(reached, needed))
             conditions.append(needed)
@@ -194,6 +194,8 @@ class Translator:
         assert isinstance(node, Call)
         primitive = NUMBERS.get(node.op) or (self.model.primitives.get(node.op) if self.model else None)
         written = primitive.domain if primitive else UNSTATED if node.op == "point" else "True"
+        if written == "True":
+            return self.true
         if written == UNSTATED:
             return self.function(f"{node.op} is defined", [self.value(arg) for arg in node.args], "bool")
         condition = substitute(template(written), dict(zip((A, B), node.args, strict=False)))
@@ -211,6 +213,7 @@ class Translator:
             return self.function("finite", [self.value(collection)], "bool")
         return self.true
 
+    @_remembered
     def member(self, member: Formula, collection: Formula) -> Term:
         value = self.value(member)
         match collection:
@@ -223,6 +226,7 @@ class Translator:
                 return self.join(False, [value == self.value(other) for other in members])
         return self.function("in", [value, self.value(collection)], "bool")
 
+    @_remembered
     def opaque(self, node: Bind, sort: Sort) -> Term:
         """One unknown function for each shape of binder, applied to the parts that its variable does not reach.
 
@@ -256,12 +260,15 @@ class Translator:
         bound = self.variable(Name("#", var.sort))
         return (z3.ForAll if every else z3.Exists)([bound], z3.substitute(body, (self.variable(var), bound)))
 
+    @_remembered
     def variable(self, name: Name) -> Term:
         return z3.Const(name.id, self.sort(name.sort))
 
+    @_remembered
     def number(self, value: int) -> Term:
         return z3.RealVal(value, self.context)
 
+    @_remembered
     def sort(self, sort: Sort) -> Term:
         built_in = {"bool": z3.BoolSort, "int": z3.IntSort, "real": z3.RealSort}
         return built_in[sort](self.context) if sort in built_in else z3.DeclareSort(sort, self.context)
