@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import pacproofs
 from pacproofs import strategies
-from pacproofs.checks import chance, evaluate
+from pacproofs.checks import chance, operations
 from pacproofs.checks.case import Case
 from pacproofs.checks.judge import Judge
 from pacproofs.checks.verdicts import derive_claim, derive_step, sequent
@@ -151,7 +151,7 @@ def instances(rule):
 @pytest.fixture(autouse=True)
 def every_sample_can_be_listed(monkeypatch):
     """Side conditions range over the samples, which no spec file can."""
-    monkeypatch.setitem(evaluate.OPERATIONS, "samples", lambda run: list(chance.every_sample(run, Detail.REPEATS)))
+    monkeypatch.setitem(operations.OPERATIONS, "samples", lambda run: list(chance.every_sample(run, Detail.REPEATS)))
 
 
 def outcome(inference, world, sample):

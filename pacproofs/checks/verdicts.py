@@ -27,6 +27,7 @@ class Derivation:
     support: Sequence[Result] = ()
     cites: list[str] = field(default_factory=list)
     hitch: str = ""  # why a rule did not do it
+    means: str = "by logic and algebra"
 
     @property
     def strength(self) -> Verdict | None:
@@ -70,7 +71,10 @@ def derive_step(claim: Claim, step: Step, earlier: Mapping[str, Result], known: 
         hitch = "it was not shown to follow from what it names" if reasoned else ""
     if step.cited and not answer.follows:
         hitch = _unmet_premise(step, goal, facts) or hitch
-    return Derivation(answer, support, [step.cited.id] if step.cited else [], hitch)
+    derivation = Derivation(answer, support, [step.cited.id] if step.cited else [], hitch)
+    if step.cited or step.definitions:
+        return replace(derivation, means="by the claim that it cites" if step.cited else "from the definitions")
+    return derivation
 
 
 def _granted(definition: Claim, result: Result) -> Result:
@@ -158,7 +162,8 @@ def _conclude(claim: Claim, steps: list[Result]) -> Result:
 
 def derive_claim(claim: Claim, steps: Sequence[Result]) -> Derivation:
     statement, facts = claim.statement, [sequent(step.statement, step.given) for step in claim.steps]
-    return Derivation(prove(statement.model, sequent(statement), facts, _efforts(statement, bool(facts))), steps)
+    answer = prove(statement.model, sequent(statement), facts, _efforts(statement, bool(facts)))
+    return Derivation(answer, steps, means="from its steps") if steps else Derivation(answer)
 
 
 def _gap(claim: Claim, answer: Answer) -> str | None:
@@ -199,8 +204,8 @@ def _derived(found: Result, derivation: Derivation, strength: Verdict) -> Result
     support, answer = derivation.support, derivation.answer
     verdict, reason = strength, found.reason
     if strength == Verdict.PROVED:
-        means = [f"the rule {rule}" for rule in answer.rules] or ["logic and algebra"]
-        reason = f"for all values, by {means[0]}"
+        means = [f"by the rule {rule}" for rule in answer.rules] or [derivation.means]
+        reason = f"for all values, {means[0]}"
     elif strength == Verdict.ASSUMED:
         reason = "; ".join(dict.fromkeys(result.reason for result in support if result.verdict == strength))
     else:

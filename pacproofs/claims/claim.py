@@ -42,6 +42,11 @@ class Claim:
         return self.table.id
 
     @property
+    def key(self) -> str:
+        """A claim and a definition may share an id."""
+        return f"definition {self.id}" if self.is_definition else self.id
+
+    @property
     def topic(self) -> str:
         return PurePath(self.place).stem
 

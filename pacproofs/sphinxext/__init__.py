@@ -20,6 +20,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("pac-claim", directives.ClaimDirective)
     app.add_directive("pac-overview", directives.OverviewDirective)
     app.add_directive("pac-errata", directives.ErrataDirective)
+    app.add_directive("pac-definitions", directives.DefinitionsDirective)
     app.add_role("pac-ref", directives.ReferenceRole())
     app.add_role("pac-bound", directives.BoundRole())
     for node in (details, summary):

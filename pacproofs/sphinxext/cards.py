@@ -50,6 +50,14 @@ class Card:
     def brief(self) -> nodes.Element:
         return box("claim", self.title(linked=True), self.headline(brief=True))
 
+    def definition(self, on_each_model: Iterable["Card"]) -> nodes.Element:
+        right = box("right")
+        for card in on_each_model:
+            right += line(label("Model"), plain(card.claim.table.model or "", "pac-id"))
+            right.extend(card.check(card.result, brief=True))
+        row = box("row statement", box("left", *self.statement()), right)
+        return box("claim", self.title(), *self.source(), row, *markdown(self.claim.table.sketch))
+
     def title(self, *, linked: bool = False) -> nodes.Element:
         text = self.claim.table.title or self.claim.id
         return line(link(self.claim.id, self.page, text) if linked else text, kind="title")
@@ -149,16 +157,19 @@ class Card:
             hidden += [closest] if result.verdict == Verdict.PROVED else []
         if result.verdict == Verdict.PROVED:
             hidden.append(line(label("Also evaluated on"), f"{result.cases:,} cases"))
-        for name, items in (("Rules", result.rules), ("Definitions", result.definitions), ("Facts", result.facts)):
-            listed = [line(label(name), "; ".join(items))] if items else []
-            shown = result is self.result and name != "Facts"
-            yield from listed if shown else []
-            hidden += [] if shown else listed
+        rests_on = [line(label("Rules"), ", ".join(result.rules))] if result.rules else []
+        if result.definitions:
+            rests_on.append(line(label("Definitions"), *self.links(result.definitions, "definition ")))
+        if result is self.result:
+            yield from rests_on
+        else:
+            hidden += rests_on
+        hidden += [line(label("Facts"), "; ".join(result.facts))] if result.facts else []
         if hidden:
             yield folded("Detail", *hidden)
 
-    def links(self, ids: Iterable[str]) -> list[Part]:
-        return joined(link(name, self.page) for name in ids)
+    def links(self, ids: Iterable[str], prefix: str = "") -> list[Part]:
+        return joined(link(name, self.page, prefix=prefix) for name in ids)
 
 
 def _given(given: dict[str, str], statement: Statement) -> Iterator[Part]:

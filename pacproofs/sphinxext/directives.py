@@ -1,6 +1,7 @@
 """The directives and roles."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import ClassVar
 
 from docutils import nodes
@@ -51,6 +52,13 @@ class _Directive(SphinxDirective):
             _warn(self.env, self.get_location(), f"the claim '{claim.id}' is {result.verdict}{wanted}: {result.reason}")
         return Card(claim, result, self.env.docname)
 
+    def anchored(self, node: nodes.Element, key: str, brief: bool) -> nodes.Element:
+        node["ids"].append(make_id(self.env, self.state.document, "claim", key))
+        self.state.document.set_id(node)
+        anchors, anchor = this_page(self.env).anchors, (brief, node["ids"][0])
+        anchors[key] = min(anchors.get(key, anchor), anchor)
+        return node
+
 
 class ClaimDirective(_Directive):
     """One claim, with its proof unless it is `brief`."""
@@ -62,11 +70,21 @@ class ClaimDirective(_Directive):
         card = self.card(project(self.env).library.find(self.arguments[0]))
         brief = "brief" in self.options
         node = card.brief() if brief else card.whole(titled="no-title" not in self.options)
-        node["ids"].append(make_id(self.env, self.state.document, "claim", card.claim.id))
-        self.state.document.set_id(node)
-        anchors, anchor = this_page(self.env).anchors, (brief, node["ids"][0])
-        anchors[card.claim.id] = min(anchors.get(card.claim.id, anchor), anchor)
-        return [node]
+        return [self.anchored(node, card.claim.key, brief)]
+
+
+class DefinitionsDirective(_Directive):
+    """Each definition, with its verdict on each of its models."""
+
+    def build(self) -> list[nodes.Node]:
+        found = project(self.env)
+        definitions = found.library.definitions(found.library.own or found.library.files)
+        found.check(definitions)
+        shown: list[nodes.Node] = []
+        for key, alike in groupby(definitions, lambda definition: definition.key):
+            cards = [self.card(definition) for definition in alike]
+            shown.append(self.anchored(cards[0].definition(cards), key, False))
+        return shown
 
 
 class OverviewDirective(_Directive):

@@ -85,9 +85,9 @@ def formula(written: str, scope: Scope) -> nodes.inline:
     return maths(*latex(parse(written), scope))
 
 
-def link(claim_id: str, page: str, text: str | None = None) -> nodes.Element:
+def link(claim_id: str, page: str, text: str | None = None, *, prefix: str = "") -> nodes.Element:
     shown = plain(text) if text else plain(claim_id, "pac-id")
-    return addnodes.pending_xref("", shown, refdomain="", reftype="pac-claim", reftarget=claim_id, refdoc=page)
+    return addnodes.pending_xref("", shown, refdomain="", reftype="pac-claim", reftarget=prefix + claim_id, refdoc=page)
 
 
 def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:

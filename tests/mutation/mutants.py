@@ -39,14 +39,14 @@ def changes(formula):
                 node.ops[i] = old
 
 
-def spec_mutants(table):
+def spec_mutants(table, label):
     def claim(kind, name, **update):
-        return Mutant(f"{table.id}: {name}", kind, table.model_copy(update=update))
+        return Mutant(f"{label}: {name}", kind, table.model_copy(update=update))
 
     def step(index, kind, name, **update):
         steps = [old.model_copy(update=update) if i == index else old for i, old in enumerate(table.step)]
         changed = table.step[index].id
-        return Mutant(f"{table.id}/{changed}: {name}", kind, table.model_copy(update={"step": steps}), changed)
+        return Mutant(f"{label}/{changed}: {name}", kind, table.model_copy(update={"step": steps}), changed)
 
     for kind, new in changes(table.show):
         yield claim(kind, f"show {new}", show=new)
@@ -109,7 +109,7 @@ BROKEN = {
 }
 
 
-def learner_mutants(table):
+def learner_mutants(table, label):
     for name, learn in BROKEN.get(table.model, {}).items():
         broken = {table.model: MODELS[table.model].with_learner(learn)}
-        yield Mutant(f"{table.id}: a learner that {name}", "learner", table, models=broken)
+        yield Mutant(f"{label}: a learner that {name}", "learner", table, models=broken)

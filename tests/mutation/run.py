@@ -16,8 +16,9 @@ from mutants import learner_mutants, spec_mutants
 
 from pacproofs.checks import verdicts
 from pacproofs.checks.runner import check_claims, with_support
-from pacproofs.claims.claim import read_claim
+from pacproofs.claims.claim import read_claim, read_definition
 from pacproofs.claims.library import Library
+from pacproofs.claims.schema import DefinitionTable
 from pacproofs.errors import InputError
 from pacproofs.prover.kernel import prove
 from pacproofs.report import weakest
@@ -39,9 +40,19 @@ def remember(examine):
     return remembering
 
 
+def label(claim):
+    return f"{claim.key} for {claim.table.model}" if claim.is_definition else claim.id
+
+
 def fate(index):
     original, mutant = MUTANTS[index]
     before = BASELINE[original]
+    if original.is_definition:
+        model = mutant.models.get(original.table.model, original.statement.model)
+        written = mutant.table.model_dump(include={"id", "given", "let", "show"})
+        changed = read_definition(DefinitionTable(**written, models=[model.name]), original.place, model)
+        verdict = verdicts.check_claim(changed, {}).verdict
+        return "survived" if verdict.passes else str(verdict)
     if mutant.models:
         changed = Library(models=mutant.models.values()).find(original.id)
         after = check_claims([changed], jobs=1).claims[0]
@@ -72,14 +83,14 @@ parser.add_argument("--sample", type=int, help="try only this many mutants, chos
 arguments = parser.parse_args()
 
 LIBRARY = Library()
-chosen = [LIBRARY.find(name) for name in arguments.claims] or LIBRARY.built_in()
+chosen = [LIBRARY.find(name) for name in arguments.claims] or [*LIBRARY.built_in(), *LIBRARY.definitions(LIBRARY.files)]
 MUTANTS = [
     (claim, mutant)
     for claim in chosen
     if claim.table.show and not claim.table.expect
     for mutant in [
-        *spec_mutants(claim.table),
-        *(learner_mutants(claim.table) if "learned" in claim.statement.operators else ()),
+        *spec_mutants(claim.table, label(claim)),
+        *(learner_mutants(claim.table, label(claim)) if "learned" in claim.statement.operators else ()),
     ]
 ]
 stale = set() if arguments.claims else REASONS.keys() - {mutant.name for _, mutant in MUTANTS}
