@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from pacproofs.claims.files import inside
-from pacproofs.claims.schema import RULE_NAMES, ClaimTable, DefinitionTable, StepTable
+from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
 from pacproofs.claims.statement import ABOUT_MASSES, Statement, read_formula, read_statement
 from pacproofs.errors import InputError, suggest
 from pacproofs.formula.parser import spell
@@ -132,8 +132,6 @@ def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
         statement = read_statement(wording.model_copy(update={"assume": [*premises, table.when]}), sources.models)
     if table.cite is None and table.substitution:
         raise InputError("'with' gives values to a cited claim; add 'cite', or remove it")
-    if table.rule is not None and table.rule not in RULE_NAMES:
-        raise InputError(f"unknown rule '{table.rule}'; {suggest(table.rule, RULE_NAMES)}")
     with inside("definitions"):
         definitions = tuple(sources.definition(name, statement.model) for name in table.definitions)
     cited, substitution = None, {}

@@ -37,7 +37,7 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def read_text(path: Path, limit: int = MAX_CHARACTERS) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from pacproofs.claims.files import Table
+from pacproofs.errors import suggest
 
 MAX_CLAIMS = 1000
 MAX_ITEMS = 200
@@ -32,6 +33,12 @@ def _identifier(text: str) -> str:
     return text
 
 
+def _rule(name: str) -> str:
+    if name not in RULE_NAMES:
+        raise ValueError(suggest(name, RULE_NAMES))
+    return name
+
+
 Text = Annotated[str, AfterValidator(_no_control_characters)]
 Id = Annotated[str, AfterValidator(_identifier)]
 Texts = Annotated[list[Text], Field(max_length=MAX_ITEMS)]
@@ -44,7 +51,7 @@ class StepTable(Table):
     assume: Texts | None = None
     when: Text | None = None
     uses: list[Id] = []
-    rule: Text | None = None
+    rule: Annotated[str, AfterValidator(_rule)] | None = None
     definitions: list[Id] = []
     cite: Id | None = None
     substitution: Named = Field({}, alias="with")

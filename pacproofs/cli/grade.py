@@ -52,7 +52,8 @@ def preview(submission: Path) -> None:
     from pacproofs.grading.submissions import find_submissions
     from pacproofs.grading.work import Work
 
-    _report(preview(Work(find_submissions([submission], bulk=False)[0].read())))
+    [found] = find_submissions([submission], bulk=False)
+    _report(preview(Work(found.read(), found.unread)))
 
 
 def _report(findings: Iterable["Finding"]) -> None:

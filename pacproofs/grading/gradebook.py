@@ -43,7 +43,7 @@ class Gradebook:
         return sha256(ascii((self.inputs, submission.late, digests)).encode()).hexdigest()
 
     def _file(self, submission: Submission) -> Path:
-        return self.folder / "results" / f"{_stem(submission.name, submission.id)}.json"
+        return self.folder / "results" / f"{_stem(submission)}.json"
 
     def finished(self, submission: Submission) -> Graded | None:
         saved = _read(self._file(submission))
@@ -75,7 +75,7 @@ class Gradebook:
         rows = [
             [
                 g.name,
-                g.id,
+                g.id or g.source,
                 _yes(g.late),
                 g.score,
                 g.points,
@@ -119,9 +119,10 @@ def _yes(flag: bool) -> str:
     return "yes" if flag else "no"
 
 
-def _stem(name: str, number: str) -> str:
+def _stem(submission: Submission) -> str:
     """A file name that is safe everywhere, and differs even where the file system ignores case."""
-    tag = number if 0 < len(number) <= 20 else sha256(f"{name}/{number}".encode()).hexdigest()[:8]
+    name, number = submission.name, submission.id
+    tag = number if 0 < len(number) <= 20 else sha256(f"{number}/{submission.source}".encode()).hexdigest()[:8]
     return f"{re.sub(r'[^0-9A-Za-zÀ-ɏ]+', '-', name).strip('-')[:50] or 'student'}_{tag}"
 
 

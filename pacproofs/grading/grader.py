@@ -14,7 +14,7 @@ from pacproofs.grading.kinds.written import is_blank
 from pacproofs.grading.marks import Graded, Mark, QuestionMark, for_review, wrong
 from pacproofs.grading.sandbox.parent import Sandbox
 from pacproofs.grading.submissions import Submission
-from pacproofs.grading.work import Work
+from pacproofs.grading.work import Illegible, Work
 
 MOST_VERSIONS = 6
 JUDGING_SECONDS = 60
@@ -37,7 +37,7 @@ class Grader:
         except InputError as error:
             return self.failed(submission, str(error))
         untouched = set(self.assignment.starter.values())
-        work = Work({name: content for name, content in files.items() if content not in untouched})
+        work = Work({name: content for name, content in files.items() if content not in untouched}, submission.unread)
         marks, fault = [], False
         for question in self.assignment.questions:
             try:
@@ -60,6 +60,7 @@ class Grader:
         return Graded(
             name=submission.name,
             id=submission.id,
+            source=submission.source,
             late=submission.late,
             score=round(sum(question.score for question in questions), 4),
             points=self.assignment.points,
@@ -78,6 +79,8 @@ class Grader:
             names = work.named(".toml")
             attempt = partial(self.written_mark, question, work)
         marks = [mark for name in names[:MOST_VERSIONS] if (mark := _unless_unreadable(attempt, name))]
+        if not names and work.files and work.unread:
+            return for_review(f"the answer may be in a file that is not read: {', '.join(work.unread[:5])}")
         if not marks:
             where = (
                 "in a Python file"
@@ -107,6 +110,8 @@ class Grader:
 def _unless_unreadable(attempt: Callable[[str], Mark | None], name: str) -> Mark | None:
     try:
         return attempt(name)
+    except Illegible as error:
+        return for_review(str(error))
     except InputError as error:
         return wrong("the answer cannot be read", f"Your answer cannot be used: {error}.")
 

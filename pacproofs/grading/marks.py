@@ -52,6 +52,7 @@ class QuestionMark(Record):
 class Graded(Record):
     name: str
     id: str = ""  # the platform's number for the student
+    source: str = ""  # or else where the submission came from
     late: bool = False
     score: float
     points: float

@@ -3,8 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
+from pacproofs.claims.files import inside, validate
+from pacproofs.claims.schema import StepTable
 from pacproofs.errors import InputError
 from pacproofs.formula.parser import parse
 from pacproofs.grading.authoring import Finding
@@ -15,6 +16,7 @@ from pacproofs.grading.work import Work
 def preview(work: Work) -> Iterator[Finding]:
     if not work.files:
         yield Finding(False, "there is no .py, .ipynb or .toml file")
+    yield from (Finding(True, f"{name} is not read") for name in work.unread)
     for name in work.named(".py", ".ipynb"):
         try:
             code = work.code(name)
@@ -37,10 +39,13 @@ def _answer(work: Work, name: str, question: str) -> Finding:
         answer = work.answer(name, question)
         if is_blank(answer):
             return Finding(False, subject, "It is blank.")
-        with suppress(AttributeError, TypeError):  # the grader will name a table of the wrong shape
-            for written in [answer.get("answer"), *(step.get("show") for step in answer.get("step", []))]:
-                if isinstance(written, str):
-                    parse(re.sub(r"^\s*m *=(?!=)", "", written))
+        table = answer if isinstance(answer, dict) else {}
+        if isinstance(table.get("answer"), str):
+            parse(re.sub(r"^\s*m *=(?!=)", "", table["answer"]))
+        for number, step in enumerate(table["step"] if isinstance(table.get("step"), list) else [], 1):
+            with inside(f"step number {number}"):
+                if not is_blank(step):
+                    parse(validate(step, StepTable).show)
     except InputError as error:
         return Finding(False, subject, str(error))
     return Finding(True, subject)

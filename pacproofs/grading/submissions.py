@@ -6,6 +6,7 @@ import os
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -17,9 +18,11 @@ MOST_ENTRIES = 50_000
 MOST_FILES = 200
 MOST_BYTES = 50_000_000
 MOST_NESTING = 2
-WANTED = (".py", ".ipynb", ".toml", ".zip")
+WANTED = (".py", ".ipynb", ".toml", ".zip", ".py.txt", ".toml.txt")  # Notepad adds the .txt
 CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules"}
-CANVAS = re.compile(r"(?P<name>[^/]+?)_(?P<late>LATE_)?(?P<id>\d+)_\d+_(?P<file>[^/]+)")
+CANVAS = re.compile(
+    r"(?P<name>[^/]+?)_(?P<late>LATE_)?(?P<id>\d+)_((?P<upload>\d+)_|(?=(text|link)\.html))(?P<file>[^/]+)"
+)
 MOODLE = re.compile(r"(?P<name>[^/]+)_(?P<id>\d+)_assignsubmission_[a-z]+(?P<late>)_?/?(?P<file>.*)")
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
@@ -39,6 +42,11 @@ class Submission:
     id: str = ""
     late: bool = False
     entries: list[Entry] = field(default_factory=list)
+    source: str = ""  # the path that it came from, unless it has an id
+
+    @property
+    def unread(self) -> list[str]:
+        return [entry.name for entry in self.entries if not entry.name.lower().endswith(WANTED)]
 
     def read(self) -> dict[str, bytes]:
         """Its code and its answers, by name."""
@@ -69,7 +77,7 @@ class _Reader:
         if self.bytes_left < 0 or self.files_left < 0:
             raise InputError(f"it holds more than {MOST_FILES} files or {MOST_BYTES // 10**6} MB of work; hand in less")
         if not name.lower().endswith(".zip"):
-            self.files[name] = content
+            self.files[re.sub(r"(?i)\.txt$", "", name)] = content
             return
         if depth == MOST_NESTING:
             raise InputError(f"its zips are nested more than {MOST_NESTING} deep; hand in the files themselves")
@@ -127,29 +135,39 @@ def _owner(name: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.fullmatch(text) for text in (name, inner) for pattern in (MOODLE, CANVAS))), None)
 
 
+def _is_bulk(owners: list[re.Match[str] | None], entries: list[Entry]) -> bool:
+    """A date in one student's file name can look like Canvas's numbers, but those are longer."""
+    matched = [owner for owner in owners if owner]
+    strays = sum(
+        not owner and entry.name.lower().endswith(WANTED) for owner, entry in zip(owners, entries, strict=True)
+    )
+    several = len({owner["id"] for owner in matched}) > 1
+    return len(matched) > strays and (
+        several or all(len(owner.groupdict().get("upload") or "...") > 2 for owner in matched)
+    )
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode(errors="replace")
+
+
 def find_submissions(paths: Iterable[Path], *, bulk: bool = True) -> list[Submission]:
-    """Each path is one submission, unless most of its files are named as Canvas or Moodle names them."""
-    found: dict[str, Submission] = {}
+    """Each path is one submission, unless its files are named as Canvas or Moodle names them."""
+    found: dict[object, Submission] = {}
     listed = list(dict.fromkeys(paths))
+    names = Counter(path.absolute().name for path in listed)
     for path in listed:
         entries = list(_entries(path))
-        if (whole := _owner(path.name)) and (path.is_dir() or path.suffix.lower() == ".zip"):
-            owners: list[re.Match[str] | None] = [whole] * len(entries)
-        else:
-            whole, owners = None, [_owner(entry.name) for entry in entries]
-        matched = [owner for owner in owners if owner]
-        if not bulk or 2 * len(matched) <= len(entries):
-            name = (
-                path.absolute().name
-                if [other.absolute().name for other in listed].count(path.absolute().name) == 1
-                else str(path)
-            )
-            found[str(path)] = Submission(os.fsencode(name).decode(errors="replace"), entries=entries)
+        whole = _owner(path.name) if path.is_dir() or path.suffix.lower() == ".zip" else None
+        owners = [whole or _owner(entry.name) for entry in entries]
+        if not bulk or not _is_bulk(owners, entries):
+            name = path.absolute().name if names[path.absolute().name] == 1 else str(path)
+            found[path] = Submission(_printable(name), entries=entries, source=_printable(str(path.resolve())))
             continue
         for entry, owner in zip(entries, owners, strict=True):
             if owner:
                 student = found.setdefault(
-                    f"#{owner['id']}", Submission(os.fsencode(owner["name"]).decode(errors="replace"), owner["id"])
+                    owner.group("name", "id"), Submission(_printable(owner["name"]), owner["id"])
                 )
                 student.late |= bool(owner["late"])
                 name = entry.name if whole else owner["file"]
@@ -157,5 +175,6 @@ def find_submissions(paths: Iterable[Path], *, bulk: bool = True) -> list[Submis
                     name = f"again/{name}"
                 student.entries.append(Entry(name, entry.path, entry.member))
             elif entry.name.lower().endswith(WANTED):
-                found[f"{path}/{entry.name}"] = Submission(PurePosixPath(entry.name).name, entries=[entry])
+                source = _printable(f"{path.resolve()}/{entry.name}")
+                found[source] = Submission(PurePosixPath(source).name, entries=[entry], source=source)
     return list(found.values())

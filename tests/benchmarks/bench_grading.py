@@ -15,13 +15,16 @@ def make_class(folder, count):
     right, wrong = list(RIGHT.values()), [files for _, files, _ in WRONG.values()]
     for i in range(count):
         changed = right[i // 2 % len(right)] if i % 2 else wrong[i // 2 % len(wrong)]
-        files = {"solution.py": SOLUTION, "answers.toml": ANSWERS, **changed}
+        files = {"solution.py": SOLUTION, "answers.toml": ANSWERS} | {
+            name: text for name, text in changed.items() if text
+        }
         # Nobody's bound or proof can be marked from memory.
         files["answers.toml"] = (
             files["answers.toml"].replace('"2*n/eps', f'"0*{i} + 2*n/eps').replace('"solve-for-m"', f'"last-{i}"')
         )
         for name, text in files.items():
-            (folder / f"student_{i}_1_{name}").write_text(text, encoding="utf-8")
+            (path := folder / f"Student_{i}_assignsubmission_file" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
     return folder
 
 

@@ -7,6 +7,7 @@ from pacproofs.grading.authoring import HOMEWORK
 
 SOLUTION = (HOMEWORK / "solution" / "solution.py").read_text(encoding="utf-8")
 ANSWERS = (HOMEWORK / "solution" / "answers.toml").read_text(encoding="utf-8")
+STARTER = (HOMEWORK / "starter" / "answers.toml").read_text(encoding="utf-8")
 
 
 def code(text):
@@ -65,6 +66,16 @@ WRONG = {
     "minimum starts at a million": ("rectangle", edit("(min(axis)", "(min(10**6, *axis)"), "3000000000000"),
     "fits the negatives too": ("rectangle", edit(POSITIVES, "    positives = points\n"), "the label 1"),
     "a margin": ("rectangle", edit("low <= value <= high", "low - 0.5 <= value <= high + 0.5"), "smallest"),
+    "a hair of a margin": ("rectangle", edit("low <= value <= high", "low <= value <= high + 0.001"), "smallest"),
+    "asks the learner once": (
+        "no-free-lunch",
+        edit(CHOOSE, "    h = learner(points[:m], [0] * m)\n    return lambda x: x not in points[:m] and not h(x)"),
+        "You chose",
+    ),
+    "a bound that fails near eps = 1/2": ("conjunctions-bound", bound("n/eps*ln(1/delta)"), "is false"),
+    "a bound that fails for large n": ("conjunctions-bound", bound("sqrt(n)/eps*ln(2*n/delta)"), "is false"),
+    "an unclosed docstring": ("rectangle", edit(POSITIVES, '    """The tightest fit.""\n' + POSITIVES), "line 5"),
+    "a broken heading": ("rectangles-m", {"answers.toml": ANSWERS.replace("[rectangles-m]", "rectangles-m]")}, "TOML"),
     "rounds the point": ("rectangle", edit("low <= value <= high", "low <= round(value) <= high"), "smallest"),
     "corners by tuple order": (
         "rectangle",
@@ -237,6 +248,13 @@ RIGHT = {
     """),
     "a plot": code("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savefig('plot.png')\nplt.show()"),
     "a flood of output": edit(POSITIVES, POSITIVES + "    for _ in range(1000): print('x' * 10000, points)\n"),
+    "stray lines between functions": edit(
+        "def learn_conjunction", "2. Conjunctions\n\xa0\n>>> x\ndef learn_conjunction"
+    ),
+    "a renamed helper in a folder": {"pac/util-1.py": SOLUTION, "solution.py": "from pac.util import *\n"},
+    "saved by Notepad": {"answers.toml": None, "answers.toml.txt": ANSWERS},
+    "written below the starter": {"answers.toml": STARTER + ANSWERS},
+    "a misspelt step that is not needed": {"answers.toml": ANSWERS.replace("<= delta", "<= detla")},
     "the true sample size": answer("rectangles-m", "answer = 76"),
     "a formula for a number": answer("finite-m", 'm = "ceil(10*ln(973/0.05))"'),
     "the counting bound": bound("m ≥ (n × ln(3) + ln(1/δ)) / ε"),

@@ -40,7 +40,7 @@ CANVAS = {
         {"hw/solution.py": SOLUTION, "hw/answers.toml": "m = 175", "__MACOSX/._a.py": "\0"}
     ),
     "=1+1_13_904_answers.toml": "m = 175",
-    "first_14_905_scan.pdf": "%PDF",
+    "first_14_text.html": "<p>",
     "fifth_15_906_broken.zip": "not a zip",
 }
 EXPECTED = {"11": ("5", "no"), "12": ("3", "no"), "13": ("0", "no"), "14": ("0", "yes"), "15": ("0", "yes")}
@@ -76,6 +76,18 @@ def test_a_moodle_download(run, small, tmp_path, unpacked):
         shutil.unpack_archive(path, path := tmp_path / "moodle")
     graded = json.loads(run("grade", "--json", small, path).stdout)["submissions"]
     assert {(student["name"], student["score"]) for student in graded} == {("Student Ünø", 5), ("Student Two", 2)}
+
+
+def test_students_are_not_merged_by_dates_or_by_file_names(small, write, tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}_2026_10_15.zip").write_bytes(zipped({"answers_10_15_final.toml": "m = 176"}))
+    pacproofs.grade(small, *tmp_path.glob("*.zip"), output=tmp_path / "out")
+    for folder in "ab":
+        pacproofs.grade(small, write("m = 176", f"{folder}/answers.toml"), output=tmp_path / "out")
+    assert [row["name"] for row in table(tmp_path / "out")] == ["answers.toml"] * 2 + [
+        "one_2026_10_15.zip",
+        "two_2026_10_15.zip",
+    ]
 
 
 def test_an_interrupted_run_keeps_what_was_finished_and_resumes(small, canvas, monkeypatch):

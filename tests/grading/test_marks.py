@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from submissions import ANSWERS, POSITIVES, RIGHT, SOLUTION, WRONG, answer, bound, code, edit, proof
 
+import pacproofs
 from pacproofs.grading.authoring import HOMEWORK
 from pacproofs.grading.kinds.bound import BoundQuestion
 
@@ -54,6 +55,19 @@ def test_the_witness_is_the_smallest_sample_and_partial_credit_follows_the_weigh
 )
 def test_what_cannot_be_decided_goes_to_review(grade, lost, question, files):
     assert lost(grade(files)) == {question: "review"}
+
+
+def test_an_encoding_or_a_file_type_is_never_a_silent_zero(small, tmp_path):
+    def statuses(**files):
+        (folder := tmp_path / str(len(list(tmp_path.iterdir())))).mkdir()
+        for ending, content in files.items():
+            (folder / f"work.{ending}").write_bytes(content)
+        return [question.status for question in pacproofs.grade(small, folder).submissions[0].questions]
+
+    program, answers = f"# Ünø\n{SOLUTION}", "# Ünø\nm = 176"
+    assert statuses(py=program.encode("cp1252"), toml=answers.encode("cp1252")) == ["passed", "passed"]
+    assert statuses(py=program.encode("utf-16"), toml=answers.encode()) == ["passed", "review"]
+    assert statuses(py=program.encode(), pdf=b"") == ["review", "passed"]
 
 
 def test_a_fault_of_the_graders_goes_to_review(grade, lost, monkeypatch):

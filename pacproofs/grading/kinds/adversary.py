@@ -68,7 +68,9 @@ def _learners() -> Iterator[Opinionated]:
             )
         for parity in (0, 1):
             yield Opinionated(m, tuple(row for row in rows if sum(row) % 2 == parity))
-    yield Opinionated(3, ((0,) * 6, (1,) * 6))
+    # These do well on the concept that defeats them on one particular sample.
+    for first, half in product((0, 1), ((0, 0, 0, 1, 1, 1), (1, 1, 1, 0, 0, 0))):
+        yield Opinionated(3, ((first,) * 6, half))
 
 
 class AdversaryQuestion:

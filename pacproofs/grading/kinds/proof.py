@@ -7,11 +7,13 @@ from typing import Any
 from pydantic import Field
 
 from pacproofs.checks.verdicts import check_step, sequent
-from pacproofs.claims.claim import Claim, Step, read_claim, read_step
+from pacproofs.claims.claim import Claim, Step, read_step
 from pacproofs.claims.files import Table, inside, validate
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Named, StepTable
+from pacproofs.claims.statement import Statement, read_statement
 from pacproofs.errors import InputError
+from pacproofs.grading.kinds.written import is_blank
 from pacproofs.grading.marks import Mark, right
 from pacproofs.grading.schema import MilestoneTable, ProofTable
 from pacproofs.prover.kernel import prove
@@ -22,7 +24,7 @@ MOST_STEPS = 30
 
 class _Proof(Table):
     let: Named = Field({})
-    step: list[StepTable] = Field(min_length=1, max_length=MOST_STEPS)
+    step: list[dict[str, Any]] = Field(min_length=1, max_length=MOST_STEPS)
 
 
 class ProofQuestion:
@@ -45,25 +47,44 @@ class ProofQuestion:
             raise InputError(f"this question allows {allowed}; prove the rest")
         return self.lemmas[name]
 
-    def read(self, answer: Any) -> Claim:
-        """The instructor's statement, with the student's steps and their own notation."""
+    def read(self, answer: Any) -> tuple[Claim, list[str]]:
+        """The instructor's statement with the steps that can be read, and what is wrong with the others."""
         proof, table = validate(answer, _Proof), self.claim.table
-        if assumed := next((step.id for step in proof.step if step.assumed is not None), None):
-            raise InputError(f"step '{assumed}': 'assumed' proves nothing here; cite a lemma that the question allows")
         for head in proof.let.keys() & table.let.keys():
             if proof.let[head] != table.let[head]:
                 raise InputError(f"let '{head}': the question defines it already; leave it out")
-        own = table.model_copy(update={"let": {**table.let, **proof.let}, "step": proof.step, "scope": {}})
-        return read_claim(own, "answers", self.sources)
+        own = table.model_copy(update={"let": {**table.let, **proof.let}, "step": [], "scope": {}})
+        statement = read_statement(
+            self.claim.statement.wording.model_copy(update={"let": own.let}), self.sources.models
+        )
+        steps, slips = dict[str, Step](), []
+        for number, data in enumerate(proof.step, 1):
+            try:
+                if not is_blank(data):
+                    step = self.step(data, statement, steps)
+                    steps[step.id] = step
+            except InputError as error:
+                slips.append(f"Step number {number} was left out: {error}.")
+        return Claim(own, "answers", statement, tuple(steps.values())), slips[:3]
+
+    def step(self, data: dict[str, Any], statement: Statement, earlier: dict[str, Step]) -> Step:
+        table = validate(data, StepTable)
+        if table.assumed is not None:
+            raise InputError("'assumed' proves nothing here; cite a lemma that the question allows")
+        if table.id in earlier:
+            raise InputError(f"an earlier step is called '{table.id}' too; rename one of them")
+        return read_step(
+            table.model_copy(update={"uses": [name for name in table.uses if name in earlier]}), statement, self.sources
+        )
 
     def mark(self, answer: Any) -> Mark:
-        claim, results = self.read(answer), dict[str, Result]()
+        (claim, slips), results = self.read(answer), dict[str, Result]()
         granted = {given: ClaimResult(id=given.id, verdict=Verdict.PROVED, reason="") for given in claim.support}
         for step in claim.steps:
             results[step.id] = check_step(claim, step, results, granted, portable=True)
         proved = [step for step in claim.steps if results[step.id].verdict == Verdict.PROVED]
         standing = [step for step in claim.steps if results[step.id].verdict != Verdict.REFUTED]
-        lines = _faults(list(results.values()))
+        lines = slips + _faults(list(results.values()))
         if _reach(proved, self.milestones[-1][1]):
             return right("\n".join(["Correct: your proved steps reach the claim.", *lines]))
         earned, unsure = 0.0, False

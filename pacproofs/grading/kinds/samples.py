@@ -19,7 +19,9 @@ from pacproofs.probability.distribution import Distribution, Point
 ROUNDS = 30
 LONG = 300
 MOST_NEARBY = 64
-MOST_TABLE, MOST_TARGETS = 8, 30
+MOST_TABLE, MOST_LISTED = 16, 2000
+WHOLE, PARTS = 30, 100
+HAIR = Fraction(1, 2**12)
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,22 @@ def trials(model: Model, largest: Sizes, own: Sequence[SampleTable]) -> list[Tri
 
 
 def _whole_tables(model: Model, sizes: Sizes, random: Random) -> Iterator[Trial]:
-    """The whole truth table of each target in a tiny class, and of some in a small one. Drawn targets are simpler."""
+    """Targets taken evenly from a small class, since drawn ones are simpler: whole truth tables, and parts of them."""
     run = Run(model, sizes)
     space, targets = model.points(run), model.primitives[model.targets].evaluate(run)
     if not space.complete or not targets.complete or len(points := tuple(space)) > MOST_TABLE:
         return
+    if not targets.size or (count := targets.size()) > MOST_LISTED:
+        return
     listed = list(targets)
-    for target in listed if len(listed) <= MOST_TARGETS else (random.choice(listed) for _ in range(MOST_TARGETS)):
+    for target in listed if count <= WHOLE else (random.choice(listed) for _ in range(WHOLE)):
         yield Trial(sizes, target, points, points)
+    # Where the class is rich, but far from all functions, a learner has most room to stray from it.
+    for _ in range(PARTS if 3 * WHOLE < count < 2 ** (len(points) - 1) else 0):
+        kept = random.randint(3, 8)
+        yield Trial(
+            sizes, random.choice(listed), tuple(x for x in points if random.randrange(9) < kept) or points, points
+        )
 
 
 def _last_varied(largest: Sizes, turn: int) -> dict[str, int]:
@@ -115,12 +125,16 @@ def _queries(
     axes = []
     for values in zip(*([x for x in points if target(x)] or points), strict=True):
         low, high, step = min(values), max(values), Fraction(1, 4)
-        axes.append(list(dict.fromkeys([low, high, low - step, high + step, Fraction(low + high, 2)])))
+        axes.append(list(dict.fromkeys([Fraction(low + high, 2), low, high, low - step, high + step])))
     nearby = (
         [tuple(random.choice(axis) for axis in axes) for _ in range(MOST_NEARBY)]
         if len(axes) > 2
         else list(product(*axes))
     )
+    middle = tuple(axis[0] for axis in axes)
+    for i, axis in enumerate(axes):  # and a hair outside each side, where a float can say so
+        close = [min(axis) + Fraction(1, 4) - HAIR, max(axis) - Fraction(1, 4) + HAIR]
+        nearby += [(*middle[:i], value, *middle[i + 1 :]) for value in close if abs(value) < 2**20]
     extra = [x for x in (*nearby, (0,) * len(axes), *others) if space.contains and space.contains(x)]
     return tuple(dict.fromkeys([*points, *extra]))
 

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import resources
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
@@ -90,10 +91,11 @@ class Sandbox:
         folder = scratch / "work"
         folder.mkdir()
         for name, content in code.helpers.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         if "user" in self.methods:
             scratch.chmod(0o711)
-            for path in (folder, *folder.iterdir()):
+            for path in (folder, *folder.rglob("*")):
                 os.chown(path, NOBODY, NOBODY)
         environment = {
             **dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(folder)),
@@ -121,7 +123,7 @@ class Sandbox:
                     return "It was stopped for using too much time or memory."
                 return f"Python itself stopped: {signal.strsignal(-status) if status < 0 else 'it exited'}."
             with suppress(OSError):
-                sizes = [entry.stat(follow_symlinks=False).st_size for entry in os.scandir(folder)]
+                sizes = [entry.lstat().st_size for entry in islice(folder.rglob("*"), MOST_SCRATCH_FILES + 1)]
                 if len(sizes) > MOST_SCRATCH_FILES or sum(sizes) > MOST_SCRATCH_BYTES:
                     return "It was stopped for writing too much to files."
         if not _is_waiting(child.pid):
