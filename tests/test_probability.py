@@ -15,10 +15,11 @@ from pacproofs.checks.judge import Judge
 from pacproofs.claims.statement import read_statement
 from pacproofs.errors import TooLarge
 from pacproofs.exact import decimals, reals
-from pacproofs.models import MODELS, World, draw
+from pacproofs.models import MODELS, World, draw, hard_boolean
 from pacproofs.models.any_learner import Learner
 from pacproofs.models.boolean import Listed
 from pacproofs.models.boxes import Box
+from pacproofs.models.hard_boolean import Exceptions, Star
 from pacproofs.models.hard_boxes import Cross
 from pacproofs.models.hard_finite import Blocks
 from pacproofs.models.model import Threshold
@@ -140,6 +141,16 @@ def test_the_bounds_that_stand_in_for_long_sums_enclose_them(bad, width, m):
         .overlaps(exact)
     )
     assert high - low < Fraction(1, 10**6)
+
+
+@pytest.mark.parametrize("kind", [Star, Exceptions])
+def test_the_enclosure_for_many_neighbours_holds_the_exact_sum(kind, monkeypatch):
+    family, fails = kind(60, Fraction(1, 100)), Threshold(Fraction(1, 5))
+    exact = family.failure({}, fails)
+    monkeypatch.setattr(hard_boolean, "MOST_SUMMED", 0)
+    ends = {m: decimals.ends(family.failure({}, fails)(64, m)) for m in (0, 1, 2, 30, 80, 105, 130, 400)}
+    assert all(low <= exact(4096, m) <= high for m, (low, high) in ends.items())
+    assert ends[30][0] > 0.9 and ends[400][1] < 0.01
 
 
 def test_seventy_five_examples_fail_on_a_cross_of_1025_atoms_an_arm_and_no_shorter():

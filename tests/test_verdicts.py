@@ -25,6 +25,7 @@ PINNED = ["eps == 0.1", "delta == 0.05"]
         ("rectangles", "m >= 1", "m*eps >= ln(4/delta)"),
         ("conjunctions", "m >= 1/eps*ln(2*n/delta)"),
         ("conjunctions", *PINNED, "m >= 1/eps*ln(2*n/delta)"),
+        ("conjunctions", "n >= 1000", "m >= sqrt(n)/eps*ln(2*n/delta)"),
         ("decision-lists", "m >= ln(2/delta)/eps"),
     ],
     ids=" ".join,
@@ -43,6 +44,7 @@ def test_a_false_sample_size_is_refuted_and_replays(spec, pac, variant):
         ("finite", "size(H) >= 2", "m >= ln((size(H) - 1)/delta)/eps"),
         ("finite", "m >= ln(size(H)/delta)/(-ln(1 - eps))"),
         ("conjunctions", "m >= (n*ln(3) + ln(1/delta))/eps"),
+        ("conjunctions", "m >= 2**n/(eps*delta)"),
     ],
     ids=" ".join,
 )
@@ -82,6 +84,11 @@ def test_a_true_sample_size_is_tested(check, pac, variant):
         ("undecided", {"model": "rectangles", "assume": ["error(c) > 0"], "show": "1 > 0"}),
         ("undecided", {**X, "show": "0*(1/x) == 0"}),
         ("undecided", {**X, "assume": ["x > 1"], "show": "exp(x)*exp(-x) != 1"}),
+        ("undecided", {"given": {"m": "int"}, "assume": ["1 <= m <= 10", "exp(-m/2) <= exp(-2)"], "show": "m >= 5"}),
+        (
+            "tested",
+            {"given": {"m": "int"}, "assume": ["m >= 0"], "show": "sum(binomial(m, i) for i in range(m + 1)) == 2**m"},
+        ),
         ("undecided", {"show": "sum(i for i in range(10**12)) > 0"}),
         ("undecided", {"model": "rectangles", "show": "size(H) > 100"}),
     ],
@@ -95,6 +102,8 @@ def test_verdicts(check, verdict, keys):
     [
         {"model": "rectangles", "show": "any(not c(x) for x in X)"},
         {"model": "rectangles", "show": "any(error(g) == 0 and g != c and g != h for g in H)"},
+        {"model": "memoriser", "assume": ["m <= 1"], "show": "h in C"},
+        {"model": "conjunctions", "show": "X in {X} and subsets({1, 2}) in {{A for A in subsets({2, 1})}}"},
         {"model": "conjunctions", "show": "sum(1 for x in S) == m"},
         {"model": "conjunctions", "show": "E(sum(c(x) for x in S)) == m*mass(c(x) for x in X)"},
     ],

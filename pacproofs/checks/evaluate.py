@@ -22,9 +22,12 @@ from pacproofs.checks.operations import (
     quantify,
 )
 from pacproofs.errors import NotChosen
+from pacproofs.exact.reals import Real
 from pacproofs.formula.tree import NUMERIC, TARGET, TRUE, Bind, Call, Formula, Name, Num, logic
 from pacproofs.formula.vocabulary import NUMBERS
 from pacproofs.models import Model
+
+COSTLY = ("**", "exp", "ln", "log2", "log10", "sqrt", "factorial", "binomial")
 
 
 @dataclass
@@ -57,6 +60,8 @@ class Compiler:
         args = [self.code(arg, varying) for arg in node.args]
         if node.op in NUMBERS:
             function = NUMBERS[node.op].evaluate
+            if node.op in COSTLY:
+                return lambda run: _costly(run, node.op, [arg(run) for arg in args])
             if len(args) == 2:
                 left, right = args
                 return lambda run: function(run.bits, left(run), right(run))
@@ -115,7 +120,14 @@ class Compiler:
 
             return over_atoms
         fold = FOLDS[node.op]
-        return lambda run: fold(run.bits, [value for _, value in values(run, countable(over(run)))])
+        return lambda run: fold(run, [value for _, value in values(run, countable(over(run)))])
+
+
+def _costly(run: Run, op: str, args: list[Real]) -> Any:
+    """These take far longer than one turn of a loop, and a binomial the longer the larger it is."""
+    n, k = args if op == "binomial" else (0, 0)
+    run.spend(2 + (max(0, min(k, n - k)) // 8 if isinstance(n, int) and isinstance(k, int) else 0))
+    return NUMBERS[op].evaluate(run.bits, *args)
 
 
 def _lookup(name: str, run: Run) -> Any:

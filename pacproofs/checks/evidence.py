@@ -13,6 +13,7 @@ class Evidence:
     premises_met: bool = False
     counterexample: Case | None = None
     hole: tuple[Case, str] | None = None  # where the conclusion has no value, and why
+    suspect: Case | None = None  # where it fails, unless a tied premise is not met
     problem: str = ""  # why a case could not be decided
     closest: list[tuple[Margin, Case]] = field(default_factory=list)
     scope: str | None = None  # what was enumerated
@@ -28,6 +29,8 @@ class Evidence:
             self.counterexample = self.counterexample or case
         elif outcome.status == Status.UNDEFINED:
             self.hole = self.hole or (case, outcome.problem)
+        elif outcome.suspect:
+            self.suspect = self.suspect or case
         elif outcome.closest:
             self.closest.append((outcome.closest, case))
 

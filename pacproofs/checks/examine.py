@@ -59,6 +59,8 @@ def _doubt(evidence: Evidence, derived: bool, may_be_out_of_reach: bool) -> str 
         case, problem = evidence.hole
         place = f" at {values_text(case)}" if case.values else ""
         return f"the statement has no value{place}, where {problem}; add a premise that rules this out"
+    if evidence.suspect and not derived:
+        return f"the conclusion is false at {values_text(evidence.suspect)}, where a premise is too close to call"
     if not evidence.premises_met:
         if evidence.problem:
             return None if may_be_out_of_reach else f"no case could be evaluated: {evidence.problem}"

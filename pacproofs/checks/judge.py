@@ -56,6 +56,7 @@ class Outcome:
     binding: Binding = field(default_factory=dict)  # the members, where it fails
     closest: Margin | None = None
     problem: str = ""
+    suspect: bool = False  # the conclusion is false, and a premise is too close to call
     work: int = 0
 
 
@@ -131,8 +132,12 @@ class Judge:
                 except Undefined:
                     continue  # a premise with no value is not met
                 except NoValue as error:
-                    if not self._holds_anyway(run):
-                        trouble = _first(trouble, _trouble(error, binding))
+                    if not (anyway := self._conclusion(run)):
+                        suspect = anyway is not None and isinstance(error, TooClose)
+                        trouble = _first(
+                            replace(_trouble(error, binding), suspect=True) if suspect else trouble,
+                            _trouble(error, binding),
+                        )
                     continue
                 try:
                     if not show(run):
@@ -147,17 +152,17 @@ class Judge:
             trouble = _first(trouble, _trouble(error, {}))
         return trouble or Outcome(Status.HOLDS if met else Status.VACUOUS, met, closest=closest)
 
-    def _holds_anyway(self, run: Run) -> bool:
+    def _conclusion(self, run: Run) -> bool | None:
         with suppress(NoValue):
             return bool(self.value(run, self.statement.show))
-        return False
+        return None
 
     def _calls(self, run: Run) -> Iterator[Margin]:
         for guards, small, large in self._inequalities:
             with suppress(NoValue):
                 if all(self.value(run, guard) for guard in guards):
                     low, high = self.value(run, small), self.value(run, large)
-                    if low != high:
+                    if low != high and enclosure.is_narrow(low, 10) and enclosure.is_narrow(high, 10):
                         yield Margin(_score(low, high), low, high)
 
 

@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import product
 
 from pacproofs.checks import roots
 from pacproofs.checks.case import Case
 from pacproofs.checks.judge import Judge
-from pacproofs.errors import NotChosen, NoValue, TooLarge
+from pacproofs.errors import NotChosen, NoValue, TooClose, TooLarge
 from pacproofs.exact import decimals, reals
 from pacproofs.exact.reals import Rational, Real
 from pacproofs.formula.tree import COMPARISONS, NUMERIC, Call, Formula, conjuncts, operator, parts, walk
@@ -25,6 +24,7 @@ REALS: tuple[Rational, ...] = (
 )
 INTEGERS = (0, 1, 2, 3, 4, 5, 7, 10, 20, 50, 100, 1000, 2**20, -1, -2, -10, -1000)
 FUEL = 3000
+LONGEST = 4000  # bits in a value
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Numbers:
             self.work += (FUEL - run.fuel + 4) * bits // reals.PRECISIONS[0]
 
     def admits(self, values: Values, changed: str | None = None) -> bool:
-        """False if a premise is known to fail. One that needs a distribution may still."""
+        """False if a premise is known to fail. One that is tied, or needs a distribution, may still."""
         for name in [changed] if changed else values:
             least = self.statement.least(name)
             if (least is not None and values[name] < least) or (
@@ -84,7 +84,7 @@ class Numbers:
                 try:
                     if not reals.refine(partial(self._value, premise, values)):
                         return False
-                except (NotChosen, TooLarge):
+                except (NotChosen, TooClose, TooLarge):
                     continue
                 except NoValue:
                     return False
@@ -103,7 +103,8 @@ class Numbers:
 
                 for bracket in roots.roots(gap, whole, self.statement.least(name)):
                     found += roots.near(bracket, whole)
-        return [value for value in dict.fromkeys(found) if self.admits({**others, name: value}, name)]
+        short = (value for value in dict.fromkeys(found) if reals.length(value) <= LONGEST)
+        return [value for value in short if self.admits({**others, name: value}, name)]
 
     def choices(self, name: str, values: Values) -> Choices:
         related = {other for _, needs in (*self.premises, *self.comparisons) if name in needs for other in needs}
@@ -151,14 +152,17 @@ class Numbers:
                 yield values
             level = list(dict.fromkeys(reached))
 
-    def corners(self) -> Iterator[Values]:
-        """Each variable at its least or its greatest."""
-        for ends in product((min, max), repeat=len(self.order)):
-            values: dict[str, Rational] = {}
-            for name, end in zip(self.order, ends, strict=True):
-                if options := self.preferred(name, values):
-                    values[name] = end(options)
+    def corners(self, values: Values | None = None) -> Iterator[Values]:
+        """Each variable at its greatest, just below that, or at its least."""
+        values = values or {}
+        if self.is_complete(values):
             yield values
+            return
+        name = self.order[len(values)]
+        options = sorted(self.preferred(name, values))
+        below = options[-2:-1] if self.sorts[name] == "real" else []
+        for value in dict.fromkeys([*options[:1], *options[-1:], *below]):
+            yield from self.corners({**values, name: value})
 
     def draw(self, pick: Pick, largest_size: int | None = None) -> Values:
         """Any allowed values. The result lacks some if the earlier ones leave them no room."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cmp_to_key, partial
+from functools import cmp_to_key
 from itertools import chain, combinations
 from typing import Any
 
@@ -68,11 +68,15 @@ def _fold(step: Callable[[int, Real, Real], Real], result: Real, bits: int, valu
     return result
 
 
-def _set(values: Iterable[Any]) -> tuple[Any, ...]:
-    listed = list(values)
-    if any(isinstance(value, Interval) for value in listed):
+def _canonical(run: Run, value: Any) -> Any:
+    """Equal sets become equal tuples. A tuple is a point, or a set that is in order already."""
+    if isinstance(value, Interval):
         raise TooLarge("a member of a set has too many digits")
-    return tuple(sorted({tuple(value) if isinstance(value, Iterable) else value for value in listed}))
+    return _set(run, _listed(run, value)) if isinstance(value, range | Collection) else value
+
+
+def _set(run: Run, values: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(sorted({_canonical(run, value) for value in values}))
 
 
 def _integral(bits: int, found: list[tuple[Real, int]], total: int) -> Real:
@@ -97,12 +101,12 @@ def _quantile(bits: int, found: list[tuple[Real, int]], total: int, level: Real)
     return ranked[-1][0]
 
 
-FOLDS: dict[str, Callable[[int, list[Any]], Any]] = {
-    "sum": partial(_fold, reals.add, 0),
-    "prod": partial(_fold, reals.multiply, 1),
-    "min": partial(_extreme, reals.least),
-    "max": partial(_extreme, reals.greatest),
-    "set": lambda bits, values: _set(values),
+FOLDS: dict[str, Callable[[Run, list[Any]], Any]] = {
+    "sum": lambda run, values: _fold(reals.add, 0, run.bits, values),
+    "prod": lambda run, values: _fold(reals.multiply, 1, run.bits, values),
+    "min": lambda run, values: _extreme(reals.least, run.bits, values),
+    "max": lambda run, values: _extreme(reals.greatest, run.bits, values),
+    "set": _set,
 }
 OVER_ATOMS: dict[str, Callable[..., Real]] = {
     "mass": lambda bits, found, total: Fraction(sum(weight for inside, weight in found if inside), total),
@@ -130,23 +134,27 @@ def _same_concept(run: Run, f: Any, g: Any) -> bool:
 
 def holds_concept(run: Run, g: Any, collection: Any) -> bool:
     if isinstance(collection, Collection) and collection.contains:
-        return collection.contains(g)
+        if collection.contains(g):
+            return True
+        if not collection.complete and type(g) is not type(next(iter(collection), g)):
+            raise TooLarge("a concept of another kind cannot be looked for in an infinite class")
+        return False
     return quantify(run, True, "", collection, lambda run: _same_concept(run, g, run.bound[""]))
 
 
 def _holds(run: Run, member: Any, collection: Any) -> bool:
     if isinstance(member, Interval):
         member = reals.floor(run.bits, member) if reals.is_whole(run.bits, member) else None
+    member = _canonical(run, member)
     if isinstance(member, Fraction) and isinstance(collection, range):
         return member.denominator == 1 and member.numerator in collection
     if isinstance(collection, Collection) and collection.contains:
         return collection.contains(member)
     if isinstance(collection, range):
         return member is not None and member in collection
-    member = tuple(member) if isinstance(member, range) else member
     if isinstance(collection, tuple):
         return member in collection
-    return quantify(run, True, "", collection, lambda run: run.bound[""] == member)
+    return quantify(run, True, "", collection, lambda run: _canonical(run, run.bound[""]) == member)
 
 
 def _size(run: Run, collection: Any) -> Real:
@@ -158,15 +166,11 @@ def _size(run: Run, collection: Any) -> Real:
 
 
 def _listed(run: Run, collection: Any) -> list[Any]:
-    listed = []
-    for member in countable(collection):
-        run.spend()
-        listed.append(member)
-    return listed
+    return run.listed(countable(collection))
 
 
 def _subsets(run: Run, collection: Any) -> Collection:
-    members = _set(_listed(run, collection))
+    members = _set(run, _listed(run, collection))
     return Collection(
         lambda: chain.from_iterable(combinations(members, size) for size in range(len(members) + 1)),
         lambda: 1 << len(members),
@@ -202,7 +206,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "in": _holds,
     "size": _size,
     "range": lambda run, *ends: range(*(reals.whole(run.bits, end, "an end of a range") for end in ends)),
-    "set": lambda run, *members: _set(members),
+    "set": lambda run, *members: _set(run, members),
     "subsets": _subsets,
     "point": _point,
     "learned": _learned,

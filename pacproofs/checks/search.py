@@ -52,6 +52,7 @@ class Search:
             failure_event(node) for node in walk(statement.show)
         )
         self.random = Random(0)
+        self._fuel = CASE_FUEL
         self._scores: dict[object, float | None] = {}
 
     def run(self, effort: Effort, guesses: Iterable[Mapping[str, Fraction]] = ()) -> None:
@@ -74,7 +75,7 @@ class Search:
         return self.evidence.counterexample is not None or self.work > limit
 
     def stage(self, cases: Iterator[Case | None], work: int) -> None:
-        limit = self.work + work
+        limit, self._fuel = self.work + work, CASE_FUEL
         while not self.finished(limit):
             try:
                 self.attempt(next(cases))
@@ -88,7 +89,9 @@ class Search:
         world = case.world and (case.world.target, case.world.distribution, repr(case.world.extra))
         key = (*case.values.items(), case.family, world)
         if key not in self._scores:
-            outcome = self.judge.judge(case, CASE_FUEL)
+            outcome = self.judge.judge(case, self._fuel)
+            if outcome.status == Status.TOO_LARGE and outcome.work > self._fuel // 2 and not case.family:
+                self._fuel = CASE_FUEL // 8  # or a few hopeless cases would use up the whole budget
             self.evidence.note(case, outcome)
             self._scores[key] = outcome.closest.score if outcome.closest else None
         return self._scores[key]
@@ -100,7 +103,7 @@ class Search:
         """The simplest values of the numbers, with random and extreme ones in between."""
         simplest, corners = self.numbers.grid(), self.numbers.corners()
         for turn in range(count):
-            if turn >= 8 and largest_size is None:
+            if turn >= 4 and largest_size is None:
                 yield next(corners, {})
             yield next(simplest, {})
             yield self.numbers.draw(self.random.randint, largest_size)

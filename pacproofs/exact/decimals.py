@@ -1,9 +1,11 @@
 """Numbers as people read them, and the nearby numbers that are easiest to read."""
 
 import math
+from contextlib import suppress
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 
+from pacproofs.errors import TooLarge
 from pacproofs.exact import enclosure, reals
 from pacproofs.exact.enclosure import Interval
 from pacproofs.exact.reals import Rational, Real
@@ -30,6 +32,12 @@ def readable(value: Real, digits: int = 6) -> str:
         text = exact_text(value)
         if len(text) <= (24 if "/" in text else max(20, 2 * digits)):
             return f"{text} (~{approximate(value, digits)})" if "/" in text else text
+    if isinstance(value, Interval) and not enclosure.is_narrow(value, 20):
+        with suppress(TooLarge):
+            low, high = ends(value)
+            return (
+                f"between {approximate(low and below(low, 4))} and {approximate(high if high == 1 else above(high, 4))}"
+            )
     return f"~{approximate(value, digits)}"
 
 

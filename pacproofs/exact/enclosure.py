@@ -146,11 +146,11 @@ def doubles(value: int | Fraction | Interval) -> tuple[float, float]:
     return low, high
 
 
-def is_narrow(value: int | Fraction | Interval) -> bool:
-    """Whether its ends agree to about 15 digits."""
+def is_narrow(value: int | Fraction | Interval, bits: int = 50) -> bool:
+    """Whether its ends agree to about so many bits."""
     if not isinstance(value, Interval) or value.low == value.high:
         return True
-    return _magnitude(libmp.mpf_sub(value.high, value.low, 8, "c")) < _magnitude(value.high) - 50
+    return _magnitude(libmp.mpf_sub(value.high, value.low, 8, "c")) < _magnitude(value.high) - bits
 
 
 def _magnitude(end: Any) -> int:

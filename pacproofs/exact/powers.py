@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
+from pacproofs.errors import TooLarge
 from pacproofs.exact import enclosure, reals
 from pacproofs.exact.reals import Rational, Real
 
@@ -41,6 +42,8 @@ class PowerSum:
         if m * (self.total - 1).bit_length() <= (256 if bits < reals.PRECISIONS[1] else reals.exact_bits(bits)):
             exact = sum(count * weight**m for weight, count in terms.items())
             return reals.tidy(bits, Fraction(exact, self.total**m))
+        if m.bit_length() > enclosure.MAX_EXPONENT_BITS:
+            raise TooLarge("a power is too large to compute")
         top = max(terms)
         if len(terms) == 1:
             return reals.multiply(bits, terms[top], reals.power(bits, Fraction(top, self.total), m))
@@ -59,7 +62,7 @@ def _scaled_sum(terms: Mapping[int, int], top: int, m: int, bits: int) -> Real:
     result = 0
     for weight, count in terms.items():
         base = value = (weight << places) // top
-        for step in steps:
+        for step in steps if weight < top else ():
             value = value * value >> places
             if step == "1":
                 value = value * base >> places

@@ -99,9 +99,9 @@ def draw_list(pick: Pick, sizes: Sizes) -> DecisionList:
 
 
 def _attempt(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]) -> DecisionList | None:
-    points, n, k = [*positives, *negatives], scene["n"], scene["k"]
-    scene.spend(count_terms(n, k))
-    return greedy(points, [1 for _ in positives] + [0 for _ in negatives], n, k)
+    (yes, no), n, k = map(scene.listed, (positives, negatives)), scene["n"], scene["k"]
+    scene.spend(count_terms(n, k) * (1 + len(yes + no) ** 2 // 32))
+    return greedy(yes + no, [1] * len(yes) + [0] * len(no), n, k)
 
 
 def _greedy(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]) -> DecisionList:

@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb, e, isqrt
+from math import comb, isqrt
 from typing import ClassVar, Self
 
+from pacproofs.exact import decimals, enclosure, reals
 from pacproofs.exact.decimals import mass_text
 from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Rational
+from pacproofs.exact.reals import Rational, Real
 from pacproofs.models.boolean import Conjunction, Literal, cube
 from pacproofs.models.decision_lists import DecisionList
 from pacproofs.models.model import Law, Sizes, Threshold, World
 from pacproofs.probability.distribution import Distribution
 
-MOST_ARMS = 500
+MOST_SUMMED = 300  # past this many neighbours, the chance of missing them is enclosed instead
+MOST_LISTED = 500
 LARGEST_SUBCUBE = 16
+TINY = Fraction(1, 2**200)  # keeps a vanishing term short
 
 
 def at_least(count: int, events: int) -> Iterator[tuple[int, int]]:
@@ -41,15 +44,16 @@ class _Neighbours:
         cls, sizes: Sizes, threshold: Fraction, above: Callable[[Fraction], Fraction], sharp: bool
     ) -> Iterator[Self]:
         """Failure is missing t neighbours. The hardest t is near arms / e."""
-        arms = min(sizes["n"], MOST_ARMS)
-        counts = range(1, arms + 1)
+        arms = sizes["n"]
+        counts = range(1, min(arms, MOST_LISTED) + 1)
         if sharp:
-            middle, stride = max(round(arms / e), int(arms * threshold) + 1), max(1, isqrt(arms) // 3)
+            middle = max(arms * 1000 // 2718, int(arms * threshold) + 1)
+            stride = max(1, isqrt(arms) // 3)
             counts = range(max(1, middle - 2 * stride), min(arms, middle + 2 * stride) + 1, stride)
         return (cls(arms, above(threshold / t)) for t in counts)
 
     def fits(self, sizes: Sizes) -> bool:
-        return 1 <= self.arms <= min(sizes["n"], MOST_ARMS) and 0 < self.arms * self.p <= 1
+        return 1 <= self.arms <= sizes["n"] and 0 < self.arms * self.p <= 1
 
     def atoms(self, sizes: Sizes) -> int:
         return self.arms + 1
@@ -57,6 +61,25 @@ class _Neighbours:
     def around(self, centre: int, n: int) -> Distribution:
         neighbours = [tuple(centre ^ (i == arm) for i in range(n)) for arm in range(self.arms)]
         return Distribution.of([((centre,) * n, 1 - self.arms * self.p), *((x, self.p) for x in neighbours)])
+
+    def enclosed(self, fails: Threshold, odd: PowerSum) -> Law:
+        """Cantelli's inequality, give or take the chance of the `odd` samples on which the error is another.
+
+        Missing one neighbour makes missing another less likely, so the variance is at most the mean.
+        """
+        needed = fails.steps(self.p)
+
+        def law(bits: int, m: int) -> Real:
+            low, high = decimals.ends(
+                reals.add(bits, reals.multiply(bits, self.arms, reals.power(bits, 1 - self.p, m)), TINY)
+            )
+            low, slack = low - TINY, decimals.ends(reals.add(bits, odd(bits, m), TINY))[1]
+            least = 1 - high / (high + (low - needed + 1) ** 2) if low > needed - 1 else Fraction(0)
+            most = high / (high + (needed - high) ** 2) if high < needed else Fraction(1)
+            ends = max(least - slack, Fraction(0)), min(most + slack, Fraction(1))
+            return enclosure.span(*(enclosure.enclose(end, bits) for end in ends))
+
+        return law
 
     def missing(self, fails: Threshold, within: Rational) -> list[tuple[int, Rational]]:
         """The chance of missing enough neighbours, while staying `within` a set of this mass."""
@@ -73,6 +96,8 @@ class Star(_Neighbours):
 
     def failure(self, sizes: Sizes, fails: Threshold) -> Law:
         arms, p = self.arms, self.p
+        if arms > MOST_SUMMED:
+            return self.enclosed(fails, PowerSum.of([(arms, p)]))
         # A sample of one neighbour alone, or of nothing, loses the centre as well.
         alone = arms * (fails(1 - p) - fails((arms - 1) * p))
         return PowerSum.of([*self.missing(fails, 1), (alone, p), (fails(1) - fails(arms * p) - alone, 0)])
@@ -95,6 +120,8 @@ class Exceptions(_Neighbours):
 
     def failure(self, sizes: Sizes, fails: Threshold) -> Law:
         rim = self.arms * self.p
+        if self.arms > MOST_SUMMED:
+            return self.enclosed(fails, PowerSum.of([(1, rim)]))
         # Without the centre the list is 'true', and with no examples at all it is 'false'.
         no_centre = [(-count, base) for count, base in self.missing(fails, rim)]
         return PowerSum.of(

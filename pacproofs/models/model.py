@@ -189,6 +189,13 @@ class Scene:
             self._world = self.build()
         return self._world
 
+    def listed(self, collection: Iterable[Any]) -> list[Any]:
+        members = []
+        for member in collection:
+            self.spend()
+            members.append(member)
+        return members
+
     def spend(self, work: int = 1) -> None:
         if work > self.fuel:
             raise TooLarge("the case takes more work than the limit allows")
