@@ -78,12 +78,13 @@ def fate(index):
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("claims", nargs="*", help="ids; by default, all")
+parser.add_argument("claims", nargs="*", help="ids, or spec files without .toml; by default, all")
 parser.add_argument("--sample", type=int, help="try only this many mutants, chosen with a fixed seed")
 arguments = parser.parse_args()
 
 LIBRARY = Library()
-chosen = [LIBRARY.find(name) for name in arguments.claims] or [*LIBRARY.built_in(), *LIBRARY.definitions(LIBRARY.files)]
+every = [*LIBRARY.built_in(), *LIBRARY.definitions(LIBRARY.files)]
+chosen = [claim for claim in every if not arguments.claims or {claim.id, claim.topic} & {*arguments.claims}]
 MUTANTS = [
     (claim, mutant)
     for claim in chosen
