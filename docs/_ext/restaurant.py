@@ -46,6 +46,9 @@ def accuracies(m):
     rng, lists, trees = Random(m), [], []
     for _ in range(TRIALS):
         (points, labels), (fresh, answers) = examples(rng, m), examples(rng, TESTS)
+        # Greedy takes the first test that will do, so a fixed order of the variables would be a hint.
+        order = rng.sample(range(len(points[0])), len(points[0]))
+        points, fresh = ([tuple(x[i] for i in order) for x in listed] for listed in (points, fresh))
         h = greedy(points, labels, n=len(points[0]), k=len(points[0]))
         lists.append(mean(h(x) == y for x, y in zip(fresh, answers, strict=True)))
         trees.append(

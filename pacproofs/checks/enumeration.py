@@ -57,8 +57,8 @@ def _ranges(numbers: Numbers, scope: Mapping[str, int]) -> dict[str, range] | No
     ranges: dict[str, range] = {}
     blocks = 1
     for name in numbers.order:
-        # A range may depend on earlier variables, as in k <= n. Its widest is taken to be at one of their ends.
-        ends = [{other: span[end] for other, span in ranges.items()} for end in (0, -1)]
+        # A range may depend on earlier variables, as in k <= n. Its widest is taken to be near their ends.
+        ends = [{other: span[end % len(span)] for other, span in ranges.items()} for end in (0, 1, -1)]
         allowed = [int(value) for values in ends for value in numbers.choices(name, values).every]
         if not allowed:
             return None

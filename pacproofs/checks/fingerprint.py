@@ -2,16 +2,15 @@
 
 from functools import cache
 from hashlib import sha256
-from importlib import resources
 from importlib.metadata import version
-from pathlib import Path
+
+from pacproofs.claims.files import PACKAGE, SPEC
 
 
 @cache
 def engine_key() -> str:
     """It changes with the version of anything that a verdict depends on, and with our own source."""
     digest = sha256(" ".join(map(version, ("pacproofs", "z3-solver", "hypothesis", "mpmath"))).encode())
-    for package, pattern in (("pacproofs", "**/*.py"), ("pacproofs.spec", "*.toml")):
-        for path in sorted(Path(str(resources.files(package))).glob(pattern)):
-            digest.update(path.read_bytes())
+    for path in (*sorted(PACKAGE.rglob("*.py")), *sorted(SPEC.glob("*.toml"))):
+        digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -13,6 +13,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pacproofs.errors import InputError, suggest
 
+PACKAGE = Path(__file__).parents[1]
+# A wheel has spec/ inside the package, and a checkout has it beside it.
+SPEC = PACKAGE / "spec" if (PACKAGE / "spec").is_dir() else PACKAGE.parent / "spec"
 MAX_CHARACTERS = 1_000_000
 T = TypeVar("T", bound=BaseModel)
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from importlib import resources
 from os import PathLike
 from pathlib import Path
 
 from pacproofs.claims.claim import Claim, Sources, read_claim, read_definition
-from pacproofs.claims.files import inside, read_toml
+from pacproofs.claims.files import SPEC, inside, read_toml
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, SpecFile
 from pacproofs.claims.statement import find_model
 from pacproofs.errors import InputError, suggest
@@ -19,9 +18,7 @@ Target = str | PathLike[str]
 
 @cache
 def built_in_files() -> dict[str, SpecFile]:
-    folder = resources.files("pacproofs.spec")
-    paths = sorted(Path(str(entry)) for entry in folder.iterdir() if entry.name.endswith(".toml"))
-    return {f"spec/{path.name}": read_toml(path, SpecFile) for path in paths}
+    return {f"spec/{path.name}": read_toml(path, SpecFile) for path in sorted(SPEC.glob("*.toml"))}
 
 
 class Library:

@@ -8,9 +8,10 @@ import uuid
 import zipfile
 from collections.abc import Mapping
 from hashlib import sha256
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 
+from pacproofs.claims.files import PACKAGE, SPEC
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
 
@@ -31,11 +32,10 @@ def _zip(files: Files) -> bytes:
 def _installation() -> dict[str, bytes]:
     """A wheel of the pacproofs that is running, which is on no index, and the Z3 that its marks were checked with."""
     own, files = metadata.distribution("pacproofs"), {}
-    for package in ("pacproofs", "pacproofs.spec"):
-        folder = Path(str(resources.files(package)))
+    for prefix, folder in (("pacproofs", PACKAGE), ("pacproofs/spec", SPEC)):
         for path in sorted(folder.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts and "homework" not in path.relative_to(folder).parts:
-                files[f"{package.replace('.', '/')}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+                files[f"{prefix}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
     info = f"pacproofs-{own.version}.dist-info"
     needs = "".join(f"Requires-Dist: {need}\n" for need in own.requires or () if "extra ==" not in need)
     files[f"{info}/METADATA"] = (

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,8 @@ from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.authoring import new_assignment
 from pacproofs.grading.batch import make_grader
 from pacproofs.grading.submissions import find_submissions
+
+collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]  # code is confined only there
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,6 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from importlib import resources
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -17,13 +16,14 @@ from typing import IO, Any
 
 from pydantic import ValidationError
 
+from pacproofs.claims.files import PACKAGE, SPEC
 from pacproofs.errors import GraderFault, InputError
 from pacproofs.grading.sandbox.confine import NOBODY
 from pacproofs.report import Record
 
 PROGRAM = {name: Path(__file__).with_name(name).read_bytes() for name in ("child.py", "confine.py")}
 # The package holds reference learners and the homework's solution.
-OWN_FOLDERS = [Path(str(resources.files(package))) for package in ("pacproofs", "pacproofs.spec")]
+OWN_FOLDERS = (PACKAGE, SPEC)
 MOST_SCRATCH_BYTES, MOST_SCRATCH_FILES = 64 << 20, 1000
 WALL_FACTOR = 6  # the clock's backstop, as a multiple of the limit on processor time
 STRICT = ("landlock", "seccomp")
