@@ -126,24 +126,26 @@ def decision_lists(scene: Scene, fails: Threshold) -> PowerSum:
     everything = int(seen[-1])
     negative, true_on = everything ^ positive, {z: _mask(distribution.points, z) for z in literals(n)}
     matched = np.zeros_like(seen)  # by the first rule
-    waiting, tried = seen[1:], set()
+    waiting, tried = seen != 0, set()
     for number, term in enumerate(terms(n, k)):
-        if not len(waiting):
+        if not waiting.any():
             break
         if number > MOST_TESTS:
             raise TooLarge(f"there are {count_terms(n, k):,} tests, and the limit is {MOST_TESTS:,}")
         if (test := reduce(and_, map(true_on.__getitem__, term.literals), everything)) not in tried:
             tried.add(test)
-            yes, no = waiting & (test & positive) != 0, waiting & (test & negative) != 0
-            pure = yes != no
-            matched.put(waiting.compress(pure), test)
-            waiting = waiting.compress(~pure)
-    if len(waiting):
+            yes, no = seen & (test & positive) != 0, seen & (test & negative) != 0
+            pure = waiting & (yes != no)
+            matched |= pure * seen.dtype.type(test)
+            waiting ^= pure
+    if waiting.any():
         raise Undefined("no decision list fits the sample")
     says_yes = matched * (seen & matched & positive != 0)
     # Each round doubles the number of rules that `matched` and `says_yes` stand for.
     while (rest := seen & ~matched).any():
-        says_yes, matched = says_yes | says_yes.take(rest) & ~matched, matched | matched.take(rest)
+        places = rest.astype(np.intp)
+        says_yes |= says_yes.take(places) & ~matched
+        matched |= matched.take(places)
     wrong = weigh(says_yes ^ positive, distribution.weights, distribution.total)
     return set_probability(distribution.weights, distribution.total, wrong >= _failing_weight(scene, fails))
 
