@@ -10,7 +10,7 @@ from pacproofs.errors import InputError
 from pacproofs.formula.parser import parse
 from pacproofs.grading.authoring import Finding
 from pacproofs.grading.kinds.written import is_blank
-from pacproofs.grading.work import Work
+from pacproofs.grading.work import Work, as_text
 
 
 def preview(work: Work) -> Iterator[Finding]:
@@ -28,7 +28,11 @@ def preview(work: Work) -> Iterator[Finding]:
         ]
         yield Finding(not code.notes, f"{name} defines {', '.join(defined) or 'no function'}", "\n".join(code.notes))
     for name in work.named(".toml"):
-        text = work.files[name].decode("utf-8-sig", errors="replace")
+        try:
+            text = as_text(work.files[name])
+        except InputError as error:
+            yield Finding(False, name, f"{error}; save it as UTF-8")
+            continue
         for question in dict.fromkeys(re.findall(r"(?m)^\s*\[+\s*([\w-]+)[\].]", text) or ["answers"]):
             yield _answer(work, name, question)
 

@@ -49,7 +49,7 @@ class Work:
         path, notes = PurePosixPath(name), list[str]()
         with inside(path.name):
             is_notebook = name.lower().endswith(".ipynb")
-            cells = _cells(self.files[name]) if is_notebook else [(path.name, _text(self.files[name]))]
+            cells = _cells(self.files[name]) if is_notebook else [(path.name, as_text(self.files[name]))]
             if sum(len(text) for _, text in cells) > MOST_CODE:
                 raise InputError(f"it has more than {MOST_CODE:,} characters of code; hand in less")
             sources = [(cell, _parsable(cell, text, notes)) for cell, text in cells]
@@ -67,7 +67,7 @@ class Work:
         with inside(PurePosixPath(name).name):
             if len(self.files[name]) > MAX_CHARACTERS:
                 raise InputError(f"it is larger than {MAX_CHARACTERS:,} bytes; hand in less")
-            text = _text(self.files[name])
+            text = as_text(self.files[name])
             with suppress(InputError):
                 return parse_toml(text).get(question)
             given = [
@@ -91,7 +91,7 @@ def _sections(text: str, question: str) -> list[str]:
     return ["\n".join(section) for section in sections]
 
 
-def _text(content: bytes) -> str:
+def as_text(content: bytes) -> str:
     """A stray byte, as in a name in a comment, is not worth a mark."""
     text = TextIOWrapper(BytesIO(content), encoding="utf-8-sig", errors="replace").read()
     if "\0" in text:

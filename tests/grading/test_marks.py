@@ -216,6 +216,6 @@ def test_an_instructor_sets_questions_on_their_own_class(run, write, tmp_path):
 def test_preview_finds_slips_without_the_assignment(run, write, homework, tmp_path):
     assert run("assignment", "preview", homework / "solution").exit_code == 0
     write(WRONG["a syntax error"][1]["solution.py"], "student/solution.py")
-    write(bound("2n/eps")["answers.toml"], "student/answers.toml")
+    write(bound("2n/eps")["answers.toml"].replace("\n", "\r"), "student/answers.toml")
     result = run("assignment", "preview", tmp_path / "student")
     assert (result.exit_code, result.stdout.count("FAILED")) == (1, 2)
