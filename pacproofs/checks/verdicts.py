@@ -176,7 +176,7 @@ def _gap(claim: Claim, answer: Answer) -> str | None:
     derived = set(statement.premises)
     for step in claim.steps:
         own = {SAMPLE, *(name for name, _ in step.given)}
-        for premise, written in zip(step.assumed, step.table.assume or (), strict=True):
+        for premise, written in zip(step.premises, step.table.assume or (), strict=True):
             # A premise about the step's own variables is a condition, like `when`.
             if not premise.free & own and premise not in derived:
                 if not prove(statement.model, Sequent.of(statement.members, statement.premises, premise), []).follows:

@@ -19,7 +19,7 @@ class Step:
     table: StepTable
     statement: Statement
     given: tuple[tuple[Name, Formula | None], ...]  # its own variables
-    assumed: tuple[Formula, ...]  # its own premises, which must follow from the claim's
+    premises: tuple[Formula, ...]  # those of its own `assume`, which must follow from the claim's
     definitions: tuple["Claim", ...]
     cited: "Claim | None"
     substitution: Mapping[Name, Formula]
@@ -126,7 +126,7 @@ def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
         update={"given": {**claim.wording.given, **table.given}, "assume": premises, "show": table.show}
     )
     statement = read_statement(wording, sources.models)
-    assumed = () if table.assume is None else statement.premises
+    own = () if table.assume is None else statement.premises
     if table.when is not None:
         read_formula(statement.scope, "when", table.when)
         statement = read_statement(wording.model_copy(update={"assume": [*premises, table.when]}), sources.models)
@@ -140,7 +140,7 @@ def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
             cited = sources.claim(table.cite)
             _check_models(cited.statement, statement)
             substitution = _substitution(table.substitution, cited.statement, statement)
-    return Step(table, statement, statement.declared[len(claim.declared) :], assumed, definitions, cited, substitution)
+    return Step(table, statement, statement.declared[len(claim.declared) :], own, definitions, cited, substitution)
 
 
 def _check_models(cited: Statement, citing: Statement) -> None:

@@ -62,11 +62,11 @@ class Statement:
     @cached_property
     def is_about_model(self) -> bool:
         """Whether it speaks of more than numbers."""
-        return self.model is not None and any(
-            "point" in node.sort or node.sort in ("concept", "sample") or operator(node) in self.model.primitives
-            for formula in self.formulas
-            for node in walk(formula)
-        ) | ("samples" in self.operators)
+        if self.model is None:
+            return False
+        sorts = {node.sort for formula in self.formulas for node in walk(formula)}
+        of_model = any(kind in sort for sort in sorts for kind in ("point", "concept", "sample"))
+        return of_model or not self.operators.isdisjoint(self.model.primitives)
 
     @property
     def is_about_masses(self) -> bool:

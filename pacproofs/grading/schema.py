@@ -26,7 +26,6 @@ class QuestionTable(Table):
     id: Id
     kind: str
     points: Amount
-    title: Text = ""
     wrong: list[Any] = []  # answers, or Python texts, that must lose marks
 
 
