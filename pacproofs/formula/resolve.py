@@ -31,6 +31,7 @@ from pacproofs.formula.tree import (
     element,
     logic,
     parts,
+    size_of,
 )
 from pacproofs.formula.vocabulary import BINDERS, NUMBERS, OVER_POINTS, OVER_SAMPLES, Primitive
 
@@ -224,7 +225,7 @@ class _Resolver:
                 return Call("if", (_expect(test, "bool"), a, b), "int" if a.sort == b.sort == "int" else "real")
             case "size", [collection]:
                 member_sort(collection)
-                return SAMPLE_SIZE if collection.sort == "sample" else Call("size", (collection,), "int")
+                return size_of(collection)
             case "range", [_] | [_, _]:
                 ends = [parse("0"), *args][-2:]
                 return Call("range", tuple(_expect(end, "real") for end in ends), "set[int]")

@@ -159,6 +159,14 @@ def logic(op: str, *args: Formula) -> Formula:
     return Call(op, args, "bool")
 
 
+def same(a: Formula, b: Formula) -> Formula:
+    return logic("==" if a.sort in NUMERIC else "same", a, b)
+
+
+def size_of(collection: Formula) -> Formula:
+    return SAMPLE_SIZE if collection.sort == "sample" else Call("size", (collection,), "int")
+
+
 def conjunction(*args: Formula) -> Formula:
     kept = [arg for arg in args if arg != TRUE]
     return logic("and", *kept) if len(kept) > 1 else kept[0] if kept else TRUE

@@ -27,7 +27,6 @@ from fractions import Fraction
 
 from pacproofs.errors import Refused
 from pacproofs.formula.tree import (
-    NUMERIC,
     POINTS,
     SAMPLE_SIZE,
     TRUE,
@@ -45,6 +44,8 @@ from pacproofs.formula.tree import (
     logic,
     operator,
     parts,
+    same,
+    size_of,
     substitute,
 )
 from pacproofs.models import Model
@@ -106,7 +107,7 @@ def union_bound(event: Formula, total: Formula) -> Inference:
 def sum_bound(total: Formula, bound: Formula, *, upper: bool = True, spare: Formula | None = None) -> Inference:
     """A term that the sum's `if` leaves out counts as 0. One `spare` index, whose term is 0, need not be counted."""
     s = _binder(total, "sum")
-    i, count = _fresh(s, bound), _size(s.over)
+    i, count = _fresh(s, bound), size_of(s.over)
     compare = _at_most if upper else _at_least
     conditions = [for_all(i, s.over, compare(_summand(s, i), bound))]
     if spare is not None:
@@ -180,7 +181,7 @@ def markov(mean: Formula, chance: Formula, level: Formula, top: Formula | None =
 
 def max_at_least_mean(total: Formula) -> Inference:
     s = _binder(total, "sum")
-    i, count = _fresh(s), _size(s.over)
+    i, count = _fresh(s), size_of(s.over)
     scaled = _number("*", count, _summand(s, i))
     conclusion = conjunction(*(exists(i, s.over, compare(scaled, s)) for compare in (_at_least, _at_most)))
     return Inference([s], [_at_least(count, ONE)], conclusion)
@@ -198,7 +199,7 @@ def pairing(total: Formula, index: Name, partner: Formula, together: Formula) ->
         _equal(substitute(partner, {index: other}), i),
         logic("==", _number("+", _summand(s, i), _summand(s, other)), together),
     ]
-    conclusion = logic("==", _number("*", TWO, s), _number("*", together, _size(s.over)))
+    conclusion = logic("==", _number("*", TWO, s), _number("*", together, size_of(s.over)))
     return Inference([s, together], [for_all(i, s.over, condition) for condition in conditions], conclusion)
 
 
@@ -230,18 +231,18 @@ def counting(collection: Formula, codes: Sequence[Code]) -> Inference:
         j = fresh(i, i, f, g, *everything)
         fi, gi, fj = (substitute(code.value, {code.member: a, code.index: b}) for a, b in ((f, i), (g, i), (f, j)))
         conditions.append(for_all(f, collection, for_all(i, code.indices, logic("in", fi, code.values))))
-        alike.append(for_all(i, code.indices, _same(fi, gi)))
+        alike.append(for_all(i, code.indices, same(fi, gi)))
         if code.distinct:
-            once = for_all(i, code.indices, for_all(j, code.indices, implies(_same(fi, fj), _same(i, j))))
-            conditions += [for_all(f, collection, once), _at_most(_size(code.values), _size(code.indices))]
-            factors.append(Call("factorial", (_size(code.indices),), "int"))
+            once = for_all(i, code.indices, for_all(j, code.indices, implies(same(fi, fj), same(i, j))))
+            conditions += [for_all(f, collection, once), _at_most(size_of(code.values), size_of(code.indices))]
+            factors.append(Call("factorial", (size_of(code.indices),), "int"))
         else:
-            factors.append(_number("**", _size(code.values), _size(code.indices)))
+            factors.append(_number("**", size_of(code.values), size_of(code.indices)))
     conditions.append(for_all(f, collection, for_all(g, collection, implies(conjunction(*alike), _equal(f, g)))))
     most: Formula = ONE
     for factor in factors:
         most = _number("*", most, factor)
-    return Inference([*map(_size, sets)], conditions, _at_most(_size(collection), most))
+    return Inference([*map(size_of, sets)], conditions, _at_most(size_of(collection), most))
 
 
 RULES: dict[str, Callable[..., Inference]] = {
@@ -332,10 +333,6 @@ def _summand(term: Formula, value: Formula) -> Formula:
     return body if binder.where == TRUE else Call("if", (_at(binder.where, binder, value), body, ZERO), "real")
 
 
-def _size(collection: Formula) -> Formula:
-    return SAMPLE_SIZE if collection.sort == "sample" else Call("size", (collection,), "int")
-
-
 def _number(op: str, *args: Formula) -> Formula:
     return Call(op, args, "real")
 
@@ -348,13 +345,9 @@ def _at_least(a: Formula, b: Formula) -> Formula:
     return logic("<=", b, a)
 
 
-def _same(a: Formula, b: Formula) -> Formula:
-    return logic("==" if a.sort in NUMERIC else "same", a, b)
-
-
 def _equal(a: Formula, b: Formula) -> Formula:
     """To show that two concepts are the same is to show that they agree everywhere."""
     if a.sort != "concept":
-        return _same(a, b)
+        return same(a, b)
     x = fresh(Name("x", "point"), a, b)
     return for_all(x, POINTS, logic("same", logic("apply", a, x), logic("apply", b, x)))

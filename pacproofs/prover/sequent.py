@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pacproofs.formula.tree import (
-    NUMERIC,
     SAMPLE,
     SAMPLE_SIZE,
     SAMPLES,
@@ -19,6 +18,7 @@ from pacproofs.formula.tree import (
     implies,
     logic,
     operator,
+    same,
     substitute,
     walk,
 )
@@ -46,7 +46,7 @@ class Sequent:
     def at(self, values: Mapping[Name, Formula]) -> "Sequent":
         """The special case in which some variables are these terms, provided that the terms have values."""
         terms = [value for value in values.values() if not isinstance(value, Name | Num)]
-        have_values = [logic("==" if term.sort in NUMERIC else "same", term, term) for term in terms]
+        have_values = [same(term, term) for term in terms]
         premises = [*have_values, *(substitute(premise, values) for premise in self.premises)]
         rest = [(name, None) for name in self.variables if name not in values]
         return Sequent.of(rest, premises, substitute(self.show, values))

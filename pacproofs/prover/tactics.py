@@ -16,12 +16,12 @@ from pacproofs.formula.tree import (
     Bind,
     Call,
     Formula,
-    Name,
     conjuncts,
     implies,
     logic,
     operator,
     parts,
+    size_of,
     walk,
 )
 from pacproofs.models import Model
@@ -59,6 +59,11 @@ class Terms:
         ranked = sorted(pairs, key=lambda pair: operator(pair[0]) != operator(like))
         return list(dict.fromkeys(b for _, b in ranked if _is_plain(b)))
 
+    def shares(self, total: Bind) -> list[Formula]:
+        """Each plain side of the goal, divided among the terms of a sum."""
+        plain = (side for pair in self.sides(in_goal=True) for side in pair if _is_plain(side))
+        return [Call("/", (side, size_of(total.over)), "real") for side in plain]
+
 
 def _outermost(node: Formula) -> Iterator[Formula]:
     """The subterms that hold no bound variable."""
@@ -73,10 +78,6 @@ def _is_plain(term: Formula) -> bool:
 
 def _guess(*terms: Any, **options: Any) -> Guess:
     return terms, options
-
-
-def _size(total: Bind) -> Formula:
-    return Name("m", "int") if total.over.sort == "sample" else Call("size", (total.over,), "int")
 
 
 def _monotonicity(terms: Terms) -> Iterator[Guess]:
@@ -106,13 +107,7 @@ def _union_bound(terms: Terms) -> Iterator[Guess]:
 def _sum_bound(terms: Terms) -> Iterator[Guess]:
     sums = terms.of("sum")
     for total in sums:
-        shares = [
-            Call("/", (side, _size(total)), "real")
-            for pair in terms.sides(in_goal=True)
-            for side in pair
-            if _is_plain(side)
-        ]
-        for bound in [*terms.levels(total.body)[:4], *shares, ONE]:
+        for bound in [*terms.levels(total.body)[:4], *terms.shares(total), ONE]:
             yield _guess(total, bound)
             if total.var.sort == TARGET.sort and any(TARGET in parts(term) for f in terms.formulas for term in walk(f)):
                 yield _guess(total, bound, spare=TARGET)
@@ -165,12 +160,7 @@ def _max_at_least_mean(terms: Terms) -> Iterator[Guess]:
 
 def _pairing(terms: Terms) -> Iterator[Guess]:
     for total in terms.of("sum"):
-        means = [
-            Call("/", (side, _size(total)), "real")
-            for pair in terms.sides(in_goal=True)
-            for side in pair
-            if _is_plain(side)
-        ]
+        means = terms.shares(total)
         for together, sequent in product([ONE, *(Call("*", (TWO, mean), "real") for mean in means)], terms.known):
             for index, partner in product(sequent.variables, dict.fromkeys(_outermost(sequent.show))):
                 alike = index.sort == partner.sort == total.var.sort
