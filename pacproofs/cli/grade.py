@@ -1,164 +1,19 @@
-"""The commands `assignment` and `grade`. They import the grader only when they run."""
+"""The command `grade`. It imports the grader only when it runs."""
 
-from collections.abc import Iterable, Iterator
-from importlib.util import find_spec
+from collections.abc import Iterator
 from pathlib import Path
-from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from pacproofs import api
+from pacproofs.cli.assignment import folder_argument, trust_option
 from pacproofs.cli.terminal import jobs_option, json_option, print_json, printable, progress_bar
-from pacproofs.errors import InputError
 
 if TYPE_CHECKING:
-    from pacproofs.grading.assignment import Assignment
-    from pacproofs.grading.marks import Finding, Grades
+    from pacproofs.grading.marks import Grades
 
 MOST_CHANGES = 20
-
-trust_option = click.option(
-    "--trust", is_flag=True, help="Where Linux cannot confine code, run it unconfined, not in WebAssembly."
-)
-output_option = click.option("--output", "-o", type=Path, help="The folder to write in. Default: DIR/export.")
-folder_argument = click.argument("folder", metavar="DIR", type=Path)
-
-
-@click.group()
-def assignment() -> None:
-    """Make, check and export an assignment."""
-
-
-@assignment.command()
-@folder_argument
-@click.option("--example", type=click.Choice(["pac", "vc"]), default="pac", help="vc: Hoeffding and VC dimension.")
-def new(folder: Path, example: str) -> None:
-    """Write an example assignment in a new folder. Its solution is public."""
-    from pacproofs.grading.authoring import new_assignment
-
-    new_assignment(folder, example)
-    click.echo("This is a public example: anyone who installs pacproofs has its solution. Change the questions.")
-    click.echo(f"Edit {folder / 'assignment.toml'}, and then run: pacproofs assignment check {folder}")
-
-
-@assignment.command()
-def setup() -> None:
-    """Download, once, what confines students' code where the system itself cannot."""
-    from pacproofs.grading.sandbox.choice import choose_runtime
-    from pacproofs.grading.sandbox.wasm import set_up
-
-    click.echo(printable(f"The download is in {set_up().folder}"))
-    click.echo(f"On this machine, students' code is confined {choose_runtime()}.")
-
-
-@assignment.command()
-@folder_argument
-@trust_option
-def check(folder: Path, trust: bool) -> None:
-    """Write the starter, and check that the solution gets full marks, and that wrong answers lose some."""
-    from pacproofs.grading.authoring import check_assignment
-    from pacproofs.grading.grader import make_grader
-
-    _report(check_assignment(make_grader(_up_to_date(folder), trust=trust)))
-
-
-def _up_to_date(folder: Path) -> "Assignment":
-    from pacproofs.grading.assignment import read_assignment
-    from pacproofs.grading.authoring import write_starter
-
-    found = read_assignment(folder)
-    for name in write_starter(found):
-        click.echo(printable(f"Updated {found.folder / name}"))
-    return found
-
-
-def _refuse_failures(findings: Iterable["Finding"]) -> None:
-    shown = [finding for finding in findings if finding.is_note or not finding.ok]
-    for finding in shown:
-        click.echo(_line(finding))
-    if not all(finding.ok for finding in shown):
-        click.echo("\nNothing was exported, since the assignment fails its check.")
-        raise SystemExit(1)
-
-
-@assignment.command()
-@folder_argument
-@output_option
-@click.option("--live", is_flag=True, help="Also write the folder 'site': the handout, with 'preview' in the page.")
-def handout(folder: Path, output: Path | None, live: bool) -> None:
-    """Write what students get: handout.html and starter.zip."""
-    from pacproofs.grading.authoring import check_handouts
-    from pacproofs.grading.export import check_folder, for_students
-    from pacproofs.grading.writing import write_file
-
-    found = _up_to_date(folder)
-    check_folder(found, output := output or found.folder / "export")
-    _refuse_failures(check_handouts(found))
-    for name, content in for_students(found).items():
-        write_file(output / name, content)
-        click.echo(printable(f"Wrote {output / name}"))
-    if live:
-        if not find_spec("docutils"):
-            raise InputError("--live needs the package docutils; install it with pip")
-        from pacproofs.live.handout import live_handout
-
-        for name, content in live_handout(found).items():
-            write_file(output / "site" / name, content)
-        click.echo(printable(f"Wrote {output / 'site'}. Put that folder, and no other, on a web server."))
-
-
-@assignment.command()
-@click.argument("submission", type=Path)
-@click.option("--search", is_flag=True, help="Also test a bound or a counterexample against its claim.")
-def preview(submission: Path, search: bool) -> None:
-    """For students: show what the grader would find in your folder or zip. No code is run."""
-    from pacproofs.grading.form import find_form
-    from pacproofs.grading.preview import preview
-    from pacproofs.grading.submissions import one_submission
-    from pacproofs.grading.work import FORM, Work
-
-    contents = one_submission(submission).read()
-    questions = find_form(contents.files, submission)
-    limit = "No code was run, and no answer was compared with a key."
-    if not questions:
-        limit += f" The starter's {FORM} is not here, so the questions were guessed."
-    _report(preview(Work(contents.files, contents.left_out), questions, search), limit)
-
-
-def _report(findings: Iterable["Finding"], limit: str = "") -> None:
-    failed = 0
-    for finding in findings:
-        click.echo(_line(finding))
-        failed += not finding.ok
-    click.echo("\n".join(["", *filter(None, [limit]), f"{failed} failed." if failed else "All is well."]))
-    raise SystemExit(bool(failed))
-
-
-def _line(finding: "Finding") -> str:
-    ok, subject, detail, is_note = finding
-    if is_note:
-        return printable(f"NOTE   {subject}")
-    return printable(f"ok     {subject}" if ok else f"FAILED {subject}\n{indent(detail, ' ' * 9)}".rstrip())
-
-
-@assignment.command()
-@folder_argument
-@click.option("--to", "platform", required=True, type=click.Choice(["gradescope", "prairielearn"]))
-@output_option
-@click.option("--image", default="pacproofs-grader", help="For PrairieLearn: the name that you push its image under.")
-@trust_option
-def export(folder: Path, platform: str, output: Path | None, image: str, trust: bool) -> None:
-    """Check the assignment, and then write the upload for a platform, and what students get."""
-    from pacproofs.grading.authoring import check_assignment
-    from pacproofs.grading.export import check_folder, export
-    from pacproofs.grading.grader import make_grader
-
-    found = _up_to_date(folder)
-    check_folder(found, output := output or found.folder / "export")
-    grader = make_grader(found, trust=trust)
-    _refuse_failures(check_assignment(grader))
-    click.echo(printable("\n".join(export(grader, platform, output, image))))
 
 
 @click.command()

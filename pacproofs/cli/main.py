@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
+from pacproofs.cli.assignment import assignment
 from pacproofs.cli.calculate import bound, probability, vc
-from pacproofs.cli.grade import assignment, grade
+from pacproofs.cli.grade import grade
 from pacproofs.cli.terminal import printable
 from pacproofs.cli.verify import replay, verify
 from pacproofs.errors import InputError, PacproofsError
