@@ -5,10 +5,12 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 from uuid import uuid4
 
+from charset_normalizer import from_bytes
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pacproofs.errors import InputError, suggest
@@ -18,6 +20,7 @@ PACKAGE = Path(__file__).parent
 SPEC = PACKAGE / "spec" if (PACKAGE / "spec").is_dir() else PACKAGE.parent / "spec"
 PRELUDE = SPEC / "prelude.toml"
 MAX_CHARACTERS = 1_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 T = TypeVar("T", bound=BaseModel)
 
 CURES = {
@@ -45,16 +48,26 @@ def inside(place: str) -> Iterator[None]:
 
 
 def read_text(path: Path, limit: int = MAX_CHARACTERS) -> str:
+    most_bytes = 4 * limit  # no encoding spends more on a character
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
-        if len(text) > limit:
-            raise InputError(f"the file is larger than the limit of {limit:,} characters; make it smaller")
-        return text
+        with path.open("rb") as file:
+            content = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}); check the path") from None
-    except UnicodeDecodeError:
-        raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
+    if len(content) > most_bytes or len(text := decode(content)) > limit:
+        raise InputError(f"the file is larger than the limit of {limit:,} characters; make it smaller")
+    return text
+
+
+def decode(content: bytes) -> str:
+    """The text of a file as Notepad or Excel saves it, with a line feed at the end of each line."""
+    # Formulas look like noise to the library, so it may reject no reading as unlikely.
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    # Nearly any bytes are valid cp1252, so that reading comes last.
+    reading = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if reading is None or "\0" in (text := str(reading)):
+        raise InputError("it is not plain text; save a document as UTF-8 text, and a workbook as CSV")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, text: str) -> None:

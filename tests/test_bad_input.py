@@ -3,6 +3,7 @@
 import pytest
 
 from pacproofs.errors import InputError
+from pacproofs.files import read_text
 
 REAL = {"given": {"x": "real"}}
 BOMB = {f"f{i}(y)": f"f{i + 1}(y) + f{i + 1}(y)" for i in range(40)} | {"f40(y)": "y"}
@@ -101,7 +102,7 @@ def test_a_bad_claim_is_refused(run, spec, keys, message):
         (b'[[claims]]\nid = "a"', "did you mean 'claim'?"),
         (b'[[claim]]\nid = "a"\nsketch = "\\epsilon \\delta"', "single quotes"),
         ("[[claim]]\nid = “a”".encode(), "straight quotes"),
-        ('[[claim]]\nid = "a"'.encode("utf-16"), "save it as UTF-8"),
+        (b"PK\x03\x04\x14\x00\x06\x00", "not plain text"),
         (b'[[claim]]\nid = "a"\nshow = "1 < 2"\n' * 2, "two claims have this id"),
         (b"a = " + b"[" * 50_000, "nested too deeply"),
         (b"#" * 1_000_001, "larger than the limit"),
@@ -132,3 +133,10 @@ def test_a_name_in_styled_letters_is_the_same_where_it_is_declared_and_used(chec
     assert check(model="finite", let={"𝑒rror(g)": "5"}, show="𝑒rror(c) == 0").verdict == "refuted"
     with pytest.raises(InputError, match="'n' already has a meaning"):
         check(model="conjunctions", given={"𝑛": "real"}, show="𝑛 >= 1")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["", "é", "answer='½'", "± × ÷ ² ³ ½", "id,name\n1,José Müller\n", "“naïve” – so…"])
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
+    (tmp_path / "saved").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert read_text(tmp_path / "saved") == text
