@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pacproofs.calculator.values import Number, read_values
+from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Target, select, select_model
 from pacproofs.errors import InputError
 from pacproofs.files import inside
 from pacproofs.models import Model, with_built_in
 from pacproofs.models.loading import running
-from pacproofs.report import Report
+from pacproofs.report import Report, Result
 
 if TYPE_CHECKING:
     from pacproofs.calculator.bound import Bound
@@ -63,8 +64,14 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
     claims = [claim for claim in claims if not claim.is_definition]
     if len(claims) != 1:
         raise InputError(f"there is not just one claim; add the id of one: {', '.join(claim.id for claim in claims)}")
+
+    def check(claim: Claim) -> Result:
+        from pacproofs.verdicts.runner import check_claims
+
+        return check_claims(library, [claim], jobs=1).claims[0]
+
     with inside(f"{claims[0].place}: claim '{claims[0].id}'"), running(claims[0].statement.model):
-        return solve(claims[0], library.sharper(claims[0]), read_values(values), portable=False)
+        return solve(claims[0], library.sharper(claims[0]), read_values(values), check=check)
 
 
 def vc(*targets: Target, models: Iterable[Model] = (), **values: Number) -> "Dimension":

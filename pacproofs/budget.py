@@ -13,7 +13,6 @@ from pacproofs.errors import TooLarge
 GLANCE = 3_000  # for one premise about numbers
 CASE = 20_000  # for one of the many cases of a search
 EXACT = 10_000_000  # for one case that was asked for: a witness, or a user's own distribution
-BACKSTOP_SECONDS = 20  # for one question to Z3, in case its own count of work fails to stop it
 
 LINES_PER_TURN = 20
 LIBRARIES = frozenset({*sys.stdlib_module_names, "pacproofs"})

@@ -20,6 +20,10 @@ class Refused(PacproofsError):
     """A proof rule was given terms that it does not apply to."""
 
 
+class CutShort(PacproofsError):
+    """The clock or a lack of memory stopped the work. That says nothing of the statement, and may not happen again."""
+
+
 class GraderFault(PacproofsError):
     """Grading failed through no fault of the student's."""
 

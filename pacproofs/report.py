@@ -100,6 +100,7 @@ class ClaimResult(Result):
     model: str | None = None
     expect: Verdict | None = None
     steps: list[Result] = []
+    cut_short: bool = False  # by the clock or a lack of memory, so that another run may say more
 
     @property
     def as_expected(self) -> bool:

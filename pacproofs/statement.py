@@ -109,7 +109,8 @@ class Statement:
         here, there = self.model.concepts, other.concepts
         own = {ops.H.op, ops.C.op, ops.LEARN, *(set(here.symbols.values()) - set(there.symbols.values()))}
         return (
-            not (here.python or there.python or here.wording or there.wording)
+            here.is_built_in
+            and there.is_built_in
             and self.model.setting.extra is other.setting.extra is None
             and (here.points, here.dimension) == (there.points, there.dimension)
             and here.sizes.keys() <= there.sizes.keys()
@@ -138,7 +139,7 @@ def read_statement(wording: Wording, models: Mapping[str, Model]) -> Statement:
     declared: list[tuple[Var, Term | None]] = []
     for written, kind in wording.given.items():
         if model and kind == "int" and written in ("m", *model.sizes):
-            continue  # the model declares it already
+            continue  # the model declares it already. A verdict says if that could change what was meant
         with inside(f"given '{written}'"):
             name = new_name(written, scope)
             over = None if kind in KINDS else _collection(kind, scope)

@@ -105,12 +105,6 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_is_only_a_miss(checked, ow
     assert [checked(path), checked(path)] == [{"lemma"}, {"lemma"}]
 
 
-def test_a_verdict_that_the_clock_may_have_weakened_is_not_saved(checked, spec, monkeypatch):
-    monkeypatch.setattr(cache, "BACKSTOP_SECONDS", 0)
-    checked(path := spec(LEMMA, {**APART, "show": "1/x != 0"}))
-    assert checked(path) == {"apart"}
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl-C as a signal")
 def test_watching_checks_again_on_each_save(spec):
     command = [sys.executable, "-m", "pacproofs", "verify", "--watch", spec(LEMMA)]

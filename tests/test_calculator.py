@@ -365,3 +365,14 @@ def test_a_promise_of_accuracy_is_bracketed_as_it_was_written(run, write):
     assert f"{show} is false" in said
     assert pacproofs.bound("conjunctions", n=10, eps=0.1, delta=0.05).true_m.low == 74
     assert "from 74 to 150" in said
+
+
+def test_a_high_end_says_what_it_rests_on(run, spec, pac):
+    sharp = pacproofs.bound("rectangles", eps=0.1, delta=0.05).true_m
+    assert (sharp.high, sharp.verdict, sharp.proved_high, sharp.proved_by) == (76, "tested", 176, "rectangles")
+    said = run("bound", "rectangles", "eps=0.1", "delta=0.05").output
+    assert "is 76, if the claim 'rectangles-wilks' is true" in said
+    assert "only tested, not proved" in said
+    assert "tested" not in run("bound", "finite", "H=10", "eps=0.1", "delta=0.05").output
+    for premise, verdict in (("m >= 5/eps * ln(4/delta)", "proved"), ("m >= 3.9/eps * ln(4/delta)", "tested")):
+        assert pacproofs.bound(spec(pac("rectangles", premise)), eps=0.1, delta=0.05).true_m.verdict == verdict

@@ -1,6 +1,6 @@
 """Solving a theorem for m, eps or delta, and bracketing the number of examples that is really needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
@@ -17,7 +17,7 @@ from pacproofs.exact.decimals import readable
 from pacproofs.formula.text import text
 from pacproofs.logic.sorts import REAL
 from pacproofs.models import Model
-from pacproofs.report import Record, Witness, Wording
+from pacproofs.report import Record, Result, Verdict, Witness, Wording
 from pacproofs.search.examine import examine
 from pacproofs.search.witness import stored_values
 from pacproofs.statement import Statement, read_statement
@@ -32,6 +32,9 @@ class TrueSize(Record):
     claim: str | None  # by which `high` examples suffice
     refuted: list[str]  # claims that promise fewer than `low`, or are false elsewhere
     elsewhere: dict[str, Witness] = Field(default_factory=dict)  # against each of the latter
+    verdict: Verdict | None = None  # on `claim`. Unless that is `proved`, neither is `high`
+    proved_high: int | None = None  # the least m that a proved claim gives
+    proved_by: str | None = None
 
 
 class Bound(Record):
@@ -48,9 +51,18 @@ class Bound(Record):
     conditions: list[str] = Field(default_factory=list)  # premises that are about more than the numbers
 
 
+Check = Callable[[Claim], Result]
+
+
+@lru_cache(maxsize=16)
+def _searched(claim: Claim) -> Result:
+    return examine(claim.id, claim.statement, scope=claim.table.scope, portable=True)
+
+
 def solve(
-    claim: Claim, sharper: Sequence[Claim], given: Values, *, bracket: bool = True, portable: bool = True
+    claim: Claim, sharper: Sequence[Claim], given: Values, *, bracket: bool = True, check: Check = _searched
 ) -> Bound:
+    """A user's claims are put to `check` before they give a high end. By default it only looks for a witness."""
     if claim.table.expect == "refuted":
         raise InputError(f"it is recorded as refuted; use {claim.table.corrected_by or 'a true claim'}")
     statement = with_values_for_lets(claim.statement, given)
@@ -78,7 +90,7 @@ def solve(
         eps=str(stored["eps"]) if "eps" in stored else None,
         delta=str(stored["delta"]) if "delta" in stored else None,
         values={name: value for name, value in stored.items() if name == unknown or name in given},
-        true_m=_true_size(claim, statement, guarantee, sharper, values, portable) if bracket else None,
+        true_m=_true_size(claim, statement, guarantee, sharper, values, check) if bracket else None,
         at_limit=answer == SMALLEST,
         conditions=[*map(statement.scope.text, guarantee.conditions)],
     )
@@ -109,7 +121,7 @@ def _unknown(guarantee: Guarantee, given: Values) -> str:
 
 
 def _true_size(
-    claim: Claim, statement: Statement, guarantee: Guarantee, sharper: Sequence[Claim], values: Values, portable: bool
+    claim: Claim, statement: Statement, guarantee: Guarantee, sharper: Sequence[Claim], values: Values, check: Check
 ) -> TrueSize | None:
     model, targets, length = statement.model, guarantee.targets(values), guarantee.length
     if model and targets and not guarantee.conditions:
@@ -135,24 +147,37 @@ def _true_size(
             if found is not None and other.targets(fixed):
                 promises[link.id] = found
     refuted = [name for name, m in promises.items() if m == low - 1 or (m < low and name == claim.id)]
-    claims, elsewhere, best = {link.id: link for link in (*sharper, claim)}, {}, None
+    claims = {link.id: link for link in (*sharper, claim)}
+    standing: dict[str, Verdict] = {}  # from the least m up, as far as the first that is proved
+    elsewhere: dict[str, Witness] = {}
     for name in sorted((name for name, m in promises.items() if m >= low), key=promises.__getitem__):
-        if (counterexample := _counterexample(claims[name], portable)) is None:
-            best = name
+        result = _expected(claims[name]) or check(claims[name])
+        if result.verdict == Verdict.REFUTED and result.witness:
+            elsewhere[name] = result.witness
+            continue
+        standing[name] = result.verdict
+        if result.verdict == Verdict.PROVED:
             break
-        elsewhere[name] = counterexample
-    high = promises[best] if best else None
+    best = next(iter(standing), None)
+    proved = next((name for name, verdict in standing.items() if verdict == Verdict.PROVED), None)
     return TrueSize(
-        low=low, high=high, witness=witness, claim=best, refuted=[*refuted, *elsewhere], elsewhere=elsewhere
+        low=low,
+        high=promises[best] if best else None,
+        witness=witness,
+        claim=best,
+        refuted=[*refuted, *elsewhere],
+        elsewhere=elsewhere,
+        verdict=standing[best] if best else None,
+        proved_high=promises[proved] if proved else None,
+        proved_by=proved,
     )
 
 
-@lru_cache(maxsize=16)
-def _counterexample(claim: Claim, portable: bool) -> Witness | None:
-    """The built-in claims about the built-in learners are attacked before each release, and not on each call."""
-    if claim.is_built_in and not (claim.statement.model and claim.statement.model.python):
-        return None
-    return examine(claim.id, claim.statement, scope=claim.table.scope, portable=portable).witness
+def _expected(claim: Claim) -> Result | None:
+    """The built-in claims about the built-in learners are checked before each release, and not on each call."""
+    if claim.is_pinned and claim.table.expect:
+        return Result(id=claim.id, verdict=Verdict(claim.table.expect), reason="")
+    return None
 
 
 def too_few(claim: Claim, given: Values, m: int) -> Witness | None:

@@ -35,8 +35,8 @@ def claim_lines(claim: Claim, *, brief: bool = False) -> Iterator[nodes.Element]
 def step_lines(step: Step, claim: Claim) -> Iterator[nodes.Element]:
     """A step is checked under its own premises or, if it names none, under all those of the claim."""
     table = step.table
-    if table.given:
-        yield line(label("For all"), *joined(_given(table.given, step.statement)), kind="formula")
+    if ranges := [*_given(table.given, step.statement)]:
+        yield line(label("For all"), *joined(ranges), kind="formula")
     premises = [*(claim.table.assume if table.assume is None else table.assume), *filter(None, [table.when])]
     yield from _implication(premises, table.show, step.statement.scope)
 
@@ -121,6 +121,8 @@ def _concept_class(statement: Statement) -> Iterator[nodes.Element]:
 
 def _given(given: dict[str, str], statement: Statement) -> Iterator[Part]:
     for name, kind in given.items():
+        if statement.least(name) is not None:
+            continue  # it is the model's own, which has a floor
         sign, written, after = r"\in", parse(kind), list[str]()
         match written:
             case Form("call", (Name("subsets" | "maps" as made), inner)) if made not in statement.scope.lets:
@@ -135,7 +137,7 @@ def _implicit(statement: Statement) -> Iterator[Part]:
     if model is None:
         return
     for name in statement.numbers:
-        if statement.least(name) is not None and name not in statement.wording.given:
+        if statement.least(name) is not None:
             yield formula(f"{name} >= {statement.least(name)}", statement.scope)
     if statement.is_about_learner and model.learner.stands_for:
         yield model.learner.stands_for

@@ -70,6 +70,12 @@ class Claim:
     def is_built_in(self) -> bool:
         return isinstance(self.place, str)
 
+    @property
+    def is_pinned(self) -> bool:
+        """Whether it is ours, about one of our own models, and our tests hold it to the verdict that it expects."""
+        model = self.statement.model
+        return self.is_built_in and self.table.expect is not None and not (model and model.python)
+
     @cached_property
     def depth(self) -> int:
         """The number of claims in its longest chain of citations."""

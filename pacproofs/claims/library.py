@@ -95,12 +95,13 @@ class Library:
         return self._held[model]
 
     def dimension(self, model: Model) -> list[Claim]:
-        """The built-in claims that say what vc(H) is in this model, and assume nothing."""
+        """The built-in claims that say what vc(H) is in this model, or is at most, and assume nothing."""
         found = [
             (place, table.id)
             for place in built_in_files()
             for table in self.tables[place].values()
-            if table.model == model.name and (table.show or "").startswith("vc(H) ==") and not table.assume
+            if table.model == model.name and not table.assume
+            if (table.show or "").startswith(("vc(H) ==", "vc(H) <="))
         ]
         is_ours = self._for_built_in.get(model.name) is model
         return [self._read(*key) for key in found if is_ours and key not in self._reading]

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import z3
 
 from pacproofs.classes.formulas import POINT_X, Formulas
 from pacproofs.errors import TooLarge
-from pacproofs.interrupts import uninterrupted
-from pacproofs.kernel.solver import ARITHMETIC, BACKSTOP_MS
+from pacproofs.kernel.session import Session, ask
+from pacproofs.kernel.solver import ARITHMETIC
 from pacproofs.kernel.translate import Translation
 from pacproofs.logic import operators as ops
 from pacproofs.logic.constants import rational
@@ -55,18 +56,22 @@ def is_constant(formulas: Formulas, member: Sequence[Fraction], start: Point, le
     return not _patterns([t], [*between, ops.call(ops.NOT, holds) if label else holds], [], 1)
 
 
-@uninterrupted
 def _patterns(unknowns: Sequence[Var], required: Sequence[Term], formulas: Sequence[Term], most: int) -> list[Found]:
-    smt, context = Translation(), z3.Context()
+    return ask(partial(_list_patterns, unknowns, required, formulas, most))
+
+
+def _list_patterns(
+    unknowns: Sequence[Var], required: Sequence[Term], formulas: Sequence[Term], most: int, session: Session
+) -> list[Found]:
+    smt, context = Translation(), session.context
     reals = [z3.Real(smt.variable(var), context) for var in unknowns]
     asserted = [f"(assert {smt.truth(term, True)})" for term in required]
     asserted += [f"(declare-const p{i} Bool)(assert (= p{i} {smt.truth(f, True)}))" for i, f in enumerate(formulas)]
     solver = z3.SimpleSolver(context)
-    solver.set(rlimit=EFFORT, timeout=BACKSTOP_MS, ctrl_c=False)
     solver.from_string("\n".join([ARITHMETIC, *smt.lines, *asserted]))
     flags = [(flag := z3.Bool(f"p{i}", context), z3.Not(flag)) for i in range(len(formulas))]
     found: list[Found] = []
-    while len(found) < most and (answer := solver.check()) != z3.unsat:
+    while len(found) < most and (answer := session.check(solver, EFFORT)) != z3.unsat:
         if answer != z3.sat:
             raise TooLarge("the ways in which the class labels these points could not be worked out")
         model = solver.model()

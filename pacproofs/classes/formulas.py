@@ -109,7 +109,7 @@ def _check_labels(term: Term, examples: frozenset[Var]) -> None:
     """The target may be asked only about the examples."""
     if term == TARGET:
         raise InputError("a learner sees only the labels of its sample; write c(y) only where y is in S")
-    if term.op is ops.APPLY and (term.parts[1] in examples or term.parts[1].op is ops.DRAW):
+    if term.op is ops.APPLY and term.parts[0] == TARGET and _is_example(term.parts[1], examples):
         _check_labels(term.parts[1], examples)
     elif isinstance(term, Bind):
         var, source = term.fresh(*examples), term.over
@@ -120,3 +120,7 @@ def _check_labels(term: Term, examples: frozenset[Var]) -> None:
     else:
         for part in term.parts:
             _check_labels(part, examples)
+
+
+def _is_example(point: Term, examples: frozenset[Var]) -> bool:
+    return point in examples or (point.op is ops.DRAW and point.parts[0] == THE_SAMPLE)

@@ -77,12 +77,17 @@ def _bound_lines(result: "Bound", paths: list[str]) -> list[str]:
 
 def _true_lines(true: "TrueSize", m: str) -> list[str]:
     span = f"{true.low} or more" if true.high is None else f"from {true.low} to {true.high}"
-    lines = [f"The true {m} for this learner is {true.low if true.low == true.high else span}."]
+    is_sure = true.claim == true.proved_by
+    condition = "" if is_sure else f", if the claim '{true.claim}' is true"
+    lines = [f"The true {m} for this learner is {true.low if true.low == true.high else span}{condition}."]
     if true.witness:
         lines.append(f"  {m} = {true.low - 1} is too few, by this witness:")
         lines += [f"    {line}" for line in true.witness.explanation[1:]]
-    if true.claim:
-        lines.append(f"  {m} = {true.high} is enough, by the claim '{true.claim}'.")
+    if not is_sure:
+        standing = f"only {true.verdict}" if true.verdict and true.verdict.passes else true.verdict
+        lines.append(f"  {m} = {true.high} is enough by the claim '{true.claim}', which is {standing}, not proved.")
+    if true.proved_by:
+        lines.append(f"  {m} = {true.proved_high} is enough, by the claim '{true.proved_by}', which is proved.")
     for name in true.refuted:
         if witness := true.elsewhere.get(name):
             lines.append(f"  The claim '{name}' is false, so do not rely on it. It is refuted by this witness:")

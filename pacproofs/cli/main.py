@@ -12,7 +12,7 @@ from pacproofs.cli.calculate import bound, probability, vc
 from pacproofs.cli.grade import grade
 from pacproofs.cli.terminal import printable
 from pacproofs.cli.verify import replay, verify
-from pacproofs.errors import InputError, PacproofsError
+from pacproofs.errors import CutShort, InputError, PacproofsError
 from pacproofs.interrupts import insistent
 from pacproofs.pool import collect_less
 
@@ -39,6 +39,9 @@ class _Commands(click.Group):
             if not error.filename:
                 sys.stdout = io.StringIO()  # or Python would try again at exit
             raise SystemExit(2) from None
+        except CutShort as error:
+            click.echo(printable(f"Undecided: {error}; run it again, or ask something smaller"), err=True)
+            raise SystemExit(1) from None
         except PacproofsError as error:
             bad_input = isinstance(error, InputError)
             click.echo(f"{'Error' if bad_input else 'Internal error'}: {printable(str(error))}", err=True)

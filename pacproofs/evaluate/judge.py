@@ -153,16 +153,6 @@ class Judge:
             else:
                 return replace(outcome, work=work, guessed=run.guessed)
 
-    def meets_premises(self, case: Case, fuel: int) -> bool:
-        """Whether some values of the members are shown to, with no guess."""
-        run = self.run(case, reals.PRECISIONS[1], fuel)
-        with suppress(NoValue):
-            for _ in self.bindings(run):
-                with suppress(NoValue):
-                    if self.value(run, self.premises):
-                        return True
-        return False
-
     def _judge(self, run: Run, only: Binding | None, measure: bool) -> Outcome:
         met, closest, trouble = 0, None, None
         premises, show = self.compiler.code(self.premises), self.compiler.code(self.statement.show)

@@ -99,7 +99,7 @@ class Part(Collection):
 def key(run: Run, sort: Sort, value: Any) -> Any:
     """The same for two values just when they are equal."""
     if isinstance(value, Interval):
-        raise TooLarge("a member of a set is not known exactly")
+        raise TooClose("a member of a set is not known exactly")
     if sort.name == "set":
         if not is_complete(value):
             raise TooLarge("an infinite set cannot be compared with others")
@@ -113,11 +113,32 @@ def set_of(run: Run, sort: Sort, values: Iterable[Any], distinct: bool = False) 
         values = (set_of(run, sort.parts[0], paid(run, value)) if is_complete(value) else value for value in values)
     found = list(values)
     if len(found) > 1 and not distinct:
-        found = list({key(run, sort, value): value for value in reversed(found)}.values())[::-1]
+        found = _without_repeats(run, sort, found)
     if _is_ordered(sort):
         with suppress(TypeError):
             return tuple(sorted(found))
     return tuple(found)
+
+
+def _without_repeats(run: Run, sort: Sort, values: list[Any]) -> list[Any]:
+    if all(is_exact(sort, value) for value in values):
+        return list({key(run, sort, value): value for value in reversed(values)}.values())[::-1]
+    kept: list[Any] = []
+    for value in values:
+        if not any(same(run, sort, value, other) for other in paid(run, kept)):
+            kept.append(value)
+    return kept
+
+
+def is_exact(sort: Sort, value: Any) -> bool:
+    """Whether it holds no enclosure. Two numbers can have one enclosure, so Python's `==` says nothing of those."""
+    if sort.name == "set" and isinstance(value, tuple):
+        return not _holds_numbers(sort) or all(is_exact(sort.parts[0], member) for member in value)
+    return not isinstance(value, Interval)
+
+
+def _holds_numbers(sort: Sort) -> bool:
+    return _holds_numbers(sort.parts[0]) if sort.name == "set" else sort in NUMERIC
 
 
 def _is_ordered(sort: Sort) -> bool:
@@ -127,7 +148,10 @@ def _is_ordered(sort: Sort) -> bool:
 def same(run: Run, sort: Sort, a: Any, b: Any) -> bool:
     if sort in NUMERIC:
         return reals.compare(run.bits, a, b) == 0
-    if a is b or (a == b and not isinstance(a, Collection)):
+    if isinstance(a, Collection):
+        if a is b and not _holds_numbers(sort):
+            return True
+    elif a == b and is_exact(sort, a):
         return True
     if sort.name == "set":
         return is_subset(run, sort.parts[0], a, b) and is_subset(run, sort.parts[0], b, a)
@@ -143,7 +167,9 @@ def same(run: Run, sort: Sort, a: Any, b: Any) -> bool:
 
 
 def is_subset(run: Run, sort: Sort, part: Any, other: Any) -> bool:
-    return part is other or quantify(run, False, part, lambda run: holds(run, sort, run.bound[""], other), "")
+    if part is other and not _holds_numbers(sort):
+        return True
+    return quantify(run, False, part, lambda run: holds(run, sort, run.bound[""], other), "")
 
 
 def holds(run: Run, sort: Sort, member: Any, collection: Any) -> bool:
@@ -161,8 +187,13 @@ def holds(run: Run, sort: Sort, member: Any, collection: Any) -> bool:
         if foreign and not isinstance(collection, Part) and not run.of_model.concepts.wording:
             raise TooLarge("a concept of another kind cannot be looked for in an infinite class")
         return False
-    if isinstance(collection, range) or (isinstance(collection, tuple) and sort in (INT, POINT)):
+    if isinstance(collection, range):
         return member in collection
+    if isinstance(collection, tuple) and sort in (INT, POINT):
+        if member in collection:
+            return True
+        if sort == POINT or all(isinstance(other, int) for other in collection):
+            return False
     return quantify(run, True, collection, lambda run: same(run, sort, member, run.bound[""]), "")
 
 

@@ -1,7 +1,7 @@
 """The prelude's shatters, cuts, vc and growth, where a model has one class.
 
 Written out, they range over all sets of points. A dimension may be known only between two ends, which still
-settles some comparisons. One with no upper end is taken to be possibly infinite.
+settles some comparisons. One with no upper end may be infinite, and then it has no value as a number.
 """
 
 import math
@@ -13,6 +13,7 @@ from pacproofs.evaluate import dimension, sets
 from pacproofs.evaluate.case import Run
 from pacproofs.evaluate.shatter import OnPoints
 from pacproofs.exact import reals
+from pacproofs.formula.infinity import as_compared, is_finite
 from pacproofs.formula.shattering import VC, cut_set, growth_size, shattered_set
 from pacproofs.logic import operators as ops
 from pacproofs.logic.numbers import AT_LEAST, AT_MOST, GREATER, INEQUALITIES
@@ -29,6 +30,8 @@ def has_one_class(run: Run) -> bool:
 
 
 def is_comparison(term: Term) -> bool:
+    """Of the dimension or the growth, with or without the case where the dimension is infinite."""
+    term = as_compared(term) or term
     return term.op in (*INEQUALITIES, ops.EQUAL) and any(part == VC or growth_size(part) for part in term.parts)
 
 
@@ -42,12 +45,38 @@ def shortcut(term: Term, compile: Callable[[Term], Code], plain: Code) -> Code:
     elif term == VC or growth_size(term):
         span = _span(term, compile)
         code = lambda run: _settled(span(run))  # noqa: E731
+    elif term == is_finite(VC):
+        return _is_finite
     elif is_comparison(term):
-        left, right = (_span(part, compile) for part in term.parts)
-        code = lambda run: _compare(run, term.op, left(run), right(run))  # noqa: E731
+        code = _comparison(term, compile, plain)
     else:
         return plain
     return lambda run: code(run) if has_one_class(run) else plain(run)
+
+
+def _is_finite(run: Run) -> bool:
+    if has_one_class(run) and dimension.ends(run).high is None:  # otherwise the world lists a finite class
+        raise TooLarge("the VC dimension was not shown to be finite")
+    return True
+
+
+def _comparison(term: Term, compile: Callable[[Term], Code], plain: Code) -> Code:
+    comparison = as_compared(term) or term
+    left, right = (_span(part, compile) for part in comparison.parts)
+
+    def compared(run: Run) -> bool:
+        return _compare(run, comparison.op, left(run), right(run))
+
+    def of_numbers(run: Run) -> bool:
+        return (VC not in term.parts or _is_finite(run)) and compared(run)
+
+    def allowing_infinity(run: Run) -> Any:
+        try:
+            return compared(run)
+        except Undefined:
+            return plain(run)  # an infinite dimension would decide it all the same
+
+    return of_numbers if comparison is term else allowing_infinity
 
 
 def _on_points(points: Code, plain: Code, answer: Callable[[Run, OnPoints], Any]) -> Code:
@@ -123,6 +152,7 @@ def reasons(run: Run, term: Term, compile: Callable[[Term], Code], shown: Callab
         part = points_text([x for x, label in zip(listed, missed, strict=False) if label])
         yield verdict + (f": of these points, no member holds on just {part}" if missed else "")
         return
+    term = as_compared(term) or term
     if VC in term.parts:
         found = dimension.ends(run)
         yield f"the class shatters {points_text(found.shattered)}"

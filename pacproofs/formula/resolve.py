@@ -11,6 +11,7 @@ from itertools import count
 
 from pacproofs.errors import InputError, Refused, suggest
 from pacproofs.formula import written
+from pacproofs.formula.infinity import allowing_infinity
 from pacproofs.formula.parser import MAX_DEPTH, parse
 from pacproofs.formula.prelude import Let, prelude
 from pacproofs.formula.text import text
@@ -66,7 +67,7 @@ class Scope:
         return name in self.lets or (self.symbols is not None and name in (*IMPLICIT, "H"))
 
     def read(self, formula: str, sort: Sort | None = BOOL) -> Term:
-        term = _Resolver().resolve(parse(formula), _Place(self))
+        term = _Resolver(is_ours=False).resolve(parse(formula), _Place(self))
         _check_size(term)
         return term if sort is None else expect(term, sort)
 
@@ -78,7 +79,7 @@ class Scope:
 def template(formula: str, *args: Term) -> Term:
     """One of our own formulas, with these terms for a, b and c."""
     scope = Scope(dict(zip("abc", args, strict=False)), {}, INTERNAL, lengths={})
-    return _Resolver().resolve(parse(formula), _Place(scope))
+    return _Resolver(is_ours=True).resolve(parse(formula), _Place(scope))
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class _Place:
 
 
 class _Resolver:
-    def __init__(self) -> None:
+    def __init__(self, is_ours: bool) -> None:
+        self.is_ours = is_ours  # in our own formulas a comparison is of numbers, and says that both sides have values
         self.serial = count(1)
         self.visited = self.depth = 0
 
@@ -122,7 +124,8 @@ class _Resolver:
                 if _draws_its_own(inner):
                     raise InputError("Pr and E draw a sample of their own; write Pr(... for T in samples(k))")
                 return self.resolve(inner, replace(at, sample=expect(self.resolve(sample, at), SAMPLE)))
-        return _form(node.op, [self.resolve(arg, at) for arg in node.args], at.scope)
+        term = _form(node.op, [self.resolve(arg, at) for arg in node.args], at.scope)
+        return allowing_infinity(term) if node.op in COMPARISONS and not self.is_ours else term
 
     def name(self, name: str, at: _Place) -> Term:
         if name in at.local:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 
 from pacproofs.exact.decimals import exact_text
+from pacproofs.formula.infinity import as_compared
 from pacproofs.logic import operators as ops
 from pacproofs.logic.numbers import ADD, DIVIDE, INEQUALITIES, MULTIPLY, NEGATE, POWER, SUBTRACT, WHOLE_POWER
 from pacproofs.logic.operators import ONE, SAMPLE_SIZE, TARGET, ZERO, X
@@ -65,6 +66,10 @@ class _Writer:
         match term:
             case _ if term in self.labels:
                 return self.labels[term]
+            case _ if comparison := as_compared(term):
+                return self.at(comparison, level)
+            case Call(ops.NOT, (inner,)) if comparison := as_compared(inner):
+                return self.at(ops.call(ops.NOT, comparison), level)
             case Num(value):
                 return exact_text(value) if value >= 0 and "/" not in exact_text(value) else f"({value})"
             case Var(name):

@@ -11,7 +11,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from pacproofs.errors import GraderFault, InputError, NoValue
+from pacproofs.errors import CutShort, GraderFault, InputError, NoValue
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.marks import Graded, Mark, QuestionMark, for_review
@@ -68,6 +68,8 @@ class Grader:
                 return mark(), False
         except (NoValue, _Overtime):
             return for_review("it takes more work to check than the grader allows"), False
+        except CutShort as error:
+            return for_review(f"its check was cut short: {error}"), False
         except Exception as error:
             cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
             return for_review(f"the grader failed on it ({cause[:300]})"), True

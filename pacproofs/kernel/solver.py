@@ -3,25 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import z3
 
-from pacproofs.budget import BACKSTOP_SECONDS
-from pacproofs.interrupts import uninterrupted
+from pacproofs.kernel.session import Session, ask
 from pacproofs.logic.sorts import INT
 from pacproofs.logic.terms import Var
 
-# Work is counted by Z3, so that a busy machine gives the same answer. The clock is only a backstop.
-BACKSTOP_MS = 1000 * BACKSTOP_SECONDS
-MOST_MEGABYTES = 1000
 ARITHMETIC = "(define-fun times ((a Real) (b Real)) Real (* a b)) (define-fun over ((a Real) (b Real)) Real (/ a b))"
 # Many steps only put equals for equals, and Z3 sees that sooner if it does not know what these are.
 NO_ARITHMETIC = "(declare-fun times (Real Real) Real) (declare-fun over (Real Real) Real)"
-z3.set_param("rewriter.push_to_real", False)  # so that f(n - 1) matches f(k) for a whole k
-# Once glibc has freed a block this large, it keeps each context's memory for the next, which halves a query's time.
-bytes(30 << 20)
 
 
 @dataclass(frozen=True)
@@ -33,13 +26,20 @@ class Doubt:
 
 
 @lru_cache(maxsize=256)
-@uninterrupted
 def refute(text: str, effort: int, numbers: tuple[tuple[Var, str], ...]) -> Doubt | None:
     """None if the assertions in the text cannot all hold."""
-    context = z3.Context()  # a new one, so that no earlier query can change the answer
+    return ask(partial(_refute, text, effort, numbers))
+
+
+def _refute(text: str, effort: int, numbers: tuple[tuple[Var, str], ...], session: Session) -> Doubt | None:
+    def check(solver: Any, assertions: Any) -> Any:
+        solver.add(assertions)
+        return session.check(solver, effort)
+
+    context = session.context
     assertions = z3.parse_smt2_string(ARITHMETIC + text, ctx=context)
     general = z3.SimpleSolver(context)
-    if (answer := _check(general, assertions, effort)) != z3.unknown:
+    if (answer := check(general, assertions)) != z3.unknown:
         return None if answer == z3.unsat else Doubt(True, _guess(general, numbers))
     is_linear = not any(sign in text for sign in ("(times", "(over", "(* 1.0"))
     is_ground = "(forall" not in text and "(exists" not in text
@@ -47,21 +47,15 @@ def refute(text: str, effort: int, numbers: tuple[tuple[Var, str], ...]) -> Doub
     for formula in (forgetful,) if is_ground else (_without(forgetful, reals_alone=False), forgetful):
         matching = z3.SimpleSolver(context)
         matching.set(mbqi=False)
-        if _check(matching, formula, effort) == z3.unsat:
+        if check(matching, formula) == z3.unsat:
             return None
     if is_linear:
         return Doubt(False)
     real = z3.Tactic("qfnra-nlsat", context).solver()
     about_reals = _without(z3.simplify(z3.And(assertions), push_to_real=True), reals_alone=True)
-    if (answer := _check(real, about_reals, effort)) != z3.sat:
+    if (answer := check(real, about_reals)) != z3.sat:
         return None if answer == z3.unsat else Doubt(False)
     return Doubt(is_ground, _guess(real, numbers))  # this solver cannot see inside quantifiers
-
-
-def _check(solver: Any, assertions: Any, effort: int) -> Any:
-    solver.set(rlimit=effort, timeout=BACKSTOP_MS, max_memory=MOST_MEGABYTES, ctrl_c=False)
-    solver.add(assertions)
-    return solver.check()
 
 
 def _guess(solver: Any, numbers: Iterable[tuple[Var, str]]) -> dict[str, Fraction]:

@@ -37,12 +37,15 @@ class OfPoint(Listed):
 
 
 def worst_minimiser(scene: Scene, target: Concept, sample: Sequence[Point]) -> Concept:
-    """Of the hypotheses with the fewest mistakes on the sample, the first with the greatest error."""
+    """Of the hypotheses with the fewest mistakes on the sample, the first with the greatest error.
+
+    As for `worst_consistent`, that is the error against the world's own labels.
+    """
     world, counts = scene.world, Counter(sample)
     mistakes: dict[Concept, int] = {g: sum(n for x, n in counts.items() if g(x) != target(x)) for g in world.extra}
     fewest = min(mistakes.values())
     best = [g for g, count in mistakes.items() if count == fewest]
-    return max(best, key=lambda g: world.distribution.mass(lambda x: g(x) != target(x)))
+    return max(best, key=lambda g: world.distribution.mass(lambda x: g(x) != world.target(x)))
 
 
 def failure(scene: Scene, fails: Threshold) -> Law:

@@ -24,10 +24,14 @@ LARGEST_LISTED = 2000
 def worst_consistent(
     scene: Scene, target: Concept, sample: Sequence[Point], listed: Iterable[Concept] | None = None
 ) -> Concept:
-    """Of the hypotheses that fit the sample, the first with the greatest error."""
+    """Of the hypotheses that fit the sample, the first with the greatest error.
+
+    The error is against the world's own target, whichever labels the sample. So in one world this is one learner,
+    whose answer depends on the labelled sample alone.
+    """
     world = scene.world
     fitting: list[Concept] = [g for g in listed or world.extra if all(g(x) == target(x) for x in sample)]
-    return max(fitting, key=lambda g: world.distribution.mass(lambda x: g(x) != target(x)))
+    return max(fitting, key=lambda g: world.distribution.mass(lambda x: g(x) != world.target(x)))
 
 
 def points(scene: Scene) -> Collection:

@@ -96,6 +96,10 @@ class ConceptClass:
         return {"H": ops.H.op, "samples": ops.SAMPLES, **own}
 
     @property
+    def is_built_in(self) -> bool:
+        return self.wording is None and not self.python
+
+    @property
     def targets(self) -> Listing:
         return self.vocabulary["C"].evaluate if "C" in self.vocabulary else self.hypotheses
 

@@ -17,7 +17,7 @@ UNSETTLED = {
 @dataclass
 class Evidence:
     counts: Counter[Status] = field(default_factory=Counter)
-    premises_met: bool = False
+    meeting: list[Case] = field(default_factory=list)  # the cases that met the premises, with no guess
     premises_guessed: bool = False  # they were met on the part of an infinite collection that was listed
     counterexample: Case | None = None
     hole: tuple[Case, str] | None = None  # where the conclusion has no value, and why
@@ -39,7 +39,8 @@ class Evidence:
             self.held.append(case)
         self.counts[outcome.status] += not (far and outcome.status in UNSETTLED)
         self.work += min(outcome.work, MOST_CHARGED) if far and not case.world else outcome.work
-        self.premises_met |= outcome.met > 0 and not outcome.guessed
+        if outcome.met and not outcome.guessed:
+            self.meeting.append(case)
         self.premises_guessed |= outcome.met > 0
         self.problem = self.problem or outcome.problem
         if outcome.status == Status.FAILS:

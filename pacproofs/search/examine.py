@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
+from pacproofs.evaluate.case import Case
 from pacproofs.evaluate.explain import closest_text, values_text
 from pacproofs.evaluate.judge import Judge, Status
 from pacproofs.report import Result, Verdict
 from pacproofs.search.enumeration import enumerate_cases
 from pacproofs.search.evidence import Evidence
 from pacproofs.search.hunt import Search
+from pacproofs.search.members import missing_target, with_world
 from pacproofs.search.order import check_order
 from pacproofs.search.reach import reach_text, telling
 from pacproofs.search.shrink import Shrinker
@@ -31,21 +33,28 @@ def examine(
     quick: bool = False,
     portable: bool = False,
     may_be_vacuous: bool = False,
+    meeting: list[Case] | None = None,
 ) -> Result:
     """Evaluation alone gives `checked`, `tested`, `undecided` or `refuted`.
 
     If the statement is `derived` from others, it is enough that some case meets its premises. If it
     `may_be_out_of_reach`, as a cited theorem may, even that is waived where no case can be evaluated.
     A proved step `may_be_vacuous`: the premises that must be met are its claim's.
+    `meeting` gets some of the cases that met the premises.
     """
     judge, evidence = Judge(statement), Evidence()
     search = Search(judge, evidence, scope)
+    if statement.model and (reason := missing_target(statement.model)):
+        return Result(id=name, verdict=Verdict.UNDECIDED, reason=reason)
     if not quick:
         enumerate_cases(judge, {k: v for k, v in (scope or {}).items() if k in statement.numbers}, evidence)
     run(search, GLIMPSE if may_be_vacuous else QUICK if quick else PORTABLE if portable else THOROUGH, guesses)
     if evidence.counterexample:
         witness = make_witness(judge, Shrinker(search).shrink(evidence.counterexample))
         return Result(id=name, verdict=Verdict.REFUTED, reason=witness.explanation[-1], witness=witness)
+    if meeting is not None:
+        smallest = sorted(evidence.meeting, key=lambda case: case.family is not None)[:FEW_CASES]
+        meeting += filter(None, (with_world(judge, case) for case in smallest))
     cases = evidence.counts[Status.HOLDS]
     closest = closest_text(*call) if (call := evidence.closest_call()) else None
     if doubt := _doubt(search, derived, may_be_out_of_reach, may_be_vacuous):
@@ -81,7 +90,7 @@ def _doubt(search: Search, derived: bool, may_be_out_of_reach: bool, may_be_vacu
         return f"the statement has no value{place}, where {problem}; add a premise that rules this out"
     if evidence.suspect and not derived:
         return f"the conclusion is false at {values_text(evidence.suspect)}, where a premise is too close to call"
-    if not evidence.premises_met and not may_be_vacuous:
+    if not evidence.meeting and not may_be_vacuous:
         if evidence.premises_guessed:
             return (
                 None

@@ -16,6 +16,7 @@ from pacproofs.errors import TooLarge
 from pacproofs.evaluate import events
 from pacproofs.evaluate.case import Case, check_sizes
 from pacproofs.evaluate.judge import Judge, Status
+from pacproofs.evaluate.premises import meets_premises
 from pacproofs.evaluate.reduction import reduction
 from pacproofs.exact import decimals
 from pacproofs.exact.reals import Rational
@@ -109,8 +110,9 @@ class Search:
             if outcome.status == Status.TOO_LARGE and outcome.work > self._fuel // 2 and (self._far or case.world):
                 self._fuel = min(self._fuel, budget.CASE // 8)  # or a few hopeless cases would use up the whole budget
             self.evidence.note(case, outcome, self._far)
-            if outcome.met and not self.evidence.premises_met:
-                self.evidence.premises_met = self.judge.meets_premises(case, max(self._fuel, budget.CASE // 4))
+            if outcome.met and not self.evidence.meeting:
+                if meets_premises(self.judge, case, max(self._fuel, budget.CASE // 4)):
+                    self.evidence.meeting.append(case)
                 self.spend(budget.GLANCE // 10)
             self._tried[key] = outcome.status, outcome.closest.score if outcome.closest else None
         status, score = self._tried[key]

@@ -61,7 +61,8 @@ def _copy(app: Sphinx, failure: Exception | None) -> None:
     shown = [] if found.models else with_support([claim for claim in found.library.built_in() if claim.key in keys])
     places = {key: place for key in sorted(keys) if (place := place_of(app.env, key))}
     addresses = {key: app.builder.get_target_uri(page) + f"#{at}" * bool(at) for key, (page, at) in places.items()}
-    results = {result_key(c): r.model_dump_json() for c, r in zip(shown, found.check(shown), strict=True)}
+    checked = zip(shown, found.check(shown), strict=True)
+    results = {result_key(claim): result.model_dump_json() for claim, result in checked if not result.cut_short}
     shutil.rmtree(Path(app.outdir, FOLDER), ignore_errors=True)
     for name, content in runtime_files(addresses, results).items():
         write_file(Path(app.outdir, name), content)

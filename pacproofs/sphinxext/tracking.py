@@ -48,6 +48,7 @@ def connect(app: Sphinx) -> None:
     app.connect("builder-inited", _start)
     app.connect("env-get-outdated", _outdated)
     app.connect("env-before-read-docs", _check_ahead)
+    app.connect("env-updated", _forget_if_cut_short)
     app.connect("env-purge-doc", lambda app, env, name: pages(env).pop(name, None))
     app.connect(
         "env-merge-info",
@@ -71,6 +72,13 @@ def _outdated(app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[
     """A page that gave a warning is read again, or a second build with -W would pass."""
     inputs = _inputs(env)
     return [name for name, page in pages(env).items() if name not in removed and (page.warned or page.inputs != inputs)]
+
+
+def _forget_if_cut_short(app: Sphinx, env: BuildEnvironment) -> None:
+    """A page must not keep a verdict that the clock weakened, so the next build reads them all again."""
+    if any(result.cut_short for result in project(env).results.values()):
+        for page in pages(env).values():
+            page.inputs = ""
 
 
 def _check_ahead(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:

@@ -1,6 +1,5 @@
 """Working backwards from a goal, until the kernel makes it a theorem."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,6 @@ from functools import lru_cache, wraps
 from itertools import product
 from typing import ParamSpec
 
-from pacproofs.budget import BACKSTOP_SECONDS
 from pacproofs.errors import Refused
 from pacproofs.kernel import theorem as kernel
 from pacproofs.kernel.theorem import LETTERS, Theorem
@@ -234,14 +232,11 @@ class Prover:
                 if self.work > MOST_WORK:
                     return None
                 self.work += limit + WORK_OF_A_PART * sum(map(shapes.length, formulas))
-                start = time.monotonic()
                 found = kernel.follows(
                     sequent, [*known, *filter(None, map(_instance, dict.fromkeys(tier)))], limit, naming
                 )
                 if isinstance(found, Theorem):
                     return found
-                if time.monotonic() - start > BACKSTOP_SECONDS:  # then each further try would take as long
-                    self.work += MOST_WORK
                 self.guesses += [found.guess] if found.guess else []
                 unsettled += [] if found.hopeless else [tier]
             open_tiers = unsettled

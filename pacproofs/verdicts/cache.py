@@ -1,7 +1,6 @@
 """Saved verdicts. Each is filed under a hash of all that it depends on, so a change is a miss and none goes stale."""
 
 import os
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,11 +12,10 @@ from weakref import WeakKeyDictionary
 from platformdirs import user_cache_path
 from pydantic import ValidationError
 
-from pacproofs.budget import BACKSTOP_SECONDS
 from pacproofs.claims.claim import Claim
 from pacproofs.files import write_atomically
 from pacproofs.models import MODELS, Model
-from pacproofs.report import ClaimResult, Verdict
+from pacproofs.report import ClaimResult
 from pacproofs.verdicts.fingerprint import checker_key
 
 WORDS: dict[str, Any] = {"plain": True, "source": True, "sketch": True, "step": {"__all__": {"why"}}}  # not checked
@@ -37,14 +35,11 @@ class Cache:
         return None
 
     def through(self, claim: Claim, check: Callable[[], ClaimResult]) -> ClaimResult:
-        """The saved result, or else that of `check`, which is then saved."""
+        """The saved result, or else that of `check`, which is then saved unless it was cut short."""
         if saved := self.read(claim):
             return saved
-        start, result = time.monotonic(), check()
-        # On a busy machine the clock may have cut a proof short, here or in what it cites.
-        is_final = result.verdict.is_derived or result.verdict == Verdict.REFUTED
-        in_time = time.monotonic() - start < BACKSTOP_SECONDS
-        if (file := self._file(claim)) and (is_final or (in_time and all(map(self.read, claim.support)))):
+        result = check()
+        if not result.cut_short and (file := self._file(claim)):
             with suppress(OSError):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(file, result.model_dump_json())

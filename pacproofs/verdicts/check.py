@@ -1,12 +1,16 @@
 """The verdict on a claim, from its theorems and from the evaluation of every statement in it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from pacproofs.claims.claim import Claim, Step
-from pacproofs.errors import InternalError
+from pacproofs.errors import CutShort, InternalError
+from pacproofs.evaluate.case import Case
+from pacproofs.evaluate.judge import Judge
+from pacproofs.evaluate.premises import meets_premises
 from pacproofs.kernel import theorem as kernel
 from pacproofs.kernel.theorem import Theorem
 from pacproofs.logic.sequent import Sequent
@@ -16,6 +20,7 @@ from pacproofs.statement import Statement
 from pacproofs.tactics.context import Lemma
 from pacproofs.tactics.instances import ENCLOSE
 from pacproofs.tactics.prover import BRIEF, FULL, PLAIN, Effort
+from pacproofs.verdicts.ambiguity import ambiguity
 from pacproofs.verdicts.cache import Cache, users_cache
 from pacproofs.verdicts.derive import (
     Derivation,
@@ -37,16 +42,45 @@ _SETTLED = WeakKeyDictionary[Claim, ClaimResult]()
 
 def check_claim(claim: Claim, known: Mapping[Claim, Result], cache: Cache | None = None) -> ClaimResult:
     """`known` has the results of the claims and the definitions that this one names."""
-    table, check = claim.table, Check(claim, known, cache=cache)
-    steps = [check.step(step) for step in claim.steps]
+    table = claim.table
+    cut_short = any(isinstance(result, ClaimResult) and result.cut_short for result in map(known.get, claim.support))
+    try:
+        result, steps = _claim_and_steps(Check(claim, known, cache=cache))
+    except CutShort as error:
+        cut_short, reason = True, f"its check was cut short, since {error}; run it again, or split the step"
+        steps = [_only_searched(step.id, step.statement, reason) for step in claim.steps]
+        result = _only_searched(claim.id, claim.statement, reason)
+    # What we expect of our own learner is no demand on one that was swapped in.
+    swapped = claim.is_built_in and claim.statement.model and claim.statement.model.python and not table.is_erratum
+    expect = Verdict(table.expect) if table.expect and not swapped else None
+    return ClaimResult(
+        **dict(result), title=table.title, model=table.model, expect=expect, steps=steps, cut_short=cut_short
+    )
+
+
+def _claim_and_steps(check: "Check") -> tuple[Result, list[Result]]:
+    claim = check.claim
+    steps = [_unless_ambiguous(check.step(step), step.statement, step.table.given) for step in claim.steps]
+    check.results.update((step.id, step) for step in steps)
     if claim.is_definition:
         result = examine(claim.id, claim.statement, quick=claim.is_trusted, derived=claim.is_trusted)
     else:
         result = check.conclusion()
-    # What we expect of our own learner is no demand on one that was swapped in.
-    swapped = claim.is_built_in and claim.statement.model and claim.statement.model.python and not table.is_erratum
-    expect = Verdict(table.expect) if table.expect and not swapped else None
-    return ClaimResult(**dict(result), title=table.title, model=table.model, expect=expect, steps=steps)
+    return _unless_ambiguous(result, claim.statement, claim.table.given), steps
+
+
+def _unless_ambiguous(result: Result, statement: Statement, declared: Iterable[str]) -> Result:
+    if result.witness is None and (reason := ambiguity(statement, declared)):
+        return Result(id=result.id, verdict=Verdict.UNDECIDED, reason=reason)
+    return result
+
+
+def _only_searched(name: str, statement: Statement, reason: str) -> Result:
+    """A witness needs no prover."""
+    with suppress(CutShort):
+        if (result := examine(name, statement)).witness:
+            return result
+    return Result(id=name, verdict=Verdict.UNDECIDED, reason=reason)
 
 
 def settled(claim: Claim, cache: Cache | None = None) -> ClaimResult:
@@ -56,7 +90,10 @@ def settled(claim: Claim, cache: Cache | None = None) -> ClaimResult:
         return check_claim(replace(claim, held=tuple), {part: settled(part, cache) for part in claim.support}, cache)
 
     if claim not in _SETTLED:
-        _SETTLED[claim] = replace(cache or users_cache(), alone=True).through(claim, check)
+        result = replace(cache or users_cache(), alone=True).through(claim, check)
+        if result.cut_short:
+            raise CutShort(f"the check of '{claim.id}' was stopped")
+        _SETTLED[claim] = result
     return _SETTLED[claim]
 
 
@@ -225,6 +262,7 @@ class Check:
         """Every statement is evaluated, even a proved one."""
         strength, is_step = self.holds(derivation, statement), step is not None
         is_proved_step = is_step and strength == Verdict.PROVED
+        meeting: list[Case] = []
         found = (is_proved_step and self.cross_checked.get(statement.sequent)) or examine(
             name,
             statement,
@@ -235,6 +273,7 @@ class Check:
             quick=bool(strength and strength.is_derived and (is_step or strength == Verdict.PROVED)),
             portable=self.portable,
             may_be_vacuous=is_proved_step,
+            meeting=meeting,
         )
         if strength == Verdict.PROVED and found.witness:
             raise InternalError(
@@ -249,6 +288,8 @@ class Check:
             return _with(found, Verdict.ASSUMED, assumed)
         if not derivation.theorem or not strength:
             return found
+        if strength.is_derived and not is_step and not any(meets_premises(Judge(statement), c) for c in meeting):
+            return _with(found, Verdict.UNDECIDED, "no case was shown to meet its premises, and those of its model")
         own = _applied(derivation.theorem, {lemma.theorem for lemma in self.lemmas.values()})["rules"]
         return self.derived(found, derivation.theorem, strength, _means(own, step, means))
 

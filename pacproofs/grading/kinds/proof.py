@@ -11,7 +11,7 @@ from pydantic import Field
 from pacproofs.claims.claim import Claim, Step, read_step
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id, Named, StepTable, Text
-from pacproofs.errors import InputError, suggest
+from pacproofs.errors import CutShort, InputError, suggest
 from pacproofs.files import Table, inside, validate
 from pacproofs.formula.parser import parse
 from pacproofs.grading.answers import is_blank
@@ -195,6 +195,8 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         """What each lemma about another model took from it, and so needs of this one."""
         foreign = [c for c in self.lemmas.values() if c.statement.model not in (None, self.claim.statement.model)]
         results = check_claims(self.library, foreign, jobs=1).claims
+        if any(result.cut_short for result in results):
+            raise CutShort("the check of a lemma was stopped")
         return {result.id: result.model_dump(include={"setting", "cites"}) for result in results}
 
     @cached_property
