@@ -1,10 +1,11 @@
 """The theorems of PAC learning as executable claims."""
 
 from pacproofs.api import bound, failure_probability, grade, replay, vc, verify
-from pacproofs.errors import InputError, InternalError, PacproofsError
+from pacproofs.errors import CutShort, InputError, InternalError, PacproofsError
 from pacproofs.report import Report, Verdict
 
 __all__ = [
+    "CutShort",
     "InputError",
     "InternalError",
     "PacproofsError",

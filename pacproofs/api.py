@@ -1,6 +1,7 @@
 """What the commands do, as functions. Each imports only what it needs, so that the quick ones start quickly."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,6 +66,7 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
     if len(claims) != 1:
         raise InputError(f"there is not just one claim; add the id of one: {', '.join(claim.id for claim in claims)}")
 
+    @cache
     def check(claim: Claim) -> Result:
         from pacproofs.verdicts.runner import check_claims
 

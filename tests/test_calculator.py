@@ -376,3 +376,16 @@ def test_a_high_end_says_what_it_rests_on(run, spec, pac):
     assert "tested" not in run("bound", "finite", "H=10", "eps=0.1", "delta=0.05").output
     for premise, verdict in (("m >= 5/eps * ln(4/delta)", "proved"), ("m >= 3.9/eps * ln(4/delta)", "tested")):
         assert pacproofs.bound(spec(pac("rectangles", premise)), eps=0.1, delta=0.05).true_m.verdict == verdict
+
+
+def test_a_claim_about_the_members_of_an_empty_collection_promises_nothing(run, spec, pac):
+    claim = pac("conjunctions", "m >= 2/eps * ln(2/delta)")
+    path = spec(claim | {"given": {**claim["given"], "j": "range(n, 2)"}})
+    assert pacproofs.bound(path, n=1, eps=0.1, delta=0.05).m == 74
+    assert "do not meet its premise" in run("bound", path, "n=10", "eps=0.1", "delta=0.05").stderr
+
+
+def test_a_false_claim_is_called_false_even_with_no_bracket(run, spec):
+    claim = {"model": "rectangles", "given": {"eps": "real"}, "assume": ["0 < eps < 1", "m >= 1/(10*eps)"]}
+    result = run("bound", spec(claim | {"show": "E(error(h)) <= eps"}), "eps=0.1")
+    assert (result.exit_code, "That claim is false." in result.output) == (1, True)

@@ -91,6 +91,10 @@ def test_each_built_in_model_has_a_target_at_each_size(model):
         ("any-learner", "m", [], "Pr(m >= 1) == 1", "undecided"),
         ("vc", "d", ["d >= 1"], "vc(H) <= d", "undecided"),
         ("decision-lists", "k", ["k == 2"], "size(terms(k)) >= 1", "undecided"),
+        ("finite", "m", [], "m >= 0 and Pr(True) == 1", "undecided"),
+        ("decision-lists", "k", ["m >= k"], "Pr(any(True for x in S)) == 1", "undecided"),
+        ("conjunctions", "n", ["n == 1 and m == 74"], "Pr(error(h) > 0.1) <= 0.05", "undecided"),
+        ("dnf", "k", ["k >= 0"], "2**k > 0", "proved"),
         ("conjunctions", "n", [], "n >= 2", "refuted"),
         ("conjunctions", "n", ["n > 0"], "n**2 >= 1", "proved"),
         ("finite", "m", ["m >= 3"], "m >= 0", "proved"),
@@ -105,7 +109,7 @@ def test_a_given_with_the_name_of_a_size_passes_only_if_both_readings_agree(chec
 
 
 def test_a_sample_size_may_declare_the_sizes_that_it_is_in(check, pac):
-    claim = pac("conjunctions", "n >= 1", "m >= 2*n/eps * ln(2*n/delta)")
+    claim = pac("conjunctions", "n >= 2", "m >= 2*n/eps * ln(2*n/delta)")
     assert check(**claim | {"given": {**claim["given"], "n": "int", "m": "int"}}).verdict == "proved"
 
 

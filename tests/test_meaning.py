@@ -1,6 +1,7 @@
 """The prover, the evaluator and python-flint give each term one meaning."""
 
 import math
+import re
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -9,6 +10,7 @@ import flint
 import pytest
 from closed_terms import BITS, COMPARISONS, Generator, Unsure
 
+import pacproofs
 from pacproofs.errors import InputError
 from pacproofs.evaluate.case import Case
 from pacproofs.evaluate.judge import Judge, Status
@@ -116,3 +118,17 @@ def test_a_low_end_does_not_make_the_dimension_finite(check, impatient, premise)
 
 def test_an_upper_end_does(check):
     assert check(model="any-distribution", assume=["vc(H) <= 3"], show=f"finite({SIZES})").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("members", "show"),
+    [
+        ("{sqrt(2), sqrt(2 + 1e-40)}", "x**2 < 2 + 1e-41"),
+        ("{ln(3), 1}", "x <= 1"),
+        ("{3**9000, 3**9000 + 1}", "x <= 3**9000"),
+    ],
+)
+def test_a_witness_whose_member_is_not_short_reads_plainly_and_replays(spec, members, show):
+    report = pacproofs.verify(spec({"given": {"x": members}, "show": show}), jobs=1)
+    assert re.fullmatch(r"~[\d.e+]+", report.claims[0].witness.members["x"])
+    assert [witness.confirmed for witness in pacproofs.replay(report).witnesses] == [True]

@@ -49,6 +49,7 @@ class Bound(Record):
     true_m: TrueSize | None
     at_limit: bool = False  # the answer is the least that the calculator tries, and a lesser one may serve too
     conditions: list[str] = Field(default_factory=list)  # premises that are about more than the numbers
+    verdict: Verdict | None = None  # on `claim`. None if it was not looked into
 
 
 Check = Callable[[Claim], Result]
@@ -82,6 +83,11 @@ def solve(
         raise InputError(f"no {unknown} meets its premises at these values, so it promises nothing; {cure}")
     values = {**dict.fromkeys(guarantee.spare, 1), **given, unknown: answer}
     stored = stored_values(guarantee.statement, values)
+    true_m, verdict = None, None
+    if bracket:
+        true_m = _true_size(claim, statement, guarantee, sharper, values, check)
+        is_refuted = true_m is not None and claim.id in true_m.refuted
+        verdict = Verdict.REFUTED if is_refuted else (_expected(claim) or check(claim)).verdict
     return Bound(
         claim=claim.id,
         solved=unknown,
@@ -90,9 +96,10 @@ def solve(
         eps=str(stored["eps"]) if "eps" in stored else None,
         delta=str(stored["delta"]) if "delta" in stored else None,
         values={name: value for name, value in stored.items() if name == unknown or name in given},
-        true_m=_true_size(claim, statement, guarantee, sharper, values, check) if bracket else None,
+        true_m=true_m,
         at_limit=answer == SMALLEST,
         conditions=[*map(statement.scope.text, guarantee.conditions)],
+        verdict=verdict,
     )
 
 

@@ -14,7 +14,20 @@ from pacproofs.evaluate.judge import Judge
 from pacproofs.exact import decimals, reals
 from pacproofs.exact.reals import Rational
 from pacproofs.formula.resolve import template
-from pacproofs.logic.operators import MEAN, SAMPLE_SIZE, TARGET, H, at_most, conjunction, conjuncts
+from pacproofs.logic.operators import (
+    MAPS,
+    MEAN,
+    SAMPLE_SIZE,
+    SAMPLES,
+    SUBSETS,
+    TARGET,
+    C,
+    H,
+    X,
+    at_most,
+    conjunction,
+    conjuncts,
+)
 from pacproofs.logic.sorts import INT, REAL
 from pacproofs.logic.terms import Term, Var, walk
 from pacproofs.search.numbers import Numbers
@@ -25,6 +38,15 @@ Values = Mapping[str, Rational]
 EPS, DELTA = Var("eps", REAL), Var("delta", REAL)
 DIGITS = 6
 SMALLEST = Fraction(1, 10**3000)
+
+
+def _inhabited(statement: Statement) -> list[Term]:
+    """A claim about every member of a collection promises nothing where that is empty."""
+    return [
+        template("any(True for j in a)", over)
+        for _, over in statement.declared
+        if over and over not in (X, H, C) and over.op not in (SUBSETS, MAPS, SAMPLES)
+    ]
 
 
 class Guarantee:
@@ -40,6 +62,7 @@ class Guarantee:
         self.threshold = found.threshold if found else None
         self.delta, self.conditions = self.bound, list[Term]()
         premises, added = conjuncts(conjunction(*statement.premises)), list[Var]()
+        premises += _inhabited(statement)
         if found:
             self.conditions = [premise for premise in premises if self._is_condition(statement, premise)]
             premises = [premise for premise in premises if premise not in self.conditions]

@@ -11,6 +11,7 @@ from pacproofs.cli.terminal import json_option, model_option, print_json, printa
 from pacproofs.errors import InputError
 from pacproofs.exact.decimals import readable
 from pacproofs.models import Model
+from pacproofs.report import Verdict
 from pacproofs.search.witness import read_rational
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def bound(arguments: tuple[str, ...], models: list[Model], as_json: bool) -> Non
         print_json(result)
     else:
         click.echo(printable("\n".join(_bound_lines(result, [t for t in targets if t != result.claim]))))
-    raise SystemExit(1 if result.true_m and result.true_m.refuted else 0)
+    is_refuted = result.verdict == Verdict.REFUTED or (result.true_m and result.true_m.refuted)
+    raise SystemExit(1 if is_refuted else 0)
 
 
 def _shown(value: int | str) -> str:
@@ -62,6 +64,8 @@ def _bound_lines(result: "Bound", paths: list[str]) -> list[str]:
     answer = result.m if result.solved == result.length else _shown(result.values[result.solved])
     lines = [f"{result.solved} = {answer}", f"  by the claim '{result.claim}', at {given}"]
     lines += [f"  provided that {condition}" for condition in result.conditions]
+    if result.verdict and result.verdict != Verdict.PROVED:
+        lines.append(f"  That claim is {_standing(result.verdict)}.")
     if result.at_limit:
         lines.append(f"  The calculator stops here. The claim may allow a far smaller {result.solved}.")
     claims = [result.claim]
@@ -75,6 +79,12 @@ def _bound_lines(result: "Bound", paths: list[str]) -> list[str]:
     ]
 
 
+def _standing(verdict: Verdict) -> str:
+    if verdict == Verdict.REFUTED:
+        return "false"
+    return f"only {verdict}, not proved" if verdict.passes else f"{verdict}, not proved"
+
+
 def _true_lines(true: "TrueSize", m: str) -> list[str]:
     span = f"{true.low} or more" if true.high is None else f"from {true.low} to {true.high}"
     is_sure = true.claim == true.proved_by
@@ -83,9 +93,8 @@ def _true_lines(true: "TrueSize", m: str) -> list[str]:
     if true.witness:
         lines.append(f"  {m} = {true.low - 1} is too few, by this witness:")
         lines += [f"    {line}" for line in true.witness.explanation[1:]]
-    if not is_sure:
-        standing = f"only {true.verdict}" if true.verdict and true.verdict.passes else true.verdict
-        lines.append(f"  {m} = {true.high} is enough by the claim '{true.claim}', which is {standing}, not proved.")
+    if true.verdict and not is_sure:
+        lines.append(f"  {m} = {true.high} is enough by the claim '{true.claim}', which is {_standing(true.verdict)}.")
     if true.proved_by:
         lines.append(f"  {m} = {true.proved_high} is enough, by the claim '{true.proved_by}', which is proved.")
     for name in true.refuted:

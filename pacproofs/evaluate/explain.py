@@ -12,6 +12,7 @@ from pacproofs.evaluate.judge import Binding, Judge, Margin
 from pacproofs.evaluate.sets import is_complete
 from pacproofs.exact import enclosure, reals
 from pacproofs.exact.decimals import approximate, readable
+from pacproofs.exact.enclosure import Interval
 from pacproofs.exact.reals import Rational, Real
 from pacproofs.formula.shattering import shattered_set
 from pacproofs.logic import operators as ops
@@ -23,6 +24,7 @@ from pacproofs.probability.distribution import point_text
 
 MOST_LISTED = 20
 MOST_LINES = 12
+LONGEST_MEMBER = 14_000  # bits, past which Python prints no whole number
 
 
 def member_text(value: Any, sort: Sort) -> str:
@@ -32,6 +34,8 @@ def member_text(value: Any, sort: Sort) -> str:
         listed = ", ".join(member_text(member, inner) for member in (value if is_complete(value) else islice(value, 5)))
         listed += "" if is_complete(value) else ", ..."
         return f"[{listed}]" if sort == SAMPLE else f"{{{listed}}}"
+    if sort in NUMERIC and (isinstance(value, Interval) or reals.length(value) > LONGEST_MEMBER):
+        return f"~{approximate(value, 15)}"
     return str(value)
 
 

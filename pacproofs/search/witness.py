@@ -10,11 +10,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from pacproofs import budget
-from pacproofs.errors import InputError, InternalError, NoValue
+from pacproofs.errors import InputError, InternalError, NoValue, TooClose
 from pacproofs.evaluate import sets
 from pacproofs.evaluate.case import Case
 from pacproofs.evaluate.explain import explain, member_text
 from pacproofs.evaluate.judge import Judge, Outcome, Status
+from pacproofs.exact import reals
 from pacproofs.exact.reals import Rational
 from pacproofs.logic.sorts import CONCEPT, INT, POINT
 from pacproofs.models import Model, World
@@ -140,10 +141,18 @@ def replay_witness(statement: Statement, witness: Witness) -> Outcome:
     members = judge.statement.members
     if not members:
         return judge.judge(case, budget.EXACT, measure=False)
-    try:
-        for binding in judge.bindings(judge.run(case, fuel=budget.EXACT)):
-            if {name.name: member_text(binding[name.name], name.sort) for name, _ in members} == witness.members:
-                return judge.judge(case, budget.EXACT, binding, measure=False)
-    except NoValue as error:
-        return Outcome(Status.TOO_LARGE, problem=str(error))
-    return Outcome(Status.VACUOUS)
+    outcome = Outcome(Status.VACUOUS)
+    for bits in reals.PRECISIONS:  # a member may be an enclosure, which has to be narrow enough
+        try:
+            for binding in judge.bindings(judge.run(case, bits, budget.EXACT)):
+                if {name.name: member_text(binding[name.name], name.sort) for name, _ in members} == witness.members:
+                    outcome = judge.judge(case, budget.EXACT, binding, measure=False)
+                    if outcome.status == Status.FAILS:
+                        return outcome
+        except TooClose as error:
+            outcome = Outcome(Status.TOO_CLOSE, problem=str(error))
+        except NoValue as error:
+            return Outcome(Status.TOO_LARGE, problem=str(error))
+        if outcome.status != Status.TOO_CLOSE:
+            break
+    return outcome

@@ -6,9 +6,11 @@ A witness refutes both readings, but a proof is of the first alone.
 
 from collections.abc import Iterable
 
-from pacproofs.formula.resolve import template
-from pacproofs.logic.operators import SAMPLE_SIZE, THE_SAMPLE, at_most
-from pacproofs.logic.terms import Num, Var
+from pacproofs.evaluate import events
+from pacproofs.logic.numbers import AT_MOST, INEQUALITIES, LESS
+from pacproofs.logic.operators import EQUAL, FALSE, SAMPLE_SIZE, THE_SAMPLE, call, conjunction, conjuncts
+from pacproofs.logic.sorts import NUMERIC
+from pacproofs.logic.terms import Num, Term, Var, walk
 from pacproofs.statement import EVERY_SAMPLE, Statement
 from pacproofs.tactics.context import Context
 from pacproofs.tactics.prover import BRIEF, Prover
@@ -34,10 +36,15 @@ def ambiguity(statement: Statement, declared: Iterable[str]) -> str | None:
 
 
 def _is_plainly_the_sample_size(statement: Statement, least: int) -> bool:
-    draws_m = THE_SAMPLE in statement.free or EVERY_SAMPLE in statement.terms
-    if draws_m and least == 0:
-        return True  # no sample has a negative size
-    return _premises_give_floor(statement, SAMPLE_SIZE, least)
+    """No sample has a negative size, so a statement about one says nothing there."""
+    compares_chances = all(_is_comparison(part) and EVERY_SAMPLE in walk(part) for part in conjuncts(statement.show))
+    if least == 0 and (THE_SAMPLE in statement.free or compares_chances):
+        return True
+    return _needs_no_floor(statement, SAMPLE_SIZE, least)
+
+
+def _is_comparison(term: Term) -> bool:
+    return term.op in (*INEQUALITIES, EQUAL) and term.parts[0].sort in NUMERIC
 
 
 def _is_plainly_the_size(statement: Statement, name: str) -> bool:
@@ -46,17 +53,30 @@ def _is_plainly_the_size(statement: Statement, name: str) -> bool:
     if size not in statement.free:
         return True
     if not statement.is_about_model:
-        return _premises_give_floor(statement, size, 1)
-    return _only_sets_the_sample_size(statement, size)
+        return _needs_no_floor(statement, size, 1)
+    return _is_sample_complexity(statement, size)
 
 
-def _only_sets_the_sample_size(statement: Statement, size: Var) -> bool:
-    """As in the usual theorem, where `m >= n/eps * ...` could not be meant for an n of the reader's choice."""
-    floors = [template(floor, size) for floor in ("a >= 1", "1 <= a", "a > 0", "0 < a")]
-    uses = [formula for formula in statement.formulas if size in formula.free and formula not in floors]
-    return statement.is_about_chance and all(use in statement.premises and SAMPLE_SIZE in use.free for use in uses)
+def _is_sample_complexity(statement: Statement, size: Var) -> bool:
+    """The usual theorem, in which `m >= n/eps * ...` cannot be meant for an n that has nothing to do with the class."""
+    if not _is_comparison(statement.show) or not any(map(events.reads_error, statement.show.parts)):
+        return False
+    if any(size in formula.free for formula in (statement.show, *(over for _, over in statement.members))):
+        return False
+    premises = conjuncts(conjunction(*statement.premises))
+    return all(_is_lower_bound(premise, size) for premise in premises if size in premise.free)
 
 
-def _premises_give_floor(statement: Statement, number: Var, least: int) -> bool:
+def _is_lower_bound(premise: Term, size: Var) -> bool:
+    """On m, or by a numeral on the size itself."""
+    if premise.op not in INEQUALITIES:
+        return False
+    small, large = premise.parts if premise.op in (LESS, AT_MOST) else reversed(premise.parts)
+    return large == SAMPLE_SIZE or (large == size and isinstance(small, Num))
+
+
+def _needs_no_floor(statement: Statement, number: Var, least: int) -> bool:
+    """Whether the written premises give the floor, or the conclusion holds below it too."""
     written = Context(statement.premises, (), ())
-    return Prover().prove(written, at_most(Num(least), number), BRIEF) is not None
+    below = written.supposing(call(LESS, number, Num(least)))
+    return any(Prover().prove(below, goal, BRIEF) for goal in (FALSE, statement.show))

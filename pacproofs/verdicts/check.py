@@ -48,8 +48,8 @@ def check_claim(claim: Claim, known: Mapping[Claim, Result], cache: Cache | None
         result, steps = _claim_and_steps(Check(claim, known, cache=cache))
     except CutShort as error:
         cut_short, reason = True, f"its check was cut short, since {error}; run it again, or split the step"
-        steps = [_only_searched(step.id, step.statement, reason) for step in claim.steps]
-        result = _only_searched(claim.id, claim.statement, reason)
+        steps = [Result(id=step.id, verdict=Verdict.UNDECIDED, reason="it was not checked") for step in claim.steps]
+        result = _refutation(claim) or Result(id=claim.id, verdict=Verdict.UNDECIDED, reason=reason)
     # What we expect of our own learner is no demand on one that was swapped in.
     swapped = claim.is_built_in and claim.statement.model and claim.statement.model.python and not table.is_erratum
     expect = Verdict(table.expect) if table.expect and not swapped else None
@@ -75,12 +75,12 @@ def _unless_ambiguous(result: Result, statement: Statement, declared: Iterable[s
     return result
 
 
-def _only_searched(name: str, statement: Statement, reason: str) -> Result:
+def _refutation(claim: Claim) -> Result | None:
     """A witness needs no prover."""
     with suppress(CutShort):
-        if (result := examine(name, statement)).witness:
+        if (result := examine(claim.id, claim.statement)).witness:
             return result
-    return Result(id=name, verdict=Verdict.UNDECIDED, reason=reason)
+    return None
 
 
 def settled(claim: Claim, cache: Cache | None = None) -> ClaimResult:
