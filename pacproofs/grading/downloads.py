@@ -1,44 +1,19 @@
-"""Splitting the platforms' downloads by student, from the names that those platforms give to files."""
+"""Splitting the platforms' downloads by student."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from math import log
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from statistics import median
 
-from pacproofs.errors import InputError
-from pacproofs.grading.marks import Origin, Platform
+from pacproofs.files import inside
+from pacproofs.grading.attachments import suitability
+from pacproofs.grading.clutter import CLUTTER, may_be_work
+from pacproofs.grading.filenames import Owner, choose_owners, owners_named_in
+from pacproofs.grading.marks import Origin
+from pacproofs.grading.prairielearn_names import ZIP_NAME, may_be_from_prairielearn, prairielearn_owners
 from pacproofs.grading.submissions import WANTED, Entry, Submission, one_submission, printable
 
-MOODLE = re.compile(r"(?P<name>[^/]+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(_|$)(?P<file>.*)")
-_UPLOAD = r"((?P<upload>\d+)_|(?=(text|link)\.html$))(?P<file>.+)"
-ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{{5}})_{_UPLOAD}")
-QUIZ = re.compile(r"(?P<name>((?!_\d+_\d).)*?)(?P<id>\d+)_question_\d+_(?P<upload>\d+)_(?P<file>.+)")
-# A student's address and number, the question, and the submission's number.
-PRAIRIELEARN = re.compile(
-    r"(?P<id>((?!_\d+_)[^/@])+@[^/_]+)_[^/_]*_(?P<question>.+?(_\d+)*)_(?P<upload>\d{3,18})_(?P<file>.+)"
-)
-# Canvas takes _1_ out of a name, so only its end can be a number, as in team_1.
-PERSON, GROUP = (
-    re.compile(rf"(?P<name>((?!_\d+_|_LATE_\d).)+?{end})_(?P<late>LATE_)?(?P<id>\d+)_{_UPLOAD}")
-    for end in ("", r"_\d+")
-)
-
-
-@dataclass(frozen=True)
-class Owner:
-    """One reading of a file's name."""
-
-    platform: Platform
-    name: str
-    id: str
-    late: bool
-    upload: int  # Canvas's number for the file, or 0
-    prefix: str  # with which a file of feedback must start, or PrairieLearn's name for the question
-    file: str  # what the student called it
-    is_anonymous: bool = False
+UNPACKING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -47,114 +22,146 @@ class Found:
     strays: list[str]  # the files of a download that bear no student's name
 
 
-def _readings(path: str) -> list[Owner]:
-    """Whose file this may be. The download may have been put in a folder, and a student's zip unpacked."""
-    parts = path.split("/")
-    for index, part in enumerate(parts):
-        rest = parts[index + 1 :]
-        if found := MOODLE.fullmatch(part):
-            file = "/".join(filter(None, [found["file"], *rest])) or part
-            return [Owner("moodle", found["name"], found["id"] or found["name"], False, 0, "", file)]
-        if found := PRAIRIELEARN.fullmatch("/".join(parts[index:])):
-            who, upload = found["id"], int(found["upload"])
-            return [Owner("prairielearn", who, who, False, upload, found["question"], found["file"])]
-        for patterns in ([ANONYMOUS], [QUIZ], [PERSON, GROUP]):
-            if matches := [found for pattern in patterns if (found := pattern.fullmatch(part))]:
-                return [_on_canvas(found, rest) for found in matches]
-    return []
+@dataclass
+class _File:
+    entry: Entry
+    name: str  # as it stands in the download
+    readings: list[Owner] = field(default_factory=list)
+    owner: Owner | None = None
+
+    @property
+    def label(self) -> str:
+        """The part of the name that can say whose it is. What stands inside a tool's folder cannot."""
+        clutter = CLUTTER.search(self.name) if self.entry.is_clutter else None
+        return self.name[: clutter.start()] if clutter else self.name
 
 
-def _on_canvas(found: re.Match[str], rest: list[str]) -> Owner:
-    late, upload = bool(found.groupdict().get("late")), int((found.groupdict().get("upload") or "0")[:30])
-    prefix = found.string[: found.start("file")] if upload else ""
-    file = "/".join([found["file"], *rest])
-    return Owner("canvas", found["name"] or "student", found["id"], late, upload, prefix, file, found.re is ANONYMOUS)
+@dataclass
+class _Argument:
+    """A path that was named."""
 
+    path: Path
+    whole: Submission
+    files: list[_File] = field(default_factory=list)
+    is_piece: bool = False  # of a download, whose files or folders a shell has listed one by one
 
-def _choose(readings: Sequence[list[Owner]]) -> list[Owner | None]:
-    """Is a_1_55_900_x.py the file 900_x.py of student 1, or the file x.py of the group a_1? The other names tell."""
-    sure = [options[0] for options in readings if len(options) == 1]
-    known, uploads = {(owner.name, owner.id) for owner in sure}, [owner.upload for owner in sure if owner.upload]
-    ids = [int(owner.id[:30]) for owner in sure if owner.platform == "canvas" and not owner.is_anonymous]
-    # Each file has an upload number of its own, and those of one download are of a size. So are its ids.
-    uses = Counter(upload for _, upload in {(o[-1].prefix, r.upload) for o in readings for r in o if len(o) > 1})
-    usual_upload, usual_id = (median(numbers) + 1 if numbers else 0 for numbers in (uploads, ids))
-
-    def distance(owner: Owner) -> float:
-        pairs = (owner.upload, usual_upload), (int(owner.id[:30]), usual_id)
-        return sum(abs(log(number / usual)) for number, usual in pairs if number and usual)
-
-    def choose(person: Owner, group: Owner) -> Owner:
-        for owner in (person, group):
-            if (owner.name, owner.id) in known:
-                return owner
-        if group.upload and uses[person.upload] != uses[group.upload]:
-            return min(person, group, key=lambda owner: uses[owner.upload])
-        if uploads or ids:
-            return min(person, group, key=distance)
-        return group if int(person.id[:30]) < 100 and not 0 < group.upload <= person.upload else person
-
-    return [choose(*options) if len(options) > 1 else next(iter(options), None) for options in readings]
-
-
-def _is_download(owners: Sequence[Owner | None], entries: Sequence[Entry]) -> bool:
-    """A date in one student's file name can look like Canvas's numbers."""
-    named = [owner for owner in owners if owner]
-    if any(owner.platform == "moodle" or owner.is_anonymous for owner in named):
-        return True
-    strays = sum(not owner and e.name.lower().endswith(WANTED) for owner, e in zip(owners, entries, strict=True))
-    several = len({owner.id for owner in named}) > 1
-    return len(named) > strays and (several or not any(0 < owner.upload < 100 for owner in named))
+    def list_files(self, as_piece: bool) -> None:
+        self.is_piece, self.files = as_piece, []
+        for entry in self.whole.entries:
+            is_itself = entry.path == self.path and entry.member is None
+            name = f"{self.path.name}/{entry.name}" if as_piece and not is_itself else entry.name
+            self.files.append(_File(entry, name))
 
 
 def find_submissions(paths: Iterable[Path]) -> Found:
     """Each path is one submission, unless its files are named as a platform names them."""
-    whole = {path: one_submission(path) for path in {path.resolve(): path for path in paths}.values()}
-    # A shell may have listed a download's files, or its folders, one by one. Those make one download.
-    pieces = {path for path in whole if _readings(path.name)}
-    listed = [
-        (path, entry, f"{path.name}/{entry.name}" if path in pieces and not _is_itself(entry, path) else entry.name)
-        for path, submission in whole.items()
-        for entry in submission.entries
-    ]
-    chosen: dict[Path, list[Owner | None]] = {path: [] for path in whole}
-    for (path, _, _), owner in zip(listed, _choose([_readings(name) for _, _, name in listed]), strict=True):
-        chosen[path].append(owner)
-    questions = {o.prefix for owners in chosen.values() for o in owners if o and o.platform == "prairielearn"}
-    if len(questions) > 1:
-        raise InputError(
-            f"the download has files for several questions ({', '.join(sorted(questions)[:5])}); "
-            "take files_for_manual_grading.zip, unzip it, and name only this assignment's files"
-        )
-    names = Counter(submission.name for submission in whole.values())
+    distinct = {path.resolve(): path for path in paths}.values()
+    arguments = [_Argument(path, one_submission(path)) for path in distinct]
+    _read_names(arguments)
+    files = [file for argument in arguments for file in argument.files]
+    for file, owner in zip(files, choose_owners([file.readings for file in files]), strict=True):
+        file.owner = owner
+    names = Counter(argument.whole.name for argument in arguments)
     alone, strays, students = [], [], dict[object, list[tuple[Owner, Entry]]]()
-    for path, submission in whole.items():
-        if not _is_download(chosen[path], submission.entries):
-            alone.append(submission if names[submission.name] == 1 else replace(submission, name=printable(str(path))))
+    for argument in arguments:
+        path, whole = argument.path, argument.whole
+        if not _is_download(argument.files):
+            alone.append(whole if names[whole.name] == 1 else replace(whole, name=printable(str(path))))
             continue
-        for entry, owner in zip(submission.entries, chosen[path], strict=True):
+        download, listed = path.parent if argument.is_piece else path, {file.name for file in argument.files}
+        for file in argument.files:
+            entry, owner = file.entry, file.owner
             if owner:
-                download = path.parent if path in pieces else path
-                students.setdefault((download, owner.platform, owner.id), []).append((owner, entry))
-                continue
-            strays.append(source := printable(f"{path.resolve()}/{entry.name}"))
-            if entry.name.lower().endswith(WANTED):
-                alone.append(Submission(source.rpartition("/")[2], entries=[entry], source=source))
-    return Found([*map(_student, students.values()), *alone], strays)
+                submission = owner.upload if owner.platform == "prairielearn" else None
+                name = (owner.file + file.name.removeprefix(file.label)).lstrip("/")
+                own = replace(entry, name=name or file.name.rpartition("/")[2])
+                students.setdefault((download, owner.platform, owner.id, submission), []).append((owner, own))
+            elif not entry.is_clutter:
+                strays.append(source := printable(f"{path.resolve()}/{entry.name}"))
+                if entry.name.lower().endswith(WANTED):
+                    alone.append(Submission(source.rpartition("/")[2], entries=[entry], source=source))
+            elif may_be_work(file.name, listed) and (clutter := CLUTTER.search(entry.name)):
+                strays.append(printable(f"{path.resolve()}/{entry.name[: clutter.end()].rstrip('/')}"))
+    return Found([*map(_student, students.values()), *alone], list(dict.fromkeys(strays)))
 
 
-def _is_itself(entry: Entry, path: Path) -> bool:
-    return entry.path == path and entry.member is None
+def _read_names(arguments: Sequence[_Argument]) -> None:
+    """Give each file its readings."""
+    pieces: dict[Path, list[_Argument]] = {}
+    for argument in arguments:
+        name = argument.path.name
+        if not ZIP_NAME.search(name) and (owners_named_in(name) or may_be_from_prairielearn(name)):
+            pieces.setdefault(argument.path.parent, []).append(argument)
+        else:
+            _read_download([argument], argument.path, as_pieces=False)
+    for folder, listed in pieces.items():
+        if len(listed) == 1 and _holds_several_students(listed[0]):  # as cs_446_2026_submissions.zip does
+            continue
+        _read_download(listed, folder, as_pieces=True)
+        for argument in listed:
+            is_named = owners_named_in(argument.path.name) or any(map(_is_from_prairielearn, argument.files))
+            if not is_named:
+                _read_download([argument], argument.path, as_pieces=False)
+
+
+def _read_download(arguments: Sequence[_Argument], download: Path, as_pieces: bool) -> None:
+    for argument in arguments:
+        argument.list_files(as_pieces)
+    files = [file for argument in arguments for file in argument.files]
+    with inside(str(download)):
+        owners = prairielearn_owners([file.label for file in files if file.label], download.name)
+    for file in files:
+        if not owners:
+            file.readings = owners_named_in(file.label)
+        elif file.label in owners:
+            file.readings = [owners[file.label]]
+
+
+def _is_from_prairielearn(file: _File) -> bool:
+    return any(owner.platform == "prairielearn" for owner in file.readings)
+
+
+def _holds_several_students(argument: _Argument) -> bool:
+    _read_download([argument], argument.path, as_pieces=False)
+    work = [file for file in argument.files if file.label.lower().endswith(WANTED)]
+    students = {(file.readings[0].name, file.readings[0].id) for file in work if file.readings}
+    named = sum(bool(file.readings) for file in work)
+    return len({name for name, _ in students}) > 1 and 2 * named > len(work)
+
+
+def _is_download(files: Sequence[_File]) -> bool:
+    """A date in one student's file name can look like Canvas's numbers."""
+    named = [file.owner for file in files if file.owner]
+    if any(owner.platform == "moodle" or owner.is_anonymous for owner in named):
+        return True
+    strays = sum(not file.owner and file.label.lower().endswith(WANTED) for file in files)
+    several = len({owner.id for owner in named}) > 1
+    has_a_day = any(owner.platform == "canvas" and 0 < owner.upload < 100 for owner in named)
+    return len(named) > strays and (several or not has_a_day)
 
 
 def _student(files: list[tuple[Owner, Entry]]) -> Submission:
-    last = max((owner for owner, _ in files), key=lambda owner: owner.upload)
+    owners, entries = [owner for owner, _ in files], [entry for _, entry in files]
+    last = max(owners, key=lambda owner: owner.upload)
+    newest = max(entries, key=lambda entry: (not entry.is_clutter, entry.time))
+    prefix, attachment = last.prefix, ""
+    if last.platform == "canvas":
+        best = max(owners, key=lambda owner: (bool(owner.prefix), suitability(owner.file), owner.upload))
+        prefix, attachment = best.prefix, best.file.partition("/")[0]
     origin = Origin(
         platform=last.platform,
-        prefix=printable(last.prefix),
+        prefix=printable(prefix),
+        attachment=printable(attachment),
         is_anonymous=last.is_anonymous,
-        newness=(last.upload, max(entry.time for _, entry in files), files[0][1].path.lstat().st_mtime),
+        newness=(last.upload, newest.time, entries[0].path.lstat().st_mtime),
+        has_true_date=_has_true_date(newest),
     )
-    entries = [replace(entry, name=owner.file) for owner, entry in files]
-    late = any(owner.late for owner, _ in files)
+    late = any(owner.late for owner in owners)
     return Submission(printable(last.name), printable(last.id), late, entries, origin=origin)
+
+
+def _has_true_date(entry: Entry) -> bool:
+    """Some tools date a file by the moment at which they unpack it."""
+    if entry.member is not None:
+        return True
+    return abs(entry.path.lstat().st_ctime - entry.time) > UNPACKING_SECONDS

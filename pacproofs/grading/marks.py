@@ -48,7 +48,8 @@ def wrong(mistake: str, feedback: str) -> Mark:
 
 
 def for_review(why: str, share: float = 0) -> Mark:
-    return Mark(share, f"A person will look at this, since {why}{'.' * (not why.endswith('?'))}", review=True)
+    stop = "" if why.endswith("?") else "."
+    return Mark(share, f"A person will look at this, since {why}{stop}", review=True)
 
 
 class QuestionMark(Record):
@@ -74,8 +75,10 @@ class Origin(Record):
 
     platform: Platform
     prefix: str = ""  # on Canvas, with which a file of feedback must start; on PrairieLearn, the question
+    attachment: str = ""  # on Canvas, the student's file under whose name the feedback is shown
     is_anonymous: bool = False
     newness: tuple[int, float, float] = (0, 0, 0)  # its last upload number, and the dates of its files and its zip
+    has_true_date: bool = False  # the files' date is the platform's, and not that of unpacking them
 
 
 class Graded(Record):
@@ -90,6 +93,7 @@ class Graded(Record):
     problem: str = ""  # with the submission as a whole
     comment: str = ""  # the instructor's, on the whole
     fault: bool = False  # the run failed, so an earlier grade is better than this one
+    unconfirmed: dict[str, str] = Field(default={})  # why each override, by its question, waits for a person
 
     @property
     def key(self) -> str:
@@ -98,11 +102,13 @@ class Graded(Record):
 
     @property
     def needs_review(self) -> bool:
-        return bool(self.problem) or any(question.status == "review" for question in self.questions)
+        if self.problem or self.unconfirmed:
+            return True
+        return any(question.status == "review" for question in self.questions)
 
     @property
     def not_read(self) -> str:
-        return f"Not read as code or answers: {', '.join(self.unread)}." * bool(self.unread)
+        return f"Not read as code or answers: {', '.join(self.unread)}." if self.unread else ""
 
     def text(self) -> str:
         lines = [f"{self.name}: {self.score:g} of {self.points:g}" + (", so far" if self.needs_review else "")]
@@ -129,3 +135,4 @@ class Grades(Record):
     saved_in: str | None = None
     changes: list[Change] = Field(default=[])
     notices: list[str] = Field(default=[])  # what the instructor should know about the run as a whole
+    to_import: list[str] = Field(default=[])  # what to do with each file that was written for a platform

@@ -7,28 +7,24 @@ import re
 import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
 from pacproofs.errors import InputError
+from pacproofs.grading.clutter import CLUTTER, may_be_work
 from pacproofs.grading.marks import Origin
 
 MOST_ENTRIES = 50_000
 MOST_FILES, MOST_OTHER_FILES = 200, 1000
 MOST_BYTES = 50_000_000
 MOST_NESTING = 2
+MOST_CLUTTER_NAMED = 5
 WANTED = (".py", ".ipynb", ".toml", ".zip", ".py.txt", ".toml.txt")  # Notepad adds the .txt
-# What tools leave behind, which is nobody's work.
-CLUTTER = re.compile(
-    r"(^|/)(__MACOSX|__pycache__|site-packages|node_modules|\.?v?env/(bin|lib|Lib|lib64|Scripts|include|share)"
-    r"|\.(git|hg|svn|idea|vscode|history|tox|hypothesis|ipynb_checkpoints|virtual_documents|\w+_cache)"
-    r"|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*$)(/|$)"
-)
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -41,17 +37,19 @@ class Entry:
     member: int | None = None
     time: float = 0
     is_link: bool = False  # which is not followed: it could point at the solution
+    is_clutter: bool = False
 
 
 @dataclass(frozen=True)
 class Contents:
     files: dict[str, bytes]
-    left_out: list[str] = field(default_factory=list)  # links, and other files past the limits
+    left_out: list[str] = field(default_factory=list)  # links, files past the limits, and clutter that may be work
 
     @property
     def digest(self) -> str:
         digests = [(name, sha256(content).hexdigest()) for name, content in sorted(self.files.items())]
-        return sha256(ascii((digests, self.left_out)).encode()).hexdigest()
+        left_out = [name for name in self.left_out if not CLUTTER.search(name)]
+        return sha256(ascii((digests, left_out)).encode()).hexdigest()
 
 
 @dataclass(eq=False)
@@ -69,7 +67,11 @@ class Submission:
             with ExitStack() as stack:
                 zips = {entry.path for entry in self.entries if entry.member is not None}
                 archives = {path: stack.enter_context(zipfile.ZipFile(path)) for path in zips}
+                clutter = [entry.name for entry in self.entries if entry.is_clutter]
+                reader.name_clutter(clutter, {entry.name for entry in self.entries})
                 for entry in self.entries:
+                    if entry.is_clutter:
+                        continue
                     if entry.is_link:
                         reader.contents.left_out.append(entry.name)
                     elif entry.member is None:
@@ -115,9 +117,21 @@ class _Reader:
         if not zipfile.is_zipfile(io.BytesIO(content)):
             raise InputError(f"{name} cannot be read as a zip; hand it in again")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            clutter, names = [], set()
             for _, info in _members(archive):
-                if not CLUTTER.search(inner := info.filename.replace("\\", "/")):
-                    self.add(f"{name}/{inner}", partial(archive.open, info), depth + 1)
+                inner = info.filename.replace("\\", "/")
+                path = f"{name}/{inner}"
+                names.add(path)
+                if CLUTTER.search(inner):
+                    clutter.append(path)
+                else:
+                    self.add(path, partial(archive.open, info), depth + 1)
+            self.name_clutter(clutter, names)
+
+    def name_clutter(self, clutter: Iterable[str], others: set[str]) -> None:
+        doubtful = [printable(name) for name in clutter if may_be_work(name, others)]
+        doubtful.sort(key=lambda name: (not name.lower().endswith(WANTED), name.count("/"), name))
+        self.contents.left_out.extend(doubtful[:MOST_CLUTTER_NAMED])
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -145,18 +159,24 @@ def _members(archive: zipfile.ZipFile) -> list[tuple[int, zipfile.ZipInfo]]:
 
 
 def list_entries(path: Path) -> list[Entry]:
+    """Without the clutter."""
+    return [entry for entry in _entries(path) if not entry.is_clutter]
+
+
+def _entries(path: Path) -> list[Entry]:
     if not path.is_dir() and not path.is_file():
         raise InputError(f"{path}: there is no such file or folder; check the path")
     found = _in_folder(path) if path.is_dir() else _in_file(path)
-    return [entry for entry in found if not CLUTTER.search(entry.name)]
+    return [replace(entry, is_clutter=bool(CLUTTER.search(entry.name))) for entry in found]
 
 
 def _in_folder(path: Path) -> Iterator[Entry]:
     def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot be read ({error.strerror}); make it readable")
+        if not CLUTTER.search(Path(error.filename).relative_to(path).as_posix()):
+            raise InputError(f"{error.filename}: cannot be read ({error.strerror}); make it readable")
 
     for folder, folders, names in os.walk(path, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not CLUTTER.search(name))
+        folders.sort()
         for file in (Path(folder, name) for name in (*sorted(names), *folders)):
             is_link = file.is_symlink() or not (file.is_file() or file.is_dir())
             if is_link or file.is_file():
@@ -176,4 +196,4 @@ def _in_file(path: Path) -> list[Entry]:
 
 def one_submission(path: Path) -> Submission:
     name, source = printable(path.resolve().name), printable(str(path.resolve()))
-    return Submission(name, entries=list_entries(path), source=source)
+    return Submission(name, entries=_entries(path), source=source)

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from files import download, table, zipped
+from files import download, scores, table, zipped
 from submissions import SOLUTION
 
 import pacproofs
@@ -63,6 +63,38 @@ DOWNLOADS = {
         ],
         {"21": ("Ünø", "my_1_2_a.py", "onlinetext.html"), "22": (". Two", "src/a.py"), "23": ("Three", "a.py")},
     ),
+    "PrairieLearn, with a file that starts with a number": (
+        ["a_1_b@x.edu_701_hw_42983_20231234_hw1.ipynb", "c@x.edu__hw_42990_answers.toml"],
+        {"a_1_b@x.edu": ("a_1_b@x.edu", "20231234_hw1.ipynb"), "c@x.edu": ("c@x.edu", "answers.toml")},
+    ),
+    "PrairieLearn, with a number in the question": (
+        ["a@x.edu_701_cs_446_hw1_42983_a.py", "c@x.edu_702_cs_446_hw1_42990_a.py"],
+        {"a@x.edu": ("a@x.edu", "a.py"), "c@x.edu": ("c@x.edu", "a.py")},
+    ),
+    "PrairieLearn, with a folder in the question": (
+        ["a@x.edu_701_pac/week_2_42983_a.py", "c@x.edu_702_pac/week_2_42990_a.py"],
+        {"a@x.edu": ("a@x.edu", "a.py"), "c@x.edu": ("c@x.edu", "a.py")},
+    ),
+    "PrairieLearn's final files": (
+        ["a@x.edu_1_hw_1_1_3_42983_a.py", "c@x.edu_1_hw_1_1_12_42990_b.py"],
+        {"a@x.edu": ("a@x.edu", "a.py"), "c@x.edu": ("c@x.edu", "b.py")},
+    ),
+    "PrairieLearn's teams": (
+        ["red_hw_1_42983_a.py", "red_hw_1_42983_b.py", "team2_hw_1_42990_a.py"],
+        {"red": ("red", "a.py", "b.py"), "team2": ("team2", "a.py")},
+    ),
+    "PrairieLearn's teams, with no number in the question": (
+        ["red_pac_42983_a.py", "team2_pac_42990_a.py"],
+        {"red": ("red", "a.py"), "team2": ("team2", "a.py")},
+    ),
+    "Canvas's groups that end alike": (
+        ["red_team_5011_901_a.py", "blue_team_5012_902_a.py"],
+        {"5011": ("red_team", "a.py"), "5012": ("blue_team", "a.py")},
+    ),
+    "addresses on Moodle": (
+        ["a@x.edu_21_assignsubmission_file/hw_100_a.py", "c@x.edu_22_assignsubmission_file/hw_101_a.py"],
+        {"21": ("a@x.edu", "hw_100_a.py"), "22": ("c@x.edu", "hw_101_a.py")},
+    ),
     "Moodle groups": (
         ["Red_4_assignsubmission_file/a.py", "Default group_assignsubmission_file/a.py"],
         {"4": ("Red", "a.py"), "Default group": ("Default group", "a.py")},
@@ -73,7 +105,8 @@ DOWNLOADS = {
 @pytest.mark.parametrize("form", ["zip", "folder", "nested", "listed by a shell"])
 @pytest.mark.parametrize(("names", "students"), DOWNLOADS.values(), ids=DOWNLOADS)
 def test_a_download_is_split_by_student(tmp_path, form, names, students):
-    paths = [download(tmp_path / "all.zip", {"week/1/" * (form == "nested") + name: name for name in names})]
+    around = "week_one/1/" if form == "nested" else ""
+    paths = [download(tmp_path / "all.zip", {around + name: name for name in names})]
     if form in ("folder", "listed by a shell"):
         shutil.unpack_archive(paths[0], folder := tmp_path / "all")
         paths = [folder] if form == "folder" else [path for path in folder.iterdir() if path.name != "__MACOSX"]
@@ -81,6 +114,62 @@ def test_a_download_is_split_by_student(tmp_path, form, names, students):
     assert {s.id: {s.name, *s.read().files} for s in found.submissions} == {k: {*v} for k, v in students.items()}
     assert sum(submission.late for submission in found.submissions) == sum("LATE" in name for name in names)
     assert not found.strays
+
+
+def test_a_download_is_split_whatever_the_zip_is_called(tmp_path):
+    path = download(tmp_path / "cs_446_2026_submissions.zip", {"one_11_901_a.py": "", "two_12_902_a.py": ""})
+    assert [one.id for one in find_submissions([path]).submissions] == ["11", "12"]
+
+
+def test_one_team_is_known_by_the_name_of_prairielearns_zip(tmp_path):
+    path = download(tmp_path / "CS_446_Fa26_HW1_files_for_manual_grading.zip", {"HW1/red_hw_1_42983_a.py": ""})
+    [team] = find_submissions([path]).submissions
+    assert (team.id, team.origin.prefix, team.origin.newness[0]) == ("red", "hw_1", 42983)
+
+
+def test_a_prairielearn_name_that_can_be_split_in_two_ways_is_refused(tmp_path):
+    path = download(tmp_path / "all.zip", {"a@x.edu_701_cs_446_hw1_42983_a.py": ""})
+    with pytest.raises(pacproofs.InputError, match="may be 'cs' or 'cs_446_hw1'"):
+        find_submissions([path])
+
+
+def test_of_all_a_students_tries_on_prairielearn_the_last_is_graded(small, tmp_path):
+    files = {"a@x.edu_1_hw_1_2_42990_a.toml": "m = 176", "a@x.edu_1_hw_1_1_42983_a.toml": "m = 175"}
+    pacproofs.grade(small, download(tmp_path / "HW1_all_files.zip", files), jobs=1)
+    assert scores(small / "grades") == {"a@x.edu": ("2", "no")}
+
+
+HANDED_IN = {
+    "Canvas": lambda files: {"one_11_901_hw.zip": zipped(files)},
+    "Moodle": lambda files: {f"One_11_assignsubmission_file/{name}": text for name, text in files.items()},
+    "PrairieLearn": lambda files: {"a@x.edu_701_hw_42983_hw.zip": zipped(files)},
+}
+
+
+@pytest.mark.parametrize("is_unpacked", [False, True], ids=["zip", "folder"])
+@pytest.mark.parametrize("others", [{}, {"a.toml": "m = 176"}], ids=["alone", "with another file"])
+@pytest.mark.parametrize("name", ["env/lib/solution.py", ".ipynb_checkpoints/solution-checkpoint.py"])
+@pytest.mark.parametrize("platform", HANDED_IN)
+def test_work_in_a_tools_folder_gets_a_row_and_a_review(small, tmp_path, platform, name, others, is_unpacked):
+    path = download(tmp_path / "all.zip", HANDED_IN[platform]({name: SOLUTION, **others}))
+    if is_unpacked:
+        shutil.unpack_archive(path, path := tmp_path / "all")
+    [graded] = pacproofs.grade(small, path, jobs=1).submissions
+    assert list(scores(small / "grades").values()) == [("2" if others else "0", "yes")]
+    assert name in graded.not_read
+
+
+def test_clutter_that_is_nobodys_work_costs_no_review(small, tmp_path):
+    clutter = [".ipynb_checkpoints/a-checkpoint.toml", ".git/HEAD", "__pycache__/a.pyc", ".DS_Store", "._a.toml"]
+    files = HANDED_IN["Moodle"]({"a.toml": "m = 176", **dict.fromkeys(clutter, "x")})
+    pacproofs.grade(small, download(tmp_path / "all.zip", {**files, ".DS_Store": "x"}), jobs=1)
+    assert (scores(small / "grades"), table(small / "grades/review.csv")) == ({"11": ("2", "no")}, [])
+
+
+def test_a_tools_folder_that_bears_no_students_name_is_named_once(tmp_path):
+    files = {"one_11_901_a.py": "", "env/lib/two_12_902_a.py": "", "env/lib/b.py": ""}
+    found = find_submissions([path := download(tmp_path / "all.zip", files)])
+    assert ([one.id for one in found.submissions], found.strays) == (["11"], [f"{path}/env/lib"])
 
 
 def test_students_are_not_merged_by_dates_or_by_file_names(small, write, tmp_path):
