@@ -117,7 +117,7 @@ def grade(
 ) -> "Grades":
     """Grade files, folders, zips or bulk downloads. With `output`, or for a bulk download, grades are saved.
 
-    `worksheet` is a sheet exported from Canvas or Moodle, of which a copy is filled in.
+    `worksheet` is a sheet exported from Canvas or Moodle, of which a copy is filled in. Later runs remember it.
     """
     from pacproofs.grading.batch import grade_all
 

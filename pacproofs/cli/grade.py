@@ -31,15 +31,11 @@ def grade(folder: Path, submissions: tuple[Path, ...], as_json: bool, **options:
     if as_json:
         print_json(grades)
         return
-    lines = (
-        _summary(grades, bool(options["worksheet"]))
-        if grades.saved_in
-        else [graded.text() for graded in grades.submissions]
-    )
+    lines = _summary(grades) if grades.saved_in else [graded.text() for graded in grades.submissions]
     click.echo(printable("\n".join([*lines, *(f"Note: {notice}" for notice in grades.notices)]).rstrip()))
 
 
-def _summary(grades: "Grades", has_worksheet: bool) -> Iterator[str]:
+def _summary(grades: "Grades") -> Iterator[str]:
     from pacproofs.grading.gradebook.tables import commonest_mistakes
 
     every, folder = grades.submissions, Path(grades.saved_in or "")
@@ -55,8 +51,5 @@ def _summary(grades: "Grades", has_worksheet: bool) -> Iterator[str]:
     yield f"See grades.csv, review.csv, mistakes.csv and feedback/ in {folder}"
     if to_review:
         yield "To settle a review, add id,question,score,comment to the assignment's overrides.csv, and run this again."
-    platforms = ("canvas", "moodle", "prairielearn")
-    if uploads := sorted(path.name for platform in platforms for path in folder.glob(f"{platform}*.*")):
-        yield f"To import: {', '.join(uploads)}"
-    if "moodle.csv" in uploads and not has_worksheet:
-        yield "If students handed in as groups, pass Moodle's grading worksheet with --worksheet first."
+    for step in grades.to_import:
+        yield f"To import {step}"

@@ -10,8 +10,12 @@ from pathlib import Path
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.downloads import find_submissions
-from pacproofs.grading.gradebook.book import Gradebook, read_worksheet
-from pacproofs.grading.gradebook.overrides import FILE, find_overrides, read_overrides, settled
+from pacproofs.grading.gradebook.book import Gradebook
+from pacproofs.grading.gradebook.claiming import locked
+from pacproofs.grading.gradebook.overrides import read_overrides
+from pacproofs.grading.gradebook.results import Results
+from pacproofs.grading.gradebook.settling import settled
+from pacproofs.grading.gradebook.worksheets import read_worksheet
 from pacproofs.grading.grader import Grader, make_grader
 from pacproofs.grading.marks import Graded, Grades
 from pacproofs.grading.sandbox.parent import Sandbox, scratch_folder
@@ -30,57 +34,68 @@ def grade_all(
     progress: Callable[[int, int], None] | None,
 ) -> Grades:
     assignment, found = read_assignment(folder), find_submissions(paths)
-    overrides, sheet = read_overrides(assignment), read_worksheet(worksheet, assignment) if worksheet else None
+    sheet = read_worksheet(worksheet, assignment) if worksheet else None
     platforms = {submission.origin.platform for submission in found.submissions if submission.origin}
     if sheet and sheet.platform not in platforms:
         raise InputError(f"{worksheet}: it is from {sheet.platform.title()}; grade that platform's download with it")
     output = output or (assignment.folder / "grades" if platforms else None)
+    overrides = read_overrides(assignment, output)
     grader = make_grader(assignment, [*paths, *filter(None, [output, worksheet])], trust=trust)
     submissions, notices = _latest(found.submissions)
-    notices += [f"{stray} bears no student's name." for stray in found.strays]
+    unread = [(stray, f"{stray} bears no student's name.") for stray in found.strays] + overrides.unread
+    notices += [why for _, why in unread] + overrides.notices
     notices += [f"The package {package} could not be provided: {why}" for package, why in grader.lacking.items()]
-    if output and (astray := find_overrides(output)) and not output.samefile(assignment.folder):
-        notices.append(f"{astray} is not read there; move it to {assignment.folder}.")
-    book = Gradebook(output, assignment, overrides) if output else None
-    waiting = [s for s in submissions if not book or _is_waiting(s, book, notices)]
-    done: dict[Submission, Graded] = {}
-    try:
+
+    def grade(waiting: Sequence[Submission], keep: Callable[[Submission, Graded], None]) -> None:
         with closing(grade_each(grader, waiting, jobs)) as each:
-            for submission, graded in each:
-                done[submission] = graded
-                if book:
-                    book.results.save(submission, graded)
+            for count, (submission, graded) in enumerate(each, len(submissions) - len(waiting) + 1):
+                keep(submission, graded)
                 if progress:
-                    progress(len(submissions) - len(waiting) + len(done), len(submissions))
-    finally:
-        changes, more = book.write(sheet, found.strays) if book else ([], [])
-    grades = [book.grade(book.results.stem(s)) if book else settled(done[s], overrides) for s in submissions]
-    return Grades(submissions=grades, saved_in=str(output) if output else None, changes=changes, notices=notices + more)
+                    progress(count, len(submissions))
+
+    if output is None:
+        done: dict[Submission, Graded] = {}
+        grade(submissions, done.__setitem__)
+        grades = [settled(done[one], overrides.of(done[one]), {}) for one in submissions]
+        return Grades(submissions=grades, notices=notices)
+    with locked(output):
+        # They are read again, since a person may have added to them while this run waited.
+        book = Gradebook(output, assignment, read_overrides(assignment, output), sheet, submissions)
+        waiting = [submission for submission in submissions if _is_waiting(submission, book.results, notices)]
+        try:
+            grade(waiting, book.results.save)
+        finally:
+            outcome = book.write(unread)
+    return Grades(
+        submissions=[outcome.grades[book.results.stem(submission)] for submission in submissions],
+        saved_in=str(output),
+        changes=outcome.changes,
+        notices=notices + outcome.notices,
+        to_import=outcome.to_import,
+    )
 
 
 def _latest(submissions: Sequence[Submission]) -> tuple[list[Submission], list[str]]:
-    """Of a student who is in several downloads."""
+    """Of a student who has several."""
     versions: dict[object, list[Submission]] = {}
     for submission in submissions:
-        versions.setdefault(
-            (submission.origin.platform, submission.id) if submission.origin else submission, []
-        ).append(submission)
+        student = (submission.origin.platform, submission.id) if submission.origin else submission
+        versions.setdefault(student, []).append(submission)
     latest = [max(reversed(every), key=lambda s: s.origin.newness if s.origin else ()) for every in versions.values()]
-    repeated = sum(len(every) > 1 for every in versions.values())
-    return latest, [f"{repeated} students are in several downloads. The latest of each was graded."] * bool(repeated)
+    if repeated := sum(len(every) > 1 for every in versions.values()):
+        return latest, [f"{repeated} students have several submissions here. The latest of each was graded."]
+    return latest, []
 
 
-def _is_waiting(submission: Submission, book: Gradebook, notices: list[str]) -> bool:
-    results, who = book.results, f"{submission.name} ({submission.id or submission.source})"
+def _is_waiting(submission: Submission, results: Results, notices: list[str]) -> bool:
     if results.is_superseded(submission):
-        file = results.folder / f"{results.stem(submission)}.json"
+        who, file = f"{submission.name} ({submission.id})", results.folder / f"{results.stem(submission)}.json"
         notices.append(f"{who}: these files are older than those graded, which stand. To grade these, delete {file}.")
         return False
-    if results.has_other_files(submission):
-        graded = results.grade(results.stem(submission))
-        if questions := [row.question for row in book.overrides if row.is_for(graded)]:
-            notices.append(f"{who} has new files, and {FILE} still settles {', '.join(questions)}.")
-    return not results.is_finished(submission)
+    if results.is_finished(submission):
+        results.note_upload(submission)
+        return False
+    return True
 
 
 def grade_each(

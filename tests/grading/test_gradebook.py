@@ -141,7 +141,21 @@ def test_an_older_download_never_replaces_a_newer_submission(small, tmp_path, or
     for step in order.split():
         grades = grade(small, *(paths[name] for name in step.split("+")))
     assert scores(small / "grades") == {"11": ("2", "no")}
-    assert ([one.score for one in grades.submissions], len(grades.notices)) == ([2], 1)
+    about_versions = [notice for notice in grades.notices if "--worksheet" not in notice]
+    assert ([one.score for one in grades.submissions], len(about_versions)) == ([2], 1)
+
+
+@pytest.mark.parametrize("is_unpacked", [False, True], ids=["zip", "unpacked with its dates"])
+@pytest.mark.parametrize("days", [(1, 2, 3), (1, 2, 3, 2), (1, 3, 2)])
+def test_a_moodle_student_may_go_back_to_their_first_version(small, tmp_path, days, is_unpacked):
+    name = "One_11_assignsubmission_file/a.toml"
+    for day in days:
+        path = download(tmp_path / "all.zip", {name: "m = 175" if day == 2 else "m = 176"}, day)
+        if is_unpacked:
+            shutil.unpack_archive(path, path := tmp_path / "all")
+            os.utime(path / name, (day * 86400, day * 86400))
+        grade(small, path)
+    assert scores(small / "grades") == {"11": ("2", "no")}
 
 
 def test_unpacking_an_older_download_again_makes_it_no_newer(small, tmp_path):
@@ -183,7 +197,10 @@ def test_overrides_settle_reviews_reach_the_feedback_and_last(small, canvas, cha
         ("16,mm,1,", "line 2: there is no question 'mm'"),
         ("16,m,3,", "line 2: the score '3' is not a number from 0 to 2"),
         ("16,m,nan,", "'nan' is not a number"),
+        ("16,m,1,half,fine", "more cells"),
         ("16,m,1,5,fine", "more cells"),
+        ("16,code,2,5", "line 2: '2,5' can be read in two ways"),
+        ("16,code,2,5,", "line 2: '2,5' can be read in two ways"),
         ("16,,1,", "write * to set the total"),
         (",m,1,", "the id is blank"),
         ("16,m,1,\n16,m,2,", "lines 2 and 3"),
@@ -206,13 +223,11 @@ def test_overrides_are_found_in_any_case_and_pointed_out_in_the_wrong_folder(sma
     assert grade(small, path).submissions[0].score == 1
 
 
-def test_an_override_for_nobody_or_for_older_files_is_pointed_out(small, hand_in, tmp_path):
+def test_an_override_for_nobody_is_pointed_out(small, hand_in, tmp_path):
     folder = hand_in({"a.toml": "m = 'a lot'"})
     (small / "overrides.csv").write_text(f"id,question,score,comment\n{folder.name},m,1,\n99,m,1,")
     assert grade(small, folder).submissions[0].score == 1
     assert "line 3: no students have the id '99'" in grade(small, folder, output=tmp_path / "out").notices[0]
-    (folder / "a.toml").write_text("m = 176")
-    assert "has new files" in grade(small, folder, output=tmp_path / "out").notices[0]
 
 
 @pytest.mark.parametrize("name", ["grades.csv", "review.csv", "canvas.csv", "feedback/first_11.txt"])

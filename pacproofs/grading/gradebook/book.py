@@ -1,29 +1,29 @@
 """The files beside the saved grades. They are made anew from those, but never over a person's edits."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import Field, ValidationError
 
-from pacproofs.errors import InputError
-from pacproofs.files import inside
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook import canvas, moodle, prairielearn, tables
-from pacproofs.grading.gradebook.overrides import FILE, WHOLE, Override, settled
+from pacproofs.grading.gradebook.claiming import check_identity, identity_of, record_identity
+from pacproofs.grading.gradebook.confirmations import Confirmations
+from pacproofs.grading.gradebook.overrides import FILE, WHOLE, Overrides, ids_of
+from pacproofs.grading.gradebook.records import write_record
 from pacproofs.grading.gradebook.results import Results
-from pacproofs.grading.gradebook.sheets import Sheet, read_sheet
-from pacproofs.grading.gradebook.uploads import Student, Upload
+from pacproofs.grading.gradebook.settling import settled
+from pacproofs.grading.gradebook.uploads import Student, Upload, Worksheet
+from pacproofs.grading.gradebook.worksheets import remember_worksheet, worksheets_for
 from pacproofs.grading.marks import Change, Graded, Platform
+from pacproofs.grading.submissions import Submission
 from pacproofs.grading.writing import write_file
 from pacproofs.report import Record
 
-
-@dataclass(frozen=True)
-class Worksheet:
-    platform: Platform
-    sheet: Sheet
+MOST_NAMED = 10
 
 
 class _Written(Record):
@@ -31,28 +31,40 @@ class _Written(Record):
 
     digests: dict[str, list[str]] = Field(default={})
     scores: dict[str, dict[str, float]] = Field(default={})
-    by_group: bool = False
+    comments: list[str] = Field(default=[])  # the digests of all that were ever made for Moodle
 
 
-def read_worksheet(path: Path, assignment: Assignment) -> Worksheet:
-    with inside(str(path)):
-        if sheet := read_sheet(path, canvas.is_head):
-            canvas.check_worksheet(sheet, assignment)
-            return Worksheet("canvas", sheet)
-        if sheet := read_sheet(path, moodle.is_head):
-            moodle.check_worksheet(sheet, assignment)
-            return Worksheet("moodle", sheet)
-        raise InputError(
-            "this is neither Canvas's gradebook nor Moodle's grading worksheet; export one of those as CSV"
-        )
+class Outcome(NamedTuple):
+    grades: dict[str, Graded]  # by the name of each one's file
+    changes: list[Change]
+    notices: list[str]
+    to_import: list[str]
 
 
 class Gradebook:
-    def __init__(self, folder: Path, assignment: Assignment, overrides: Sequence[Override]) -> None:
-        if (folder / "grades.csv").exists() and not (folder / "results").is_dir():
-            raise InputError(f"{folder}: it holds a grades.csv that was not made here; choose another --output")
+    """Open one only in a folder that is `locked`."""
+
+    def __init__(
+        self,
+        folder: Path,
+        assignment: Assignment,
+        overrides: Overrides,
+        worksheet: Worksheet | None,
+        submissions: Sequence[Submission],
+    ) -> None:
         self.folder, self.assignment, self.overrides = folder, assignment, overrides
         self.results, self.record = Results(folder / "results", assignment), folder / "results" / ".written"
+        identity = identity_of(assignment, self.results)
+        last = check_identity(identity, self.results, submissions)
+        is_from_0_2 = last is None and self.record.exists()
+        self.worksheets = worksheets_for(folder, worksheet, assignment, is_from_0_2)
+        self.confirmations = Confirmations(self.results.folder, overrides, identity.questions)
+        # Nothing was written so far, so a run that is refused leaves the folder as it was.
+        for saved in self.results.saved.values():
+            is_unchanged = self.results.is_current(saved) or not saved.assignment
+            keys_then = identity.questions if is_unchanged else {}
+            self.confirmations.note(saved, last.questions if last else keys_then)
+        self.confirmations.save()
         try:
             self.written = _Written.model_validate_json(self.record.read_bytes())
         except (OSError, ValidationError):
@@ -60,37 +72,73 @@ class Gradebook:
             grades = _in_order({stem: saved.graded for stem, saved in self.results.saved.items()})
             digests = {name: [_digest(content)] for name, content in self.for_people(grades).items()}
             self.remember(_Written(digests=digests, scores=_scores(grades)))
+        if is_from_0_2 and "moodle.csv" in self.written.digests:
+            files = (folder / "feedback").glob("*.txt")
+            self.remember_comments(file.read_text(encoding="utf-8", errors="replace") for file in files)
+        for remembered in self.worksheets.values():
+            remember_worksheet(folder, remembered)
+        record_identity(identity, self.results)
 
     def remember(self, written: _Written) -> None:
-        write_file(self.record, written.model_dump_json().encode())
+        write_record(self.record, written)
         self.written = written
 
-    def grade(self, stem: str) -> Graded:
-        return settled(self.results.grade(stem), self.overrides)
+    def remember_comments(self, feedback: Iterable[str]) -> None:
+        comments = {*self.written.comments, *(moodle.comment_digest(moodle.comment(text)) for text in feedback)}
+        self.remember(self.written.model_copy(update={"comments": sorted(comments)}))
 
-    def for_people(self, grades: Mapping[str, Graded], strays: Sequence[str] = ()) -> dict[str, bytes]:
+    def grades(self) -> dict[str, Graded]:
+        """With the overrides."""
+        bearers, grades = self.bearers(), {}
+        for stem, saved in self.results.saved.items():
+            self.confirmations.note(saved, self.confirmations.keys)
+            rows, unconfirmed = [], {}
+            for row in self.overrides.of(saved.graded):
+                if bearers[row.id] > 1:
+                    unconfirmed[row.question] = (
+                        f"{self.overrides.file}, line {row.line}, is not applied, since {bearers[row.id]} students "
+                        f"have the id '{row.id}'. Use the id in this row, or give each platform its own assignment."
+                    )
+                    continue
+                rows.append(row)
+                if doubt := self.confirmations.doubt(row, saved):
+                    unconfirmed[row.question] = doubt
+            grades[stem] = settled(self.results.grade(stem), rows, unconfirmed)
+        self.confirmations.save()
+        return _in_order(grades)
+
+    def bearers(self) -> Counter[str]:
+        """How many students answer to each id."""
+        return Counter(name for saved in self.results.saved.values() for name in ids_of(saved.graded))
+
+    def for_people(self, grades: Mapping[str, Graded], unread: Sequence[tuple[str, str]] = ()) -> dict[str, bytes]:
         every = list(grades.values())
         return {
             "grades.csv": tables.grades_table(every, self.assignment.starter.ids),
-            "review.csv": tables.review_table(every, strays),
+            "review.csv": tables.review_table(every, unread),
             "mistakes.csv": tables.mistakes_table(every),
             **{f"feedback/{stem}.txt": graded.text().encode(errors="replace") for stem, graded in grades.items()},
         }
 
-    def write(self, worksheet: Worksheet | None, strays: Sequence[str]) -> tuple[list[Change], list[str]]:
-        """Returns the marks that changed, and the notices."""
-        grades = _in_order({stem: self.grade(stem) for stem in self.results.saved})
-        changes = list(self.changes(grades))
-        uploads, by_group = self.uploads(grades, worksheet)
-        files = {**self.for_people(grades, strays), "changes.csv": tables.changes_table(changes)}
-        files |= {name: content for upload in uploads for name, content in upload.files.items()}
-        notices = [*self.notices(grades), *(notice for upload in uploads for notice in upload.notices)]
-        for name in [name for name in files if self.is_edited(name, files[name])]:
-            beside = name
-            while self.is_edited(beside, files[name]):
-                beside = "{}-new.{}".format(*beside.rsplit(".", 1))
-            files[beside] = files.pop(name)
-            notices.append(f"{name} was edited, so it is left as it is. This run's is {beside}. Put changes in {FILE}.")
+    def write(self, unread: Sequence[tuple[str, str]]) -> Outcome:
+        grades = self.grades()
+        changes, uploads = list(self.changes(grades)), self.uploads(grades)
+        files = {**self.for_people(grades, unread), "changes.csv": tables.changes_table(changes)}
+        notices, steps = list(self.notices(grades)), dict[str, str]()
+        for upload in uploads:
+            files |= upload.files
+            steps |= upload.steps
+            notices += upload.notices
+        moved = {name: self.unedited_name(name, content) for name, content in files.items()}
+        for name, beside in moved.items():
+            if beside != name:
+                notices.append(
+                    f"{name} was edited, so it is left as it is. This run's is {beside}. Put changes in {FILE}."
+                )
+        self.replace_files({moved[name]: content for name, content in files.items()}, _scores(grades))
+        return Outcome(grades, changes, notices, [f"{moved[name]}: {step}" for name, step in steps.items()])
+
+    def replace_files(self, files: Mapping[str, bytes], scores: dict[str, dict[str, float]]) -> None:
         # Until all are written, either version of a file counts as ours.
         new = {name: [_digest(content)] for name, content in files.items()}
         old = self.written.digests
@@ -101,32 +149,35 @@ class Gradebook:
         for name in old.keys() - files.keys():  # it would be out of date
             if not self.is_edited(name) and (self.folder / name).resolve().is_relative_to(self.folder.resolve()):
                 (self.folder / name).unlink(missing_ok=True)
-        self.remember(_Written(digests=new, scores=_scores(grades), by_group=by_group))
-        return changes, notices
+        self.remember(self.written.model_copy(update={"digests": new, "scores": scores}))
+
+    def unedited_name(self, name: str, content: bytes) -> str:
+        while self.is_edited(name, content):
+            name = "{}-new.{}".format(*name.rsplit(".", 1))
+        return name
 
     def is_edited(self, name: str, wanted: bytes = b"") -> bool:
-        path = self.folder / name
-        return path.exists() and _digest(path.read_bytes()) not in [
-            *self.written.digests.get(name, []),
-            _digest(wanted),
-        ]
+        path, ours = self.folder / name, [*self.written.digests.get(name, []), _digest(wanted)]
+        return path.exists() and _digest(path.read_bytes()) not in ours
 
-    def uploads(self, grades: Mapping[str, Graded], worksheet: Worksheet | None) -> tuple[list[Upload], bool]:
+    def uploads(self, grades: Mapping[str, Graded]) -> list[Upload]:
         students: dict[Platform, list[Student]] = {"canvas": [], "moodle": [], "prairielearn": []}
         for stem, graded in grades.items():
             if origin := self.results.saved[stem].origin:
                 students[origin.platform].append(Student(graded, origin))
-        sheets = {worksheet.platform: worksheet.sheet} if worksheet else {}
-        uploads, by_group = [], False
+        uploads: dict[Platform, Upload] = {}
         if students["canvas"]:
-            uploads.append(canvas.upload(students["canvas"], self.assignment, sheets.get("canvas")))
+            uploads["canvas"] = canvas.upload(students["canvas"], self.assignment, self.worksheets.get("canvas"))
         if students["moodle"]:
-            by_group = moodle.is_by_group(students["moodle"], sheets.get("moodle"), self.assignment)
-            by_group |= self.written.by_group and "moodle" not in sheets
-            uploads.append(moodle.upload(students["moodle"], self.assignment, sheets.get("moodle"), by_group))
+            self.remember_comments(student.graded.text() for student in students["moodle"])
+            worksheet, ours = self.worksheets.get("moodle"), set(self.written.comments)
+            uploads["moodle"] = moodle.upload(students["moodle"], self.assignment, worksheet, ours)
         if students["prairielearn"]:
-            uploads.append(prairielearn.upload(students["prairielearn"]))
-        return uploads, by_group
+            uploads["prairielearn"] = prairielearn.upload(students["prairielearn"])
+        for platform, upload in uploads.items():
+            if sheet := self.worksheets.get(platform):
+                remember_worksheet(self.folder, sheet.model_copy(update={"filled": sheet.filled | upload.filled}))
+        return list(uploads.values())
 
     def changes(self, grades: Mapping[str, Graded]) -> Iterator[Change]:
         for stem, now in _scores(grades).items():
@@ -138,13 +189,23 @@ class Gradebook:
                 )
 
     def notices(self, grades: Mapping[str, Graded]) -> Iterator[str]:
-        for row in self.overrides:
-            count = sum(map(row.is_for, grades.values()))
-            if count != 1:
-                yield f"{FILE}, line {row.line}: {count or 'no'} students have the id '{row.id}'. See grades.csv."
-        if stale := [stem for stem, saved in self.results.saved.items() if saved.assignment != self.assignment.key]:
-            names = ", ".join(grades[stem].name for stem in stale[:10]) + ", ..." * (len(stale) > 10)
-            yield f"Grade these again, since the assignment may have changed after they were graded: {names}."
+        bearers, file = self.bearers(), self.overrides.file
+        for name, rows in self.overrides.by_id.items():
+            if bearers[name] != 1:
+                for row in rows:
+                    count = bearers[name] or "no"
+                    yield f"{file}, line {row.line}: {count} students have the id '{name}'. See grades.csv."
+        if waiting := [graded for graded in grades.values() if graded.unconfirmed]:
+            yield f"These have rows in {file} that wait for you to confirm them: {_names(waiting)}. See review.csv."
+        if stale := [grades[stem] for stem, saved in self.results.saved.items() if not self.results.is_current(saved)]:
+            yield f"Grade these again, since the assignment may have changed after they were graded: {_names(stale)}."
+        for path in self.results.ignored:
+            yield f"{path} is ignored, since it is a copy or no saved grade. You may delete it."
+
+
+def _names(grades: Sequence[Graded]) -> str:
+    names = ", ".join(graded.name for graded in grades[:MOST_NAMED])
+    return names if len(grades) <= MOST_NAMED else f"{names} and {len(grades) - MOST_NAMED} more"
 
 
 def _in_order(grades: Mapping[str, Graded]) -> dict[str, Graded]:

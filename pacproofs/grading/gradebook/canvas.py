@@ -1,63 +1,131 @@
-"""The sheet and the zip of feedback that Canvas imports."""
+"""The sheet and the zip of feedback that Canvas imports.
+
+Canvas imports every cell that it is given, and a blank one erases the grade. So no score is ever left blank, and no
+other assignment has a column.
+"""
 
 import re
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
-from pacproofs.grading.gradebook.sheets import Sheet, as_text, for_platforms, read_score
-from pacproofs.grading.gradebook.uploads import Student, Upload, final_score
+from pacproofs.grading.attachments import feedback_file
+from pacproofs.grading.gradebook.sheets import Sheet, as_text, for_platforms, score_text
+from pacproofs.grading.gradebook.uploads import Student, Upload, Worksheet, read_maximum, scaled_score
 from pacproofs.grading.writing import zipped
 
 NUMBERED = re.compile(r"(?P<title>.*) \(\d+\)")  # the heading of an assignment's column
+# The columns that say who a student is, in the order that Canvas requires. Section follows them.
+WHO = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account")
+POINTS = "    Points Possible"
+KEPT = {"ex": "excused", "n/a": "not open to grading"}
+IMPORT = "give it to Import, on Canvas's Grades page."
 
 
 def is_head(row: list[str], following: list[str]) -> bool:
-    cells = [cell.strip().casefold() for cell in row]
-    return cells[:2] == ["student", "id"] or cells[:3] == ["lastname", "firstname", "id"]
+    cells = {cell.strip().casefold() for cell in row}
+    return "id" in cells and ("student" in cells or {"lastname", "firstname"} <= cells)
 
 
-def check_worksheet(sheet: Sheet, assignment: Assignment) -> int:
-    """Returns the assignment's column."""
-    titles = {i: found["title"] for i, cell in enumerate(sheet.head) if (found := NUMBERED.fullmatch(cell.strip()))}
-    wanted = " ".join(assignment.title.casefold().split())
-    found_at = [i for i, cell in enumerate(sheet.head) if wanted in (cell.casefold(), titles.get(i, "").casefold())]
-    if len(found_at) != 1:
+def read_worksheet(sheet: Sheet, assignment: Assignment) -> Worksheet:
+    """It keeps the columns that name the student, and then ours. Its first row has the points."""
+    column, section = _our_column(sheet, assignment), sheet.column("Section")
+    who = {name: index for name in WHO if (index := sheet.column(name)) is not None}
+    students, others = {}, {}
+    for line, row in sheet.rows.items():
+        cells = [row[index] for index in who.values()]
+        cells += ["" if section is None else row[section], row[column].strip()]
+        if number := re.fullmatch(r"\s*(\d+)([.,]0+)?\s*", row[who["ID"]]):
+            cells[list(who).index("ID")] = number[1]
+            students[line] = cells
+        elif not row[who["ID"]].strip() and cells[0].strip():
+            others[line] = cells
+    line, typed = _points_possible(others, first_student=min(students, default=0))
+    maximum = read_maximum(typed, "Points Possible", assignment.points)
+    head = [*who, "Section", sheet.head[column].strip()]
+    rows = {line: [POINTS, *[""] * len(who), typed], **students}
+    return Worksheet(platform="canvas", sheet=Sheet(head, rows, sheet.delimiter), maximum=maximum)
+
+
+def _our_column(sheet: Sheet, assignment: Assignment) -> int:
+    head = [" ".join(cell.split()) for cell in sheet.head]
+    titles = {i: match["title"] for i, cell in enumerate(head) if (match := NUMBERED.fullmatch(cell))}
+    wanted = assignment.title.casefold()
+    columns = [i for i, cell in enumerate(head) if wanted in (cell.casefold(), titles.get(i, "").casefold())]
+    if len(columns) != 1:
         raise InputError(
-            f"it has {len(found_at) or 'no'} columns called '{assignment.title}'; set `title` in assignment.toml to "
-            f"one of its headings: {', '.join(sheet.head[i] for i in titles) or 'it has none for an assignment'}"
+            f"it has {len(columns) or 'no'} columns called '{assignment.title}'; set `title` in assignment.toml to "
+            f"one of its headings: {', '.join(head[i] for i in titles) or 'it has none for an assignment'}"
         )
-    return found_at[0]
+    return columns[0]
 
 
-def upload(students: list[Student], assignment: Assignment, sheet: Sheet | None) -> Upload:
-    feedback = {f"{s.origin.prefix}feedback.txt": s.graded.text().encode() for s in students if s.origin.prefix}
-    result = Upload({"canvas-feedback.zip": zipped(feedback)})
+def _points_possible(rows: dict[int, list[str]], first_student: int) -> tuple[int, str]:
+    """Among the rows with no ID. In any language, it is the one with a label that stands above the students."""
+    lines = [line for line, row in rows.items() if row[0].strip().casefold() == POINTS.strip().casefold()]
+    if not lines:
+        lines = [line for line, row in rows.items() if line < first_student and not "".join(row[1:-1]).strip()]
+    if len(lines) != 1:
+        raise InputError(
+            f"it has {len(lines) or 'no'} rows of Points Possible, so the marks cannot be scaled; "
+            "pass the sheet as Canvas exported it"
+        )
+    return lines[0], rows[lines[0]][-1]
+
+
+def upload(students: list[Student], assignment: Assignment, worksheet: Worksheet | None) -> Upload:
+    result = Upload()
     named = [student for student in students if not student.origin.is_anonymous]
     if len(named) < len(students):
         result.notices.append(
             "Canvas imports no marks for anonymous submissions. Enter them from grades.csv, or post the assignment, "
             "download it again, and grade that into a new --output."
         )
-    if sheet:
-        result.files["canvas.csv"] = _filled(sheet, named, assignment, result)
+    if worksheet:
+        result.add("canvas.csv", _filled(worksheet, named, result), IMPORT)
+        result.note_worksheet(worksheet, assignment.points)
     elif named:
-        rows = [[as_text(graded.name), graded.id, "", final_score(graded)] for graded, _ in named]
-        result.files["canvas.csv"] = for_platforms([["Student", "ID", "Section", as_text(assignment.title)], *rows])
+        rows = [[as_text(g.name), g.id, "", score_text(g.score)] for g, _ in named if not g.needs_review]
+        advice = (
+            f"Its marks are out of {assignment.points:g}, and replace what Canvas holds. "
+            "With --worksheet they are scaled, an EX is kept, and each replaced grade is listed."
+        )
+        table = for_platforms([["Student", "ID", "Section", as_text(assignment.title)], *rows])
+        result.add("canvas.csv", table, f"{IMPORT} {advice}")
+    _add_feedback(students, result)
     return result
 
 
-def _filled(sheet: Sheet, students: list[Student], assignment: Assignment, result: Upload) -> bytes:
-    column, ids = check_worksheet(sheet, assignment), sheet.column("ID") or 1
-    rows, by_id = [list(row) for row in sheet.rows.values()], {s.graded.id: s.graded for s in students}
-    out_of = next((read_score(row[column]) for row in rows if "Points Possible" in row[0]), None)
-    for row in rows:
-        graded = by_id.pop(row[ids].strip(), None)
-        if graded and row[column].strip().casefold() == "ex":
-            result.notices.append(
-                f"The worksheet has {graded.name} ({graded.id}) as excused, so that row is unchanged."
-            )
-        elif graded:
-            row[column] = final_score(graded, out_of, "," if sheet.delimiter == ";" else ".")
-    result.name_the_absent([student for student in students if student.graded.id in by_id])
-    result.note_scale(out_of, assignment.points)
-    return for_platforms([sheet.head, *rows], ";" if sheet.delimiter == ";" else ",")
+def _filled(worksheet: Worksheet, students: list[Student], result: Upload) -> bytes:
+    sheet, by_id = worksheet.sheet, {student.graded.id: student.graded for student in students}
+    ids, delimiter = sheet.head.index("ID"), ";" if sheet.delimiter == ";" else ","
+    points, *body = sheet.rows.values()
+    rows = [sheet.head, points]
+    for *who, cell in body:
+        row_id, graded = who[ids], by_id.get(who[ids])
+        if graded and cell.casefold() in KEPT:
+            why = KEPT[cell.casefold()]
+            result.notices.append(f"The worksheet has {graded.name} ({row_id}) as {why}, so that row is unchanged.")
+        elif graded and not graded.needs_review:
+            score = scaled_score(graded, worksheet.maximum, "," if delimiter == ";" else ".")
+            cell = result.fill(row_id, f"{graded.name} ({row_id})", cell, score)
+        elif not cell or not worksheet.may_repeat(row_id, has_handed_in=graded is not None):
+            continue
+        rows.append([*map(as_text, who), cell])
+    listed = {row[ids] for row in body}
+    result.name_the_absent(graded for graded in by_id.values() if graded.id not in listed)
+    return for_platforms(rows, delimiter)
+
+
+def _add_feedback(students: list[Student], result: Upload) -> None:
+    files, lacking = {}, []
+    for graded, origin in students:
+        file = feedback_file(origin.attachment, graded.text()) if origin.prefix else None
+        if file:
+            name, content = file
+            files[origin.prefix + name] = content
+        elif not graded.needs_review:
+            lacking.append(f"{graded.name} ({graded.id})")
+    step = "give it to Re-Upload Submissions."
+    if lacking:
+        step += f" These handed in no file whose type can hold feedback, so send theirs yourself: {', '.join(lacking)}."
+    result.add("canvas-feedback.zip", zipped(files), step)

@@ -1,19 +1,25 @@
-"""overrides.csv, in which a person settles a review or corrects a mark."""
+"""Reading overrides.csv, in which a person settles a review or corrects a mark."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pacproofs.errors import InputError, suggest
-from pacproofs.files import inside
+from pacproofs.files import inside, read_text
 from pacproofs.grading.assignment import Assignment
-from pacproofs.grading.gradebook.sheets import read_score, read_sheet
-from pacproofs.grading.marks import Graded, QuestionMark
+from pacproofs.grading.gradebook.sheets import MOST_CHARACTERS, Sheet, read_numbers, read_sheet
+from pacproofs.grading.marks import Graded
 
 FILE = "overrides.csv"
-COLUMNS = ("id", "question", "score", "comment")
 WHOLE = "*"  # in place of a question: the row sets the total
+COLUMNS = ("id", "question", "score", "comment", "confirmed")
+FROM_REVIEW = ("name", "why")  # the other columns of review.csv, from which a person may have started
+CODE = re.compile(r"ok-[0-9a-f]{6}")  # that confirms a row
+
+READABLE = re.compile(r"overrides?(\.(csv|tsv|txt)){1,2}")  # Windows hides an ending, and Notepad adds one
+LOOKS_ALIKE = re.compile(r"over+[ _-]?r?id")
+NOBODYS = re.compile(r"^[.~#]|~$|\.(bak|py|toml)$")  # an editor's lock or backup, or a part of the assignment
 
 
 @dataclass(frozen=True)
@@ -23,92 +29,141 @@ class Override:
     question: str
     score: float | None  # with none, the row only comments
     comment: str
-
-    def is_for(self, graded: Graded) -> bool:
-        return self.id in (graded.key, graded.id or graded.name)
+    confirmed: str
 
 
-def find_overrides(folder: Path) -> Path | None:
-    """In any case, as Windows and macOS would find it."""
-    return max((path for path in folder.glob("*") if path.name.casefold() == FILE), default=None)
+@dataclass
+class Overrides:
+    file: str = FILE
+    by_id: dict[str, list[Override]] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    unread: list[tuple[str, str]] = field(default_factory=list)  # the files that look like it, each with a notice
+
+    def of(self, graded: Graded) -> list[Override]:
+        return [row for name in ids_of(graded) for row in self.by_id.get(name, ())]
 
 
-def read_overrides(assignment: Assignment) -> list[Override]:
-    if (path := find_overrides(assignment.folder)) is None:
-        return []
-    points = {WHOLE: assignment.points, **{q.table.id: q.table.points for q in assignment.questions}}
-    with inside(str(path)):
-        found: dict[tuple[str, str], Override] = {}
-        for row in _rows(path, points):
-            earlier = found.setdefault((row.id, row.question), row)
-            if (earlier.score, earlier.comment) != (row.score, row.comment):
-                raise InputError(
-                    f"lines {earlier.line} and {row.line} both settle {row.question} for {row.id}; keep one"
-                )
-        return list(found.values())
+def ids_of(graded: Graded) -> list[str]:
+    """What a row may call this student."""
+    return [graded.id] if graded.id else [graded.name, graded.source]
 
 
-def _rows(path: Path, points: dict[str, float]) -> Iterable[Override]:
-    sheet = read_sheet(
-        path, lambda row, _: {*COLUMNS[:3]} <= {cell.strip().casefold() for cell in row}, skip_spaces=True
-    )
+def read_overrides(assignment: Assignment, output: Path | None) -> Overrides:
+    alike, overrides = _look_alikes(assignment.folder), Overrides()
+    path = _choose(alike)
+    for other in alike:
+        if other != path:
+            cure = f"put its rows in {path.name}" if path else f"save it as CSV, under the name {FILE}"
+            overrides.unread.append((str(other), f"{other} is not read; {cure}."))
+    if output and output.resolve() != assignment.folder.resolve():
+        for other in _look_alikes(output):
+            cure = f"put its rows in {assignment.folder / FILE}"
+            overrides.unread.append((str(other), f"{other} is not read there; {cure}."))
+    if path:
+        overrides.file = path.name
+        points = {WHOLE: assignment.points, **{q.table.id: q.table.points for q in assignment.questions}}
+        with inside(str(path)):
+            _read_rows(path, points, overrides)
+    return overrides
+
+
+def _look_alikes(folder: Path) -> list[Path]:
+    files = sorted(path for path in folder.glob("*") if path.is_file() and not NOBODYS.search(path.name))
+    return [path for path in files if LOOKS_ALIKE.search(path.name.casefold())]
+
+
+def _choose(paths: list[Path]) -> Path | None:
+    exact = [path for path in paths if path.name.casefold() == FILE]
+    candidates = exact or [path for path in paths if READABLE.fullmatch(path.name.casefold())]
+    if len(candidates) > 1:
+        names = " and ".join(path.name for path in candidates)
+        raise InputError(f"{candidates[0].parent}: it has {names}; put all their rows in one {FILE}")
+    return candidates[0] if candidates else None
+
+
+def _column_name(heading: str) -> str:
+    name = heading.strip().casefold()
+    return name.removesuffix("s") if name.removesuffix("s") in COLUMNS else name
+
+
+def _is_head(row: list[str], following: list[str]) -> bool:
+    return {"id", "question", "score"} <= set(map(_column_name, row))
+
+
+def _read_rows(path: Path, points: dict[str, float], overrides: Overrides) -> None:
+    sheet = read_sheet(path, _is_head, skip_spaces=True)
     if sheet is None:
-        if path.read_text(encoding="utf-8-sig").strip():
-            raise InputError(f"it has no row of headings; start it with the line {','.join(COLUMNS)}")
+        if read_text(path, MOST_CHARACTERS).strip():
+            raise InputError("it has no row of headings; start it with the line id,question,score,comment")
         return
-    columns = [sheet.column(name) for name in COLUMNS]
+    names = [_column_name(heading) for heading in sheet.head]
+    for name in COLUMNS:
+        if names.count(name) > 1:
+            raise InputError(f"it has {names.count(name)} columns for the {name}; keep one")
+    for index, name in enumerate(names):
+        if name and name not in (*COLUMNS, *FROM_REVIEW) and any(row[index].strip() for row in sheet.rows.values()):
+            known = ", ".join(COLUMNS)
+            overrides.notices.append(f"{path.name}: the column '{sheet.head[index]}' is not read, only {known}.")
+    seen: dict[tuple[str, str], Override] = {}
+    for row in _rows(sheet, names, points):
+        earlier = seen.setdefault((row.id, row.question), row)
+        if earlier is row:
+            overrides.by_id.setdefault(row.id, []).append(row)
+        elif (earlier.score, earlier.comment, earlier.confirmed) != (row.score, row.comment, row.confirmed):
+            raise InputError(f"lines {earlier.line} and {row.line} both settle {row.question} for {row.id}; keep one")
+
+
+def _rows(sheet: Sheet, names: list[str], points: dict[str, float]) -> Iterator[Override]:
+    for line, cells in sheet.above.items():
+        if len(cells) >= 3 and any(cell.strip() in points for cell in cells):
+            raise InputError(f"line {line}: it stands above the row of headings; move the headings to the top")
     for line, cells in sheet.rows.items():
         with inside(f"line {line}"):
-            if "".join(cells[len(sheet.head) :]).strip():
+            cells = [cell.strip() for cell in cells]
+            if any(cell and (index >= len(names) or not names[index]) for index, cell in enumerate(cells)):
                 raise InputError(
                     "it has more cells than there are headings; put quotes round a cell that holds a comma"
                 )
-            yield _override(line, points, *("" if i is None else cells[i].strip() for i in columns))
+            if sheet.delimiter == ",":
+                _check_decimal_comma(names, cells)
+            yield _override(line, points, dict(zip(names, cells, strict=False)))
 
 
-def _override(line: int, points: dict[str, float], student: str, typed: str, score: str, comment: str) -> Override:
+def _check_decimal_comma(names: list[str], cells: list[str]) -> None:
+    index = names.index("score")
+    if index + 1 == len(names) or names[index + 1] in ("id", "question"):
+        return
+    whole, following = cells[index : index + 2]
+    if whole.isdecimal() and following.isdecimal():
+        raise InputError(
+            f"'{whole},{following}' can be read in two ways: as one score, or as a score and the next cell; "
+            f"write {whole}.{following} for the first, or {whole}.0,{following} for the second"
+        )
+
+
+def _override(line: int, points: dict[str, float], cells: dict[str, str]) -> Override:
+    student, typed, confirmed = cells["id"], cells["question"], cells.get("confirmed", "")
     near = [name for name in points if name.casefold() == typed.casefold()]
-    question, value = near[0] if len(near) == 1 else typed, read_score(score)
+    question = near[0] if len(near) == 1 else typed
     if not student:
         raise InputError("the id is blank; copy it from review.csv")
     if not question:
         raise InputError(f"the question is blank; name one, or write {WHOLE} to set the total")
     if question not in points:
         raise InputError(f"there is no question '{typed}'; {suggest(typed, points)}")
-    if score and (value is None or value > points[question]):
-        raise InputError(f"the score '{score}' is not a number from 0 to {points[question]:g}; correct it")
+    if confirmed and not CODE.fullmatch(confirmed):
+        raise InputError(f"'{confirmed}' stands under confirmed, but is no code; copy the code from review.csv")
     student = re.sub(r"^(?:Participant )?(\d+)(?:[.,]0+)?$", r"\1", student.removeprefix("'"))
-    return Override(line, student, question, value, re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", comment))
+    comment = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", cells.get("comment", ""))
+    return Override(line, student, question, _score(cells["score"], points[question]), comment, confirmed)
 
 
-def settled(graded: Graded, overrides: Iterable[Override]) -> Graded:
-    rows = {row.question: row for row in overrides if row.is_for(graded)}
-    if not rows:
-        return graded
-    questions = [
-        _settled(question, rows[question.id]) if question.id in rows else question for question in graded.questions
-    ]
-    scored = {name for name, row in rows.items() if row.score is not None}
-    update: dict[str, object] = {"questions": questions, "score": round(sum(q.score for q in questions), 4)}
-    if whole := rows.get(WHOLE):
-        update["comment"] = " ".join(["Your instructor set the total."] * (WHOLE in scored) + [whole.comment]).strip()
-    if WHOLE in scored:
-        counted = {"status": "failed", "feedback": "Your instructor counted this in the total."}
-        update["questions"] = [q.model_copy(update=counted) if q.status == "review" else q for q in questions]
-        update["score"] = rows[WHOLE].score
-    if WHOLE in scored or scored >= {question.id for question in questions}:
-        update |= {"problem": "", "fault": False}
-    return graded.model_copy(update=update)
-
-
-def _settled(question: QuestionMark, row: Override) -> QuestionMark:
-    if row.score is None:
-        comment = f"\nYour instructor says: {row.comment}" * bool(row.comment)
-        return question.model_copy(update={"feedback": question.feedback + comment})
-    passed = row.score == question.points
-    lines = [f"Your instructor set this mark. {row.comment}".strip()]
-    lines += [question.feedback] if question.status == "failed" and not passed else []
-    status, mistake = ("passed", "") if passed else ("failed", question.mistake)
-    return question.model_copy(
-        update={"score": row.score, "status": status, "feedback": "\n".join(lines), "mistake": mistake}
-    )
+def _score(typed: str, most: float) -> float | None:
+    if not typed:
+        return None
+    scores = [number for number in read_numbers(typed) if number <= most]
+    if not scores:
+        raise InputError(f"the score '{typed}' is not a number from 0 to {most:g}; correct it")
+    if len(scores) > 1:
+        raise InputError(f"the score '{typed}' may be {scores[0]:g} or {scores[1]:g}; write it with four decimals")
+    return scores[0]

@@ -1,28 +1,32 @@
-"""The sheet of question scores that PrairieLearn imports."""
+"""The sheet of question scores that PrairieLearn imports. It skips a row with neither a score nor feedback."""
 
 from textwrap import indent
 
 from pacproofs.grading.gradebook.sheets import as_text, for_platforms
-from pacproofs.grading.gradebook.uploads import Student, Upload, final_score
+from pacproofs.grading.gradebook.uploads import Student, Upload, scaled_score
+
+MOST_BYTES = 9000  # of feedback, since its importer allows 10,000 for a row
 
 
 def upload(students: list[Student]) -> Upload:
-    """It checks each submission's number against the student and the question. Feedback is Markdown, hence indented."""
-    rows = [
-        [
-            as_text(graded.id),
-            as_text(origin.prefix),
-            str(origin.newness[0]),
-            score,
-            _feedback(graded.text()) * bool(score),
-        ]
-        for graded, origin in students
-        for score in [final_score(graded, 100)]
-    ]
-    return Upload(
-        {"prairielearn.csv": for_platforms([["uid", "qid", "submission_id", "score_perc", "feedback"], *rows])}
-    )
+    """It checks each submission's number against the student or the team, and against the question."""
+    is_by_team = not all("@" in student.graded.id for student in students)
+    rows = [["group_name" if is_by_team else "uid", "qid", "submission_id", "score_perc", "feedback"]]
+    for graded, origin in students:
+        row = [as_text(graded.id), as_text(origin.prefix), str(origin.newness[0])]
+        if graded.needs_review:
+            rows.append([*row, "", ""])
+        else:
+            rows.append([*row, scaled_score(graded, 100), _feedback(graded.text())])
+    result = Upload()
+    result.add("prairielearn.csv", for_platforms(rows), "give it to Upload new question scores.")
+    return result
 
 
 def _feedback(text: str) -> str:
-    return "Your marks:\n\n" + indent(text, "    ")
+    """It is shown as Markdown, hence indented."""
+    feedback = "Your marks:\n\n" + indent(text, "    ")
+    quoted = feedback.replace('"', '""').encode(errors="replace")  # as it will stand in the sheet
+    if len(quoted) <= MOST_BYTES:
+        return feedback
+    return quoted[:MOST_BYTES].decode(errors="ignore").replace('""', '"') + " [cut short]"

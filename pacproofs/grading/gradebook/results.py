@@ -9,13 +9,15 @@ from pydantic import Field, ValidationError
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
+from pacproofs.grading.gradebook.keys import key_in_0_2
+from pacproofs.grading.gradebook.records import write_record
 from pacproofs.grading.marks import Graded, Origin
 from pacproofs.grading.submissions import Submission
-from pacproofs.grading.writing import write_file
 from pacproofs.report import Record
 from pacproofs.verdicts.fingerprint import engine_key
 
 STALE = "This grade may be for an earlier version of the assignment. Grade this student's files again."
+OUR_NAME = re.compile(r"[0-9A-Za-zÀ-ɏ-]+_(\d{1,20}|[0-9a-f]{8})")
 
 
 class Saved(Record):
@@ -30,16 +32,39 @@ class Saved(Record):
 class Results:
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self.folder, self.assignment = folder, assignment
-        self.saved = {file.stem: _read(file) for file in sorted(folder.glob("*.json"))}
+        self.saved: dict[str, Saved] = {}
+        self.ignored: list[Path] = []  # what a sync tool or the system has left here
+        self._stems: dict[str, dict[str, None]] = {}  # by the student's key, which two platforms may share
         self._digests: dict[Submission, str] = {}
+        self._keys = {assignment.key, key_in_0_2(assignment)}
+        # A copy has a longer name than its original.
+        for file in sorted(folder.glob("*.json"), key=lambda file: (len(file.name), file.name)):
+            saved = _read(file)
+            if saved is None or self._find(saved.graded.key, saved.origin):
+                self.ignored.append(file)
+            else:
+                self._keep(file.stem, saved)
+
+    def _keep(self, stem: str, saved: Saved) -> None:
+        self.saved[stem] = saved
+        self._stems.setdefault(saved.graded.key, {})[stem] = None
+
+    def _write(self, stem: str, saved: Saved) -> None:
+        write_record(self.folder / f"{stem}.json", saved)
+        self._keep(stem, saved)
+
+    def _find(self, key: str, origin: Origin | None) -> str | None:
+        for stem in self._stems.get(key, ()):
+            other = self.saved[stem].origin
+            if origin is None or other is None or origin.platform == other.platform:
+                return stem
+        return None
 
     def stem(self, submission: Submission) -> str:
         """A student keeps their file if their name changes. A new one is safe, and distinct, on any file system."""
+        if stem := self._find(submission.id or submission.source, submission.origin):
+            return stem
         platform = submission.origin and submission.origin.platform
-        for stem, saved in self.saved.items():
-            is_here = saved.origin is None or saved.origin.platform == platform
-            if is_here and saved.graded.key == (submission.id or submission.source):
-                return stem
         name = re.sub(r"[^0-9A-Za-zÀ-ɏ]+", "-", submission.name).strip("-")[:50] or "student"
         unique = sha256(f"{platform}/{submission.id}/{submission.source}".encode()).hexdigest()[:8]
         plain = f"{name}_{submission.id}"
@@ -54,23 +79,24 @@ class Results:
         return self._digests[submission]
 
     def key(self, submission: Submission) -> str:
-        return sha256(
-            ascii((engine_key(), self.assignment.key, submission.late, self.digest(submission))).encode()
-        ).hexdigest()
+        clutter = sorted(entry.name for entry in submission.entries if entry.is_clutter)
+        parts = (engine_key(), self.assignment.key, submission.late, self.digest(submission), clutter)
+        return sha256(ascii(parts).encode()).hexdigest()
 
     def has_other_files(self, submission: Submission) -> bool:
         saved = self.saved.get(self.stem(submission))
         return bool(saved and saved.versions and saved.versions[-1] != self.digest(submission))
 
     def is_superseded(self, submission: Submission) -> bool:
-        """Canvas numbers its uploads. Dates can be those of unpacking, so files that were once replaced stay old."""
+        """Canvas numbers its uploads. Otherwise dates decide, though one of unpacking makes replaced files no newer."""
         saved, origin = self.saved.get(self.stem(submission)), submission.origin
         if not (saved and saved.origin and origin and self.has_other_files(submission)):
             return False
         if origin.newness[0] and saved.origin.newness[0]:
             return origin.newness[0] < saved.origin.newness[0]
-        was_replaced = self.digest(submission) in filter(None, saved.versions)
-        return was_replaced or origin.newness[1:] < saved.origin.newness[1:]
+        if self.digest(submission) in filter(None, saved.versions):
+            return not _is_later(origin, saved.origin)
+        return origin.newness[1:] < saved.origin.newness[1:]
 
     def is_finished(self, submission: Submission) -> bool:
         saved = self.saved.get(self.stem(submission))
@@ -84,24 +110,52 @@ class Results:
             why = graded.problem or next(q.feedback for q in graded.questions if "the grader failed" in q.feedback)
             problem = f"This is an earlier grade; the last run failed. {why}"
             graded, assignment = earlier.graded.model_copy(update={"problem": problem}), earlier.assignment
-        if earlier and earlier.origin and origin and not self.has_other_files(submission):
-            # Unpacking or copying the same files makes them no newer.
-            origin = origin if origin.newness[0] > earlier.origin.newness[0] else earlier.origin
+        if earlier and not self.has_other_files(submission):
+            origin = _latest(earlier.origin, origin)
         digest = self.digest(submission)
         versions = [*(old for old in (earlier.versions if earlier else ()) if old != digest), digest]
         saved = Saved(key=key, graded=graded, assignment=assignment, origin=origin, versions=versions)
-        write_file(self.folder / f"{stem}.json", saved.model_dump_json().encode())
-        self.saved[stem] = saved
+        self._write(stem, saved)
+
+    def note_upload(self, submission: Submission) -> None:
+        """The files that were graded may have been uploaded again, under a new number or date."""
+        stem = self.stem(submission)
+        saved = self.saved[stem]
+        if (origin := _latest(saved.origin, submission.origin)) != saved.origin:
+            self._write(stem, saved.model_copy(update={"origin": origin}))
+
+    def is_current(self, saved: Saved) -> bool:
+        """Whether the assignment is as it was when it gave these marks."""
+        return saved.assignment in self._keys
 
     def grade(self, stem: str) -> Graded:
         saved = self.saved[stem]
-        if saved.assignment == self.assignment.key or saved.graded.problem:
+        if self.is_current(saved) or saved.graded.problem:
             return saved.graded
         return saved.graded.model_copy(update={"problem": STALE})
 
 
-def _read(file: Path) -> Saved:
+def _is_later(origin: Origin, other: Origin) -> bool:
+    if origin.newness[0] != other.newness[0]:
+        return origin.newness[0] > other.newness[0]
+    return origin.has_true_date and origin.newness[1] > other.newness[1]
+
+
+def _latest(saved: Origin | None, new: Origin | None) -> Origin | None:
+    """Of two that have the same files. Unpacking or copying those makes them no newer."""
+    if saved is None or new is None or _is_later(new, saved):
+        return new
+    if new.newness[0] == saved.newness[0]:
+        return saved.model_copy(update={"prefix": new.prefix, "attachment": new.attachment})
+    return saved
+
+
+def _read(file: Path) -> Saved | None:
+    if file.name.startswith("."):
+        return None
     try:
         return Saved.model_validate_json(file.read_bytes())
     except ValidationError:
+        if not OUR_NAME.fullmatch(file.stem):
+            return None
         raise InputError(f"{file}: this is not a saved grade; delete it, and that student is graded again") from None

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pacproofs.errors import InputError
@@ -12,6 +13,10 @@ from pacproofs.files import read_text
 
 MOST_CHARACTERS = 20_000_000
 BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"  # without which Excel does not take a file for UTF-8
+# With a mark between the thousands, and perhaps another before the decimals.
+GROUPED = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'’\s])\d{3}((?P=mark)\d{3})?)((?!(?P=mark))[.,](?P<decimals>\d+))?"
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Sheet:
     head: list[str]
     rows: dict[int, list[str]]  # by the number of their line; none is shorter than the head
     delimiter: str
+    above: dict[int, list[str]] = field(default_factory=dict)  # the rows before the head, such as a title
 
     def column(self, name: str) -> int | None:
         return next((i for i, cell in enumerate(self.head) if cell.strip().casefold() == name.casefold()), None)
@@ -28,6 +34,8 @@ def read_sheet(
     path: Path, is_head: Callable[[list[str], list[str]], bool], *, skip_spaces: bool = False
 ) -> Sheet | None:
     """From the first row that `is_head(row, next row)` accepts, with whichever separator gives one."""
+    if zipfile.is_zipfile(path):
+        raise InputError("it is a workbook, such as Excel's .xlsx, or a zip; save the sheet as CSV")
     text = read_text(path, MOST_CHARACTERS)
     csv.field_size_limit(max(MOST_CHARACTERS, csv.field_size_limit()))
     problem, likeliest = None, max(",;\t", key=text.count)  # with any other, good quotes look bad
@@ -42,15 +50,20 @@ def read_sheet(
         for index, (_, head) in enumerate(rows[:20]):
             if is_head(head, rows[index + 1][1] if rows[index + 1 :] else []):
                 body = {line: row + [""] * (len(head) - len(row)) for line, row in rows[index + 1 :] if row != head}
-                return Sheet(head, body, delimiter)
+                return Sheet(head, body, delimiter, dict(rows[:index]))
     if problem:
         raise InputError(problem)
     return None
 
 
-def read_score(typed: str) -> float | None:
-    """With a decimal point or a decimal comma."""
-    return float(text) if re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+", text := typed.strip().replace(",", ".")) else None
+def read_numbers(typed: str) -> list[float]:
+    """Each number that a cell may mean. 1,5 and 1,000.00 have one reading, and 1,000 has two, the smaller first."""
+    text, numbers = typed.strip(), []
+    if re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", text):
+        numbers.append(float(text.replace(",", ".")))
+    if match := GROUPED.fullmatch(text):
+        numbers.append(float(match["whole"].replace(match["mark"], "") + "." + (match["decimals"] or "0")))
+    return numbers
 
 
 def score_text(score: float, decimal_mark: str = ".") -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from pacproofs.grading.gradebook.sheets import for_people
 from pacproofs.grading.marks import Change, Graded
@@ -17,12 +18,13 @@ def grades_table(grades: Sequence[Graded], questions: Sequence[str]) -> bytes:
     return for_people(["name", "id", "late", "score", "out of", "needs review", *ids], rows)
 
 
-def review_table(grades: Sequence[Graded], strays: Sequence[str] = ()) -> bytes:
-    rows = [[g.name, g.key, "", g.problem] for g in grades if g.problem]
-    rows += [
-        [g.name, g.key, q.id, q.feedback] for g in grades if not g.problem for q in g.questions if q.status == "review"
-    ]
-    rows += [[stray.rpartition("/")[2], "", "", f"{stray} bears no student's name."] for stray in strays]
+def review_table(grades: Sequence[Graded], unread: Sequence[tuple[str, str]] = ()) -> bytes:
+    """`unread` has the path of each file that belongs to no student, and what is wrong with it."""
+    rows = [[graded.name, graded.key, "", graded.problem] for graded in grades if graded.problem]
+    for graded in grades:
+        reasons = {q.id: q.feedback for q in graded.questions if q.status == "review" and not graded.problem}
+        rows += [[graded.name, graded.key, question, why] for question, why in (reasons | graded.unconfirmed).items()]
+    rows += [[Path(path).name, "", "", why] for path, why in unread]
     return for_people(["name", "id", "question", "why"], rows)
 
 

@@ -1,10 +1,15 @@
-"""What the Canvas and the Moodle files have in common."""
+"""What the files for Canvas, Moodle and PrairieLearn have in common."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pacproofs.grading.gradebook.sheets import score_text
-from pacproofs.grading.marks import Graded, Origin
+from pydantic import Field
+
+from pacproofs.errors import InputError
+from pacproofs.grading.gradebook.sheets import Sheet, read_numbers, score_text
+from pacproofs.grading.marks import Graded, Origin, Platform
+from pacproofs.report import Record
 
 
 class Student(NamedTuple):
@@ -12,27 +17,71 @@ class Student(NamedTuple):
     origin: Origin
 
 
+class Worksheet(Record):
+    """The platform's own sheet, which tells what it held when that was exported."""
+
+    platform: Platform
+    sheet: Sheet
+    maximum: float
+    filled: frozenset[str] = frozenset()  # the ids whose cells a run has filled, so that they may be out of date
+    is_remembered: bool = Field(default=False, exclude=True)  # from an earlier run
+
+    def may_repeat(self, row_id: str, has_handed_in: bool) -> bool:
+        """Whether a row that gets no mark may be imported as it is, without undoing a later grade."""
+        return row_id not in self.filled and (has_handed_in or not self.is_remembered)
+
+
 @dataclass
 class Upload:
     files: dict[str, bytes] = field(default_factory=dict)
+    steps: dict[str, str] = field(default_factory=dict)  # what to do with each
     notices: list[str] = field(default_factory=list)
+    filled: set[str] = field(default_factory=set)
 
-    def name_the_absent(self, students: list[Student]) -> None:
-        if students:
-            names = ", ".join(f"{student.graded.name} ({student.graded.id})" for student in students)
-            self.notices.append(f"The worksheet has no row for: {names}. Enter their marks yourself.")
+    def add(self, name: str, content: bytes, step: str) -> None:
+        self.files[name], self.steps[name] = content, step
 
-    def note_scale(self, out_of: float | None, points: float) -> None:
-        if out_of and out_of != points:
+    def fill(self, row_id: str, who: str, before: str, after: str) -> str:
+        """Returns the cell's new text. The platforms export two decimals, so a smaller difference is none."""
+        self.filled.add(row_id)
+        is_same = any(abs(number - float(after.replace(",", "."))) < 0.00501 for number in read_numbers(before))
+        if before.strip() and not is_same:
+            self.notices.append(f"{who}: the worksheet's {before.strip()} is replaced by {after}.")
+        return after
+
+    def name_the_absent(self, grades: Iterable[Graded]) -> None:
+        if names := ", ".join(f"{graded.name} ({graded.id})" for graded in grades):
             self.notices.append(
-                f"The worksheet is out of {out_of:g}, so the marks out of {points:g} were scaled to it."
+                f"The worksheet has no row for: {names}. Pass a newer one, or enter their marks yourself."
+            )
+
+    def note_worksheet(self, worksheet: Worksheet, points: float) -> None:
+        if worksheet.is_remembered:
+            self.notices.append(
+                f"The worksheet is that of an earlier run. If grades were changed on {worksheet.platform.title()} "
+                "since, export it again and pass it with --worksheet."
+            )
+        if worksheet.maximum != points:
+            self.notices.append(
+                f"The worksheet is out of {worksheet.maximum:g}, so the marks out of {points:g} were scaled to it."
             )
 
 
-def final_score(graded: Graded, out_of: float | None = None, decimal_mark: str = ".") -> str:
-    """Blank while a review is open."""
-    return (
-        ""
-        if graded.needs_review
-        else score_text(graded.score * (out_of or graded.points) / graded.points, decimal_mark)
-    )
+def read_maximum(typed: str, heading: str, points: float) -> float:
+    numbers = read_numbers(typed)
+    if points in numbers:
+        return points
+    if len(numbers) > 1:
+        raise InputError(
+            f"its {heading}, '{typed}', may be {numbers[0]:g} or {numbers[1]:g}; write it with two decimals"
+        )
+    if not numbers or numbers[0] == 0:
+        raise InputError(
+            f"its {heading} is '{typed}', to which no mark can be scaled; "
+            "give the assignment its points on the platform, and export the sheet again"
+        )
+    return numbers[0]
+
+
+def scaled_score(graded: Graded, out_of: float, decimal_mark: str = ".") -> str:
+    return score_text(graded.score * out_of / graded.points, decimal_mark)

@@ -1,0 +1,119 @@
+"""A folder of grades serves one run at a time, and one assignment."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pacproofs.errors import InputError
+from pacproofs.grading.assignment import FILE, Assignment
+from pacproofs.grading.gradebook.keys import question_keys
+from pacproofs.grading.gradebook.records import read_record, write_record
+from pacproofs.grading.gradebook.results import Results
+from pacproofs.grading.submissions import Submission, printable
+from pacproofs.report import Record
+
+RECORD = ".assignment"
+PERMIT = "same-assignment"  # a file by which a person says so, for one run
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock when the process ends, however it ends."""
+    if (folder / "grades.csv").exists() and not (folder / "results").is_dir():
+        raise InputError(f"{folder}: it holds a grades.csv that was not made here; choose another --output")
+    try:
+        (folder / "results").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror}); choose another --output") from None
+    lock = FileLock(folder / "results" / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        logging.getLogger(__name__).warning("Waiting for another run to finish with %s.", folder)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Identity(Record):
+    """An assignment, as it was when it was last graded into the folder."""
+
+    title: str
+    folder: str
+    holds_the_grades: bool  # so that they move, and are copied, with it
+    questions: dict[str, str]  # the key of each
+
+
+def identity_of(assignment: Assignment, results: Results) -> Identity:
+    folder = assignment.folder.resolve()
+    return Identity(
+        title=assignment.title,
+        folder=printable(str(folder)),
+        holds_the_grades=results.folder.resolve().is_relative_to(folder),
+        questions=question_keys(assignment),
+    )
+
+
+def check_identity(now: Identity, results: Results, submissions: Sequence[Submission]) -> Identity | None:
+    """Refuse the grades of another assignment. Returns this one as the last run saw it, if that was recorded."""
+    output, permit = results.folder.parent, results.folder / PERMIT
+    last = read_record(results.folder / RECORD, Identity, "delete it")
+    if permit.exists():
+        return last
+    if last:
+        is_rewritten = last.title != now.title and not last.questions.items() & now.questions.items()
+        is_ours = _is_same(last, now) and not (is_rewritten and _is_other_work(results, submissions))
+    else:
+        is_ours = not results.saved or _fits_the_grades(now, results, submissions)
+    if not is_ours:
+        other = f"another assignment, '{last.title}' in {last.folder}" if last else "another assignment"
+        raise InputError(
+            f"{output}: it holds the grades of {other}; choose another --output. "
+            f"If they are this assignment's after all, make an empty file called {permit}"
+        )
+    return last
+
+
+def record_identity(now: Identity, results: Results) -> None:
+    write_record(results.folder / RECORD, now)
+    (results.folder / PERMIT).unlink(missing_ok=True)
+
+
+def _is_same(last: Identity, now: Identity) -> bool:
+    """It may have been edited, retitled, moved or copied."""
+    same_title = last.title == now.title
+    shares_ids = bool(last.questions.keys() & now.questions.keys())
+    if last.folder == now.folder:
+        return same_title or shares_ids
+    brought_the_grades = last.holds_the_grades and now.holds_the_grades
+    if (Path(last.folder) / FILE).exists():  # so this is at most a copy of it
+        return same_title and (brought_the_grades or last.questions == now.questions)
+    unchanged = len(last.questions.items() & now.questions.items())
+    if 2 * unchanged >= max(len(last.questions), len(now.questions)):
+        return True
+    return shares_ids and (same_title or brought_the_grades)
+
+
+def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
+    """Grades of 0.2.0 and before come with no record of their assignment."""
+    if now.holds_the_grades:
+        return True
+    if (results.folder.resolve().parents[1] / FILE).exists():  # they lie in the folder of another
+        return False
+    if any(map(results.is_current, results.saved.values())):
+        return True
+    ids = {question.id for saved in results.saved.values() for question in saved.graded.questions}
+    if 2 * len(ids & now.questions.keys()) < len(ids):
+        return False
+    return not _is_other_work(results, submissions)
+
+
+def _is_other_work(results: Results, submissions: Sequence[Submission]) -> bool:
+    """After an edit the same files are graded again. For another assignment, every student hands in others."""
+    known = [submission for submission in submissions if results.stem(submission) in results.saved]
+    return bool(known) and all(map(results.has_other_files, known))

@@ -1,0 +1,131 @@
+"""overrides.csv: finding it, reading it, and confirming its rows after a change."""
+
+import re
+from functools import partial
+
+import pytest
+from files import download, scores, table
+
+import pacproofs
+
+grade = partial(pacproofs.grade, jobs=1)
+HEAD = "id,question,score,comment"
+
+
+@pytest.fixture
+def first(tmp_path):
+    return download(tmp_path / "first.zip", {"one_11_901_a.toml": "m = 'a lot'", "two_12_902_a.toml": "m = 176"})
+
+
+@pytest.fixture
+def second(tmp_path):
+    return download(tmp_path / "second.zip", {"one_11_950_a.toml": "m = 175"})
+
+
+@pytest.mark.parametrize("name", ["overrides.csv.txt", "override.csv", "Overrides.csv.csv"])
+def test_overrides_are_read_under_the_names_that_people_give_them(small, first, name):
+    (small / name).write_text(f"{HEAD}\n11,m,1,")
+    assert (grade(small, first).notices, scores(small / "grades")["11"]) == ([], ("1", "no"))
+
+
+@pytest.mark.parametrize("name", ["overrides.xlsx", "overrides (1).csv", "overides.csv", "override.csv"])
+def test_a_file_that_looks_like_overrides_and_is_not_read_is_named(run, small, first, name):
+    (small / "overrides.csv").write_text(HEAD)
+    (small / name).write_text(f"{HEAD}\n11,m,1,")
+    assert f"{name} is not read" in run("grade", "--jobs=1", small, first).stdout
+    assert name in [row["name"] for row in table(small / "grades/review.csv")]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_comments_are_read_in_any_encoding_and_another_column_is_named(small, first, encoding):
+    (small / "overrides.csv").write_text("id,question,score,Comments,remark\n11,m,1,Très bien…,x", encoding=encoding)
+    grades = grade(small, first)
+    assert "Très bien…" in grades.submissions[0].text()
+    assert ["'remark' is not read" in notice for notice in grades.notices] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,question,score,score\n11,m,1,2", "2 columns for the score"),
+        (f"11,m,1,\n{HEAD}", "line 1: it stands above the row of headings"),
+        (f"{HEAD},confirmed\n11,m,1,Right, but slow", "'but slow' stands under confirmed"),
+        ("id,question,score,\n11,m,1,5", "more cells than there are headings"),
+    ],
+)
+def test_a_table_of_overrides_that_can_be_misread_is_refused(small, first, text, message):
+    (small / "overrides.csv").write_text(text)
+    with pytest.raises(pacproofs.InputError, match=message):
+        grade(small, first)
+
+
+def test_an_id_that_two_students_share_settles_neither(small, write, tmp_path):
+    files = [write("m = 176", f"{folder}/answers.toml") for folder in "ab"]
+    (small / "overrides.csv").write_text(f"{HEAD}\nanswers.toml,m,0,")
+    for file in files:
+        grade(small, file, output=tmp_path / "out")
+    assert list(scores(tmp_path / "out").values()) == [("2", "yes")] * 2
+
+
+def code_for(small, question):
+    [why] = [row["why"] for row in table(small / "grades/review.csv") if row["question"] == question]
+    return re.search(r"ok-\w+", why)[0]
+
+
+@pytest.mark.parametrize("question", ["m", "*"])
+@pytest.mark.parametrize("cause", ["new files", "the key or the points changed"])
+@pytest.mark.parametrize("is_run_between", [True, False])
+def test_an_override_waits_after_a_change_until_it_is_confirmed(
+    small, first, second, change, question, cause, is_run_between
+):
+    grade(small, first)
+    (path := small / "overrides.csv").write_text(text := f"{HEAD}\n11,{question},1.5,Close")
+    if is_run_between:
+        grade(small, first)
+        assert scores(small / "grades")["11"] == ("1.5", "no")
+    latest = second if cause == "new files" else first
+    if latest is first:
+        change(small / "assignment.toml", "eps = 0.1", "eps = 0.2")
+    for _ in range(2):
+        grade(small, latest)
+        assert scores(small / "grades")["11"] == ("1.5", "yes")
+        assert [cause in row["why"] for row in table(small / "grades/review.csv")] == [True]
+        assert [row["ID"] for row in table(small / "grades/canvas.csv")] == ["12"]
+    assert path.read_text() == text
+    code = code_for(small, question)
+    assert code not in (small / "grades/feedback/one_11.txt").read_text()
+    path.write_text(f"{HEAD},confirmed\n11,{question},1.5,Close,{code}")
+    grade(small, latest)
+    assert (scores(small / "grades")["11"], table(small / "grades/review.csv")) == (("1.5", "no"), [])
+    grade(small, download(latest, {"one_11_990_a.toml": "m = 1"}))
+    assert scores(small / "grades")["11"] == ("1.5", "yes")
+
+
+def test_a_new_score_is_a_new_decision_but_a_run_without_the_file_is_none(small, first, second):
+    (path := small / "overrides.csv").write_text(f"{HEAD}\n11,m,1,")
+    grade(small, first)
+    path.unlink()
+    grade(small, second)
+    for score, review in (("1", "yes"), ("0.5", "no")):
+        path.write_text(f"{HEAD}\n11,m,{score},")
+        grade(small, second)
+        assert scores(small / "grades")["11"] == (score, review)
+
+
+def test_an_override_outlasts_an_upgrade_and_a_change_to_another_question(small, first, change, monkeypatch):
+    (small / "overrides.csv").write_text(f"{HEAD}\n11,m,1,")
+    grade(small, first)
+    change(small / "assignment.toml", "n = 2", "n = 3")
+    change(small / "assignment.toml", 'id = "m"', 'id = "m"\ntext = "How many?"')
+    monkeypatch.setattr("pacproofs.grading.gradebook.results.engine_key", lambda: "a later version")
+    monkeypatch.setattr("pacproofs.grading.assignment.Assignment.key", "as a later version has it")
+    grade(small, first)
+    assert scores(small / "grades")["11"] == ("1", "no")
+
+
+def test_a_change_to_the_claim_behind_a_key_is_a_new_key(small, first, change):
+    (small / "overrides.csv").write_text(f"{HEAD}\n11,m,1,")
+    grade(small, first)
+    change(small / "assignment.toml", "4/eps", "8/eps")
+    grade(small, first)
+    assert scores(small / "grades")["11"] == ("1", "yes")
