@@ -120,6 +120,7 @@ def test_an_old_cell_does_not_undo_a_mark_that_was_offered_since(graded, again):
         ("Points Possible", '"1\u202f000,00"', "400"),
         ("Points Possible", '"12,5"', "5"),
         ("Points Possible", "5.000", "2"),
+        ("Points Possible", "1.00E+03", "400"),
         ("Mögliche Punkte", "20.00", "8"),
     ],
 )
@@ -221,6 +222,11 @@ def test_nothing_is_written_for_moodle_until_its_worksheet_says_whose_the_number
     assert len(table(out / "grades.csv")) == len(files)
 
 
+def test_groups_are_not_taken_for_students_if_the_worksheet_has_lost_its_column_of_groups(graded):
+    out, notices = graded(GROUPS, ENGLISH)
+    assert ("other names than the download" in notices, list(out.glob("moodle*"))) == (True, [])
+
+
 LOCKABLE = {
     "English": (
         "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,Last modified (grade)",
@@ -237,7 +243,10 @@ LOCKABLE = {
 
 @pytest.mark.parametrize(("head", "yes", "no"), LOCKABLE.values(), ids=LOCKABLE)
 def test_moodle_keeps_a_locked_row_and_an_open_review_and_lists_what_is_replaced(graded, head, yes, no):
-    body = [f"Participant {i},N,Sent,4.50,10.00,{word},-" for i, word in ((21, no), (22, yes), (23, yes))]
+    body = [
+        f"Participant {who},Sent,4.50,10.00,{word},-"
+        for who, word in (("21,One", no), ("22,Two", yes), ("23,Three", yes))
+    ]
     out, notices = graded(MOODLE, "\n".join([head, *body]))
     assert [row[3] for row in rows(out / "moodle.csv")[1:]] == ["4.50", "0", "4.50"]
     assert "locked the grade of One (21)" in notices

@@ -27,6 +27,10 @@ NEEDS_WORKSHEET = (
     "A Moodle download does not say whether its numbers are those of students or of groups. To get moodle.csv and "
     "moodle-feedback.zip, choose 'Download grading worksheet' on Moodle, and run this again with --worksheet."
 )
+OTHER_NAMES = (
+    "The worksheet has other names than the download for the same numbers, which may be those of groups. So nothing "
+    "is written for Moodle. Pass this assignment's grading worksheet as Moodle exported it."
+)
 IMPORT = (
     "give it to Upload grading worksheet, before the zip. If you have imported anything since you downloaded the "
     "worksheet, tick 'Allow updating records that have been modified more recently in Moodle than in the "
@@ -119,6 +123,13 @@ def _participants(
     return participants
 
 
+def _bears_name(cells: list[str], name: str) -> bool:
+    """A word of it is enough, since a folder may have the names in another order, or a user name too."""
+    row = _letters("".join(cells))
+    words = [word for word in map(_letters, name.split()) if not word.isdigit()]
+    return any(word in row for word in words or [_letters(name)])
+
+
 def upload(
     students: list[Student], assignment: Assignment, worksheet: Worksheet | None, ours: Container[str]
 ) -> Upload:
@@ -127,8 +138,12 @@ def upload(
         return Upload(notices=[NEEDS_WORKSHEET])
     result, sheet = Upload(), worksheet.sheet
     columns = _columns(sheet)
+    participants = _participants(students, sheet, columns)
+    agreeing = [_bears_name(row[: columns.grade], graded.name) for _, row, graded in participants if graded]
+    if agreeing and not any(agreeing):
+        return Upload(notices=[OTHER_NAMES])
     rows, feedback, matched = [sheet.head], {}, set()
-    for number, row, graded in _participants(students, sheet, columns):
+    for number, row, graded in participants:
         if graded:
             matched.add(graded.id)
         is_locked = any(NO.fullmatch(row[index].strip().casefold()) for index in columns.changeable)

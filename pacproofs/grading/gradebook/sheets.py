@@ -59,7 +59,7 @@ def read_sheet(
 def read_numbers(typed: str) -> list[float]:
     """Each number that a cell may mean. 1,5 and 1,000.00 have one reading, and 1,000 has two, the smaller first."""
     text, numbers = typed.strip(), []
-    if re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", text):
+    if re.fullmatch(r"(\d{1,9}([.,]\d*)?|[.,]\d+)([Ee][+-]?0?\d)?", text):
         numbers.append(float(text.replace(",", ".")))
     if match := GROUPED.fullmatch(text):
         numbers.append(float(match["whole"].replace(match["mark"], "") + "." + (match["decimals"] or "0")))
