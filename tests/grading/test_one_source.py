@@ -97,7 +97,7 @@ def test_from_an_empty_folder_to_an_imported_sheet(run, week, tmp_path):
         run("grade", week, download, "--jobs", 1)
         return [row[-1] for row in csv.reader((week / "grades/canvas.csv").read_text().splitlines())]
 
-    assert sheet() == ["Week <2>", "", "0"]
+    assert sheet() == ["Week <2>", "0"]
     assert "=Because." in (week / "grades/review.csv").read_text()
     (week / "overrides.csv").write_text("id,question,score,comment\n11,why,7,Brief.")
     assert sheet() == ["Week <2>", "17", "0"]
