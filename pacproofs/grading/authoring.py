@@ -142,7 +142,8 @@ def _check_marking(grader: Grader, question: Question[Any], solution: Work) -> I
     for answer in question.trivial_answers():
         mark, fault = grader.attempt(partial(question.mark_example, answer, sandbox))
         lost = mark.share <= question.most_for_trivial and not fault
-        yield Finding(lost, f"{name}: a trivial answer loses marks", f"{answer}\n{mark.feedback}")
+        detail = [str(answer), mark.feedback, "" if fault else question.cure_for_trivial]
+        yield Finding(lost, f"{name}: a trivial answer loses marks", "\n".join(filter(None, detail)))
 
 
 def _public(assignment: Assignment) -> Iterator[Finding]:

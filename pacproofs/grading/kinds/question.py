@@ -67,6 +67,7 @@ class Question(ABC, Generic[T]):
     has_fixed_answer: ClassVar[bool] = False  # which a student could find by trying, if each try were marked
     needs_a_person: ClassVar[bool] = False
     most_for_trivial: ClassVar[float] = 0  # the share that a trivial answer may earn
+    cure_for_trivial: ClassVar[str] = ""  # what the instructor should change, if one earns more
 
     def __init__(self, table: T, library: Library) -> None:
         self.table, self.library = table, library
