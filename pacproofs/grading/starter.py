@@ -19,8 +19,8 @@ FORMULAS = (
 PREVIEW = "To check that your answers can be read, run `pacproofs assignment preview .` in their folder."
 LEARNERS = (
     "A learner takes a list of points, each a tuple, and a list of their labels, each 0 or 1. It returns a function "
-    "from a point to a label. A sample has at least one example, in any order and with repeats. It may have no "
-    "positives."
+    "from a point to a label. A sample has at least one example, in any order, and with repeats unless the task "
+    "rules them out. It may have no positives."
 )
 
 
