@@ -10,12 +10,11 @@ from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Text
 from pacproofs.errors import InputError
 from pacproofs.files import inside
+from pacproofs.grading.kinds.options import lookalikes, plain, read_options
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable
-from pacproofs.grading.kinds.typed import only, single
+from pacproofs.grading.kinds.typed import only
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, right, wrong
-
-LABELLED = re.compile(r"\(?([a-z])[).:] *(.*)"), re.compile(r"([a-z]) *\((.*)\)")
 
 
 class _Options(Form):
@@ -30,32 +29,6 @@ class ChoiceTable(_Options, QuestionTable):
     answer: Any
 
 
-def _plain(text: str) -> str:
-    return "".join(text.casefold().replace("$", "").replace("`", "").split()).rstrip(".")
-
-
-def _read(answer: Any, options: list[str]) -> list[str]:
-    parts = value if isinstance(value := only(answer), list) else [value]
-    return sorted({letter for part in parts for letter in _letters(single(part), options)})
-
-
-def _letters(typed: str, options: list[str]) -> list[str]:
-    """A letter is taken for a letter, even if it is also the text of an option."""
-    by_letter, text = dict(zip(ascii_lowercase, map(_plain, options), strict=False)), typed.casefold().strip()
-    if text in by_letter:
-        return [text]
-    if len(named := [letter for letter, option in by_letter.items() if option == _plain(text)]) == 1:
-        return named
-    for pattern in LABELLED:
-        if (found := pattern.fullmatch(text)) and by_letter.get(found[1]) == _plain(found[2]):
-            return [found[1]]
-    words = re.findall(r"""[^\s,;.&()\[\]"']+""", re.sub(r"\b(and|options?)\b", " ", text))
-    letters = [*words[0]] if len(words) == 1 and [*words[0]] == sorted({*words[0]}) else words
-    if not letters or not by_letter.keys() >= {*letters}:
-        raise InputError(f"'{typed[:60]}' names no option; write letters from a to {max(by_letter)}")
-    return letters
-
-
 class ChoiceQuestion(WrittenQuestion[ChoiceTable]):
     schema, form = ChoiceTable, ChoiceForm
     has_fixed_answer = True
@@ -63,7 +36,7 @@ class ChoiceQuestion(WrittenQuestion[ChoiceTable]):
     def __init__(self, table: ChoiceTable, library: Library) -> None:
         super().__init__(table, library)
         self.letters, self.has_several = [*ascii_lowercase[: len(table.options)]], isinstance(table.answer, list)
-        if len({*map(_plain, table.options)} - {""}) < len(table.options):
+        if len({*map(plain, table.options)} - {""}) < len(table.options):
             raise InputError("options: one is blank, or two are the same; change it")
         self.key = sorted({str(one).casefold() for one in (table.answer if self.has_several else [table.answer])})
         with inside("answer"):
@@ -76,16 +49,23 @@ class ChoiceQuestion(WrittenQuestion[ChoiceTable]):
             for letter, option in zip(self.letters, self.table.options, strict=True)
         ]
         how = "the letter of every right option, with commas between" if self.has_several else "one letter"
-        return ["\n".join(options), f"Give {how}."]
+        asked = f"Give {how}."
+        if lookalikes(self.table.options):
+            asked += " Keep the brackets round a letter, since a bare one may also be the text of an option."
+        return ["\n".join(options), asked]
 
     def public(self) -> dict[str, Any]:
         return {**super().public(), "several": self.has_several}
 
     def own_answer(self) -> Any:
-        return self.key
+        return self.unambiguous(self.key)
 
     def trivial_answers(self) -> list[Any]:
-        return [self.letters] * (self.letters != self.key)
+        return [] if self.letters == self.key else [self.unambiguous(self.letters)]
+
+    def unambiguous(self, letters: list[str]) -> list[str]:
+        twins = lookalikes(self.table.options)
+        return [f"option {letter}" if letter in twins else letter for letter in letters]
 
     @classmethod
     def resembles(cls, answer: Any) -> bool:
@@ -93,13 +73,13 @@ class ChoiceQuestion(WrittenQuestion[ChoiceTable]):
 
     @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
-        letters = _read(answer, asked.form.options if asked else [*ascii_lowercase])
+        letters = read_options(answer, asked.form.options if asked else [*ascii_lowercase])
         if len(letters) > 1 and asked and not asked.form.several:
             raise InputError(f"it names the options {', '.join(letters)}; give one letter")
         return f"the option{'s' * (len(letters) > 1)} {', '.join(letters)}"
 
     def mark(self, answer: Any) -> Mark:
-        letters = _read(answer, self.table.options)
+        letters = read_options(answer, self.table.options)
         chosen = ", ".join(letters)
         if letters == self.key:
             return right(f"Correct: {chosen}.")
