@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainValidator
 
 from pacproofs.calculator.schema import Exact
 from pacproofs.calculator.values import SHORT_NAMES, read_number, read_values
@@ -23,11 +23,13 @@ from pacproofs.files import inside
 from pacproofs.grading.kinds import keys
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
 from pacproofs.grading.kinds.rewriting import rewritings
+from pacproofs.grading.kinds.tolerance import Tolerance, read_tolerance
 from pacproofs.grading.kinds.typed import as_formula, read_as, single
+from pacproofs.grading.kinds.usual import usual_limits
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.logic.sorts import REAL
-from pacproofs.report import Verdict, Wording
+from pacproofs.report import Result, Verdict, Wording
 from pacproofs.search.examine import examine
 from pacproofs.statement import Statement, read_formula, read_statement
 from pacproofs.verdicts.derive import derive
@@ -38,14 +40,18 @@ MEANS_INFINITY = re.compile(r"""(?i)\+? *(\\?inf(ty|inity|inite)?|∞|unbounded|
 THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 
 
-class ValueForm(Form):
+class _Variables(Form):
     given: dict[Text, Literal["int", "real"]] = Field(default={})
 
 
-class ValueTable(ValueForm, QuestionTable):
+class ValueForm(_Variables):
+    tolerance: Text = ""  # if it is relative
+
+
+class ValueTable(_Variables, QuestionTable):
     answer: Annotated[Text, BeforeValidator(lambda typed: str(typed) if type(typed) in (int, Decimal) else typed)] = ""
     assume: Texts = Field(default=[])
-    tolerance: Exact = 0
+    tolerance: Annotated[Any, PlainValidator(read_tolerance)] = Tolerance()
     model: Text | None = None
     sizes: Sizes = Field(default={})
     claim: Id | None = None
@@ -87,8 +93,7 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
     def __init__(self, table: ValueTable, library: Library) -> None:
         super().__init__(table, library)
         self.values = read_values({**table.sizes, **table.values})
-        if table.tolerance < 0:
-            raise InputError("tolerance: it is negative; make it 0 or more")
+        self.tolerance: Tolerance = table.tolerance
         self.statement("True")
         with inside("answer"):
             self.key = _read(self.worked_out(), table.given)
@@ -101,7 +106,7 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
             name, value, is_exact = keys.solved(claim, self.values)
             if table.answer.strip() not in ("", name):
                 raise InputError(f"the claim is solved for {name}, which has no value in `values`; write that name")
-            if not is_exact and not table.tolerance:
+            if not is_exact and not self.tolerance.amount:
                 raise InputError(f"it is {readable(value)}, which nobody can write exactly; add a tolerance")
             return exact_text(value)
         if not table.answer.strip():
@@ -113,8 +118,9 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
         formula = as_formula(text, [*table.given, *values])
         return re.sub(r"\b[^\W\d]\w*", lambda found: values.get(found[0], found[0]), formula) if values else text
 
-    def statement(self, show: str) -> Statement:
-        return read_statement(Wording(given=dict(self.table.given), assume=self.table.assume, show=show), {})
+    def statement(self, show: str, limits: Sequence[str] = ()) -> Statement:
+        assume = [*self.table.assume, *limits]
+        return read_statement(Wording(given=dict(self.table.given), assume=assume, show=show), {})
 
     def trusted(self) -> list[Claim]:
         table = self.table
@@ -127,8 +133,13 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
         table = self.table
         wanted = f"a formula in {', '.join(f'`{name}`' for name in table.given)}" if table.given else "a number"
         where = f" It must be right wherever `{' and '.join(table.assume)}`." * bool(table.assume)
-        how = f"to within {exact_text(table.tolerance)}" if table.tolerance else "exactly"
-        return [*at_values(self.values), f"Give {wanted}, {how}, or `infinity`.{where}"]
+        return [*at_values(self.values), f"Give {wanted}, {self.tolerance.in_words()}, or `infinity`.{where}"]
+
+    def public(self) -> dict[str, Any]:
+        form = self.table.model_dump(include={*_Variables.model_fields})
+        if self.tolerance.is_relative:
+            form["tolerance"] = str(self.tolerance)
+        return form
 
     def own_answer(self) -> Any:
         return self.key
@@ -141,7 +152,11 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
     @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         text = _read(single(answer), asked.form.given if asked else {})
-        return INFINITY if text == INFINITY else f"the value {text}"
+        if text == INFINITY:
+            return INFINITY
+        if asked and asked.form.tolerance:
+            return f"the value {text}, which must be within {asked.form.tolerance} of the true value"
+        return f"the value {text}"
 
     def mark(self, answer: Any) -> Mark:
         mark = self.decide(text := _read(typed := single(answer), self.table.given))
@@ -157,17 +172,11 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
             return right()
         if INFINITY in (text, self.key):
             return wrong("another value", "That is not the value.")
-        equal = f"({text}) == ({self.key})"
-        shows = [equal, *([f"abs(({text}) - ({self.key})) <= {self.table.tolerance}"] if self.table.tolerance else [])]
-        statements = [*map(self.statement, shows)]
-        found = examine("value", statements[-1], quick=True, portable=True)
-        if not found.witness:
-            proved, guesses = _derived(statements)
-            found = examine("value", statements[-1], guesses=guesses, derived=proved, quick=proved, portable=True)
-            if found.verdict.passes and (proved or found.verdict == Verdict.CHECKED):
-                return right()
+        found, is_right = self.compared(text)
+        if is_right:
+            return right()
         if found.witness:
-            return wrong("another value", self.difference(text, found.witness.values))
+            return self.refuted(text, found.witness.values)
         with suppress(NoValue, InputError):
             try:
                 _number(text)
@@ -177,14 +186,39 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
             return for_review(found.reason.partition(";")[0].replace("the statement", "it, or the key,"))
         return for_review("it was shown neither to equal the key nor to differ from it")
 
+    def compared(self, text: str, limits: Sequence[str] = ()) -> tuple[Result, bool]:
+        """What a search finds of it and the key, within these further limits, and whether they are sure to agree."""
+        statements = [self.statement(f"({text}) == ({self.key})", limits)]
+        if self.tolerance.amount:
+            statements.append(self.statement(self.tolerance.is_met(text, self.key), limits))
+        found = examine("value", statements[-1], quick=True, portable=True)
+        if found.witness:
+            return found, False
+        proved, guesses = _derived(statements)
+        found = examine("value", statements[-1], guesses=guesses, derived=proved, quick=proved, portable=True)
+        return found, found.verdict.passes and (proved or found.verdict == Verdict.CHECKED)
+
+    def refuted(self, text: str, witness: dict[str, int | str]) -> Mark:
+        """A difference at m = -1 costs no marks, unless the question says that m goes that far."""
+        if limits := usual_limits(self.statement("True")):
+            usual, _ = self.compared(text, limits)
+            if usual.witness is None:
+                why = f"it differs from the key at {_place(witness)}, which the question may not mean"
+                return for_review(why).saying(f"No difference was found where {' and '.join(limits)}.")
+            witness = usual.witness.values
+        return wrong("another value", self.difference(text, witness))
+
     def difference(self, text: str, witness: dict[str, int | str]) -> str:
         """It never says what the key gives."""
         if not witness:
             return "That is not the value."
         statement, values = self.statement("True"), {name: read_number(typed) for name, typed in witness.items()}
         gives = readable(Judge(statement).number(statement.scope.read(text, REAL), Case(values)))
-        place = ", ".join(f"{name} = {readable(value)}" for name, value in values.items())
-        return f"At {place}, your answer gives {gives}, which is not the value."
+        return f"At {_place(witness)}, your answer gives {gives}, which is not the value."
+
+
+def _place(witness: dict[str, int | str]) -> str:
+    return ", ".join(f"{name} = {readable(read_number(typed))}" for name, typed in witness.items())
 
 
 def _derived(statements: Sequence[Statement]) -> tuple[bool, list[Any]]:
