@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from math import ceil, floor
 from typing import Any, Literal
 
 from pacproofs.calculator.bound import Bound, solve, too_few
@@ -86,8 +87,10 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
         key = int(self.key.m or 0)
         if m == key:
             return right()
-        if m.denominator > 1 or m < 0:
-            return wrong("not a whole number", "A number of examples is a whole number. Round it the safe way.")
+        if m < 0:
+            return wrong("not a whole number", "A number of examples is a whole number, and not negative.")
+        if m.denominator > 1:
+            return self.unrounded(m)
         mark = self.judged(m, key)
         for slip, name, slipped in self.slips(key) if mark.share < 1 else ():
             if abs(int(m - slipped)) <= (slip != "rounding"):
@@ -96,6 +99,16 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
                 feedback = f"{first} It looks as if it was {name}.\n{rest}".strip()
                 return replace(mark, share=share, feedback=feedback, mistake=name * (not mark.review))
         return mark
+
+    def unrounded(self, m: Rational) -> Mark:
+        """It earns what the worse of the two whole numbers beside it does."""
+        marks = {whole: self.decide(whole) for whole in (floor(m), ceil(m))}
+        worse = min(marks, key=lambda whole: (marks[whole].share, marks[whole].review))
+        mark = marks[worse]
+        if mark.share == 1:
+            return mark.saying("It is right whichever way it is rounded. A number of examples is a whole number.")
+        said = f"A number of examples is a whole number. Round it the safe way. This earns as much as {worse}."
+        return replace(mark, feedback=f"{said}\n{mark.feedback}", mistake="" if mark.review else "not a whole number")
 
     def judged(self, m: Rational, key: int) -> Mark:
         if m > key:
