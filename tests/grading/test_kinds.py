@@ -8,7 +8,7 @@ import pytest
 from submissions import FITS, UNION
 
 from pacproofs.errors import InputError
-from pacproofs.grading.authoring import HOMEWORK
+from pacproofs.grading.authoring import HOMEWORK, check_assignment
 from pacproofs.grading.submissions import one_submission
 
 WHOLE = 'given = { m = "int" }\nassume = ["m >= 1"]\n'
@@ -25,6 +25,13 @@ VALUES = {
     "answer = 1718": (['"1,718"', '"1 718"'], ['"1,719"'], ["1.718"]),
     "answer = 1.718": (["1.718"], ["1718"], ['"1,718"']),
     "answer = 0.1\ntolerance = 0.01": (["0.11", "0.09", '"10%"', "'≈ 0.1'"], ["0.1100000000000000000001"], []),
+    'answer = 452957\ntolerance = "1%"': (["452950", "457486.57", "448427.43"], ["457486.58", "448427.42"], []),
+    'answer = -0.002\ntolerance = "10 %"': (["-0.0022", "-0.0018"], ["-0.0023", "0", "0.002"], []),
+    REAL + 'answer = "m/eps"\ntolerance = "2%"': (['"1.01*m/eps"', '"m/eps"'], ['"1.03*m/eps"', '"m/eps + 0.03"'], []),
+    # With no `assume`, a difference counts only where the variables usually lie.
+    'given = { m = "int" }\nanswer = "m + 1"': (['"1 + m"'], ['"m"', '"min(m + 1, 1000)"'], ['"abs(m) + 1"']),
+    'given = { m = "int" }\nassume = ["m >= -5"]\nanswer = "m + 2"': ([], ['"abs(m) + 2"'], []),
+    'given = { eps = "real" }\nanswer = "1 - eps"': ([], ['"1 - eps**2"'], ['"abs(1 - eps)"']),
     'answer = "ln(4)"': (['"2*ln(2)"', '"-ln(1/4)"'], ["1.386294361119890618834"], ['"log(4)"']),
     'answer = "2*exp(-2*m*eps**2)"\nvalues = { m = 600, eps = 0.05 }': (
         ['"2e^(-3)"', '"2/exp(3)"'],
@@ -108,9 +115,55 @@ def test_a_formula_that_is_only_tested_earns_nothing_by_itself(asking, answering
     ],
 )
 def test_a_choice(asking, answering, key, passed, failed, review):
-    grader = asking(f'kind = "choice"\noptions = ["2", "$3$", "4", "a"]\nanswer = {key}')
+    grader = asking(f'kind = "choice"\noptions = ["2", "$3$", "4", "n"]\nanswer = {key}')
     expected = dict.fromkeys(passed, "passed") | dict.fromkeys(failed, "failed") | dict.fromkeys(review, "review")
     assert {answer: answering(grader, f"answer = {answer}").status for answer in expected} == expected
+
+
+LOOKALIKES = 'kind = "choice"\noptions = ["d − 1", "$d$", "d + 1", "2d"]\ntext = "Which?"\n'
+
+
+@pytest.mark.parametrize(
+    ("key", "passed", "failed"),
+    [
+        ('"b"', ["b", '"(b)"', '"(b) d"'], ['"(d)"', "2d", '"option d"']),
+        ('"d"', ["(d)", '"D)"', '"Option D"', '"(d) 2d"', "2d"], ["b"]),
+        ('["a", "d"]', ['"(a), (d)"', '"a, (d)"', '["a", "(d)"]', '["a", "2d"]'], ['"a, b"']),
+    ],
+)
+def test_a_letter_that_is_also_the_text_of_another_option_goes_to_review(asking, answering, key, passed, failed):
+    grader = asking(f"{LOOKALIKES}answer = {key}")
+    review = ["d", '"D"', '"d."', '"$d$"', '"`d`"', '["d"]', '"a, d"', '["a", "d"]', '"(a, d)"', '"a and d"', "ad"]
+    expected = dict.fromkeys(passed, "passed") | dict.fromkeys(failed, "failed") | dict.fromkeys(review, "review")
+    assert {answer: answering(grader, f"answer = {answer}").status for answer in expected} == expected
+    assert all(finding.ok for finding in check_assignment(grader))
+
+
+@pytest.mark.parametrize(
+    ("options", "answer", "status"),
+    [
+        (r"""['\(\mathit{c}\)', "1", "2"]""", "c", "review"),
+        ('["1", "2", "A and B"]', "a and b", "review"),
+        ('["1", "2", "c"]', "c", "passed"),
+        ('["1", "2", "d"]', "d", "passed"),
+    ],
+)
+def test_only_two_readings_that_differ_need_a_person(asking, answering, options, answer, status):
+    grader = asking(f'kind = "choice"\noptions = {options}\nanswer = "c"')
+    assert answering(grader, f'answer = "{answer}"').status == status
+
+
+def test_the_task_and_the_preview_say_how_to_write_such_a_letter(asking, run, hand_in):
+    made = asking(f'{LOOKALIKES}answer = "b"').assignment.made
+    assert b"Keep the brackets" in made["answers.toml"]
+    said = run("assignment", "preview", hand_in({**made, "answers.toml": '[q]\nanswer = "d"'}))
+    assert (said.exit_code, 'write "(d)" for the first, or "(b)" for the second' in said.stdout) == (1, True)
+
+
+def test_a_relative_tolerance_is_stated_in_the_task_and_the_preview(asking, run, hand_in):
+    made = asking('kind = "value"\nanswer = 452957\ntolerance = "0.5%"').assignment.made
+    assert b"to within 0.5% of the true value" in made["answers.toml"]
+    assert "within 0.5%" in run("assignment", "preview", hand_in({**made, "answers.toml": "[q]\nanswer = 4"})).stdout
 
 
 INTERVALS = '[[class]]\nid = "intervals"\ndimension = 1\nparameters = ["a", "b"]\nholds = "a <= x[0] <= b"'
@@ -212,7 +265,13 @@ def f(points, labels):
 CHANGES = {
     "as it is": ("", "", "passed"),
     "other ties": ("min(options", "min(options[::-1]", "passed"),
-    "wider": ("a <= x[0] <= b", "a - 1/1024 < x[0] < b + 1/1024", "passed"),
+    "wider": (
+        "    return lambda x: a <= x[0] <= b",
+        "    pad = min([q - p for p, q in zip(ends, ends[1:])] + [1]) / 4\n"
+        "    return lambda x: a - pad < x[0] < b + pad",
+        "passed",
+    ),
+    "a fixed margin": ("a <= x[0] <= b", "a - 1/1024 < x[0] < b + 1/1024", "failed"),
     "never empty": ("[(1, 0)] + ", "", "failed"),
     "forgets repeats": ("data = list(", "data = set(", "failed"),
     "keeps one label for a point": ("    ends =", "    data = dict(data).items()\n    ends =", "failed"),
@@ -248,7 +307,7 @@ def test_the_fewest_mistakes_are_those_of_a_search_through_the_class(asking):
     for trial in question.trials:
         labels, spans = (
             trial.labels,
-            [[*combinations(sorted(axis * 2), 2)] for axis in zip(*trial.queries, strict=True)],
+            [[*combinations(sorted(axis * 2), 2)] for axis in zip(*trial.ground.points, strict=True)],
         )
         boxes = [(*u, *v) for u in {*spans[0], (1, 0)} for v in {*spans[1]}]
         found = (sum((a <= x <= b and c <= y <= d) != z for x, y, z in trial.points) for a, b, c, d in boxes)
@@ -270,11 +329,35 @@ def test_part_marks_for_a_slip(asking, answering, shares, scores):
 
 
 @pytest.mark.parametrize(
+    ("keys", "scores"),
+    [
+        (
+            'claim = "finite"\nvalues = { H = 59000, eps = 0.1, delta = 0.05 }',
+            # The key is 140, and logarithms to base 2 give 201.7.
+            {140: 10, 139: 5, 139.8: 5, 139.01: 5, 138.9: 0, 140.2: 0, 201.7: 5, 203.5: 0, -139.5: 0},
+        ),
+        (
+            'claim = "rectangles"\nvalues = { eps = 0.1, delta = 0.05 }\nany_valid = true',
+            # Any m from 76 to 176 is right.
+            {175.3: 10, 76.5: 10, 75.5: 0, 176.5: 0},
+        ),
+    ],
+    ids=["the theorem's", "any valid"],
+)
+def test_a_number_that_is_not_whole_earns_as_the_worse_one_beside_it(asking, answering, keys, scores):
+    grader = asking(f'kind = "sample-size"\nif_slip = 0.5\n{keys}')
+    marks = {m: answering(grader, f"answer = {m}") for m in scores}
+    assert {m: mark.score for m, mark in marks.items()} == scores
+    assert "review" not in {mark.status for mark in marks.values()}
+
+
+@pytest.mark.parametrize(
     ("keys", "message"),
     [
         ('kind = "value"', "the key is missing"),
         ('kind = "value"\nanswer = "2*d"', "'d' has no meaning"),
         ('kind = "value"\nanswer = 1\ntolerance = -1', "negative"),
+        ('kind = "value"\nanswer = 1\ntolerance = "a bit"', 'a share of the key, such as "1%"'),
         ('kind = "value"\nclaim = "finite"\nvalues = { H = 9, m = 99, delta = 0.05 }', "add a tolerance"),
         ('kind = "value"\nclaim = "finite"\nvalues = { H = 9, m = 99, delta = 0.05 }\nanswer = "m"', "solved for eps"),
         ('kind = "value"\nmodel = "conjunctions"\nanswer = "size(H)"', "a value for n"),

@@ -1,0 +1,65 @@
+"""Whether a student's hypothesis is in a class, as far as the points at which it was asked can tell."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from pacproofs import budget
+from pacproofs.errors import NoValue, TooLarge
+from pacproofs.evaluate.case import Case, Run
+from pacproofs.evaluate.shatter import OnPoints
+from pacproofs.grading.kinds.samples.noisy import NoisyTrial
+from pacproofs.grading.kinds.samples.targets import fitted
+from pacproofs.grading.kinds.samples.trial import Trial
+from pacproofs.models import Model, dnf
+from pacproofs.models.boolean import Listed
+from pacproofs.models.model import Listing
+from pacproofs.models.scene import Sizes
+from pacproofs.probability.distribution import Point
+
+
+class Membership:
+    """Of the model's hypotheses, or of its targets."""
+
+    def __init__(self, model: Model, members: Listing) -> None:
+        self.model = model
+        self.is_of_hypotheses = members is model.concepts.hypotheses
+        if not self.is_of_hypotheses:
+            self.model = Model.of(model.name, replace(model.concepts, hypotheses=members), model.learner)
+        self._known: dict[object, bool | None] = {}  # most of a class gives the same answers
+
+    def holds(self, trial: Trial, labels: Sequence[int]) -> bool | None:
+        """Whether some member gives the trial's queries these labels. None if that could not be worked out."""
+        if isinstance(trial, NoisyTrial) and self.is_of_hypotheses and trial.queries == trial.ground.points:
+            return tuple(labels) in trial.ground.rows
+        key = (tuple(trial.sizes.values()), trial.queries, tuple(labels))
+        if key not in self._known:
+            said = dict(zip(trial.queries, labels, strict=True))
+            self._known[key] = self._by_truth_table(trial.sizes, said) or self._gives(trial.sizes, said)
+        return self._known[key]
+
+    def witness(self, trial: Trial, labels: Sequence[int]) -> dict[Point, int]:
+        """A few of the labels that no member gives, none of which can be left out."""
+        said = dict(zip(trial.queries, labels, strict=True))
+        for x in reversed(trial.queries):  # the sample's own points come first, and are the last to go
+            rest = {other: label for other, label in said.items() if other != x}
+            if rest and self._gives(trial.sizes, rest) is False:
+                said = rest
+        return said
+
+    def _by_truth_table(self, sizes: Sizes, said: Mapping[Point, int]) -> bool:
+        """A quick way to a yes, for a built-in class on the whole cube."""
+        run = Run.of(self.model, Case(sizes), fuel=budget.EXACT)
+        if not self.model.concepts.python and run.points.complete and run.hypotheses.contains:
+            with suppress(TooLarge):
+                return run.hypotheses.contains(Listed(frozenset(x for x in said if said[x])))
+        return False
+
+    def _gives(self, sizes: Sizes, said: Mapping[Point, int]) -> bool | None:
+        try:
+            if self.model.concepts.hypotheses is dnf.dnfs:
+                return fitted(self.model, sizes, said) is not None
+            run = Run.of(self.model, Case(sizes), fuel=budget.EXACT)
+            return OnPoints(run, list(said)).gives(tuple(said.values()))
+        except NoValue:
+            return None

@@ -1,0 +1,50 @@
+"""Finding a target that gives points their labels."""
+
+from collections.abc import Mapping, Sequence
+
+from pacproofs import budget
+from pacproofs.errors import NoValue, Undefined
+from pacproofs.evaluate.case import Case, Run
+from pacproofs.models import Model, dnf
+from pacproofs.models.scene import Concept, Sizes
+from pacproofs.probability.distribution import Point
+
+
+def fitted(model: Model, sizes: Sizes, labels: Mapping[Point, int]) -> Concept | None:
+    """None if no target fits. Raises TooLarge if that could not be worked out."""
+    target: Concept | None
+    try:
+        if model.concepts.targets is dnf.dnfs:  # whose learner returns a CNF
+            positives, negatives = ([x for x in labels if labels[x] == label] for label in (1, 0))
+            target = next(dnf.fitting_dnfs(positives, negatives, sizes["n"], sizes["k"]), None)
+        elif model.concepts.fit:
+            target = model.concepts.fit(Run.of(model, Case(sizes), fuel=budget.EXACT), labels)
+        else:
+            target = model.learn(list(labels), list(labels.values()), **sizes) if model.learn else None
+    except Undefined:
+        return None
+    if target is None or any(int(target(x)) != label for x, label in labels.items()):
+        return None
+    return target
+
+
+def nearly_fitted(model: Model, sizes: Sizes, points: Sequence[Point], labels: Sequence[int]) -> Concept | None:
+    """A target that keeps each label in turn, unless the earlier ones rule it out. None if that is not worked out.
+
+    The labels that it gives these points do not depend on which of the fitting targets a solver happens to find.
+    """
+    wanted = dict(zip(points, labels, strict=True))
+    try:
+        if whole := fitted(model, sizes, wanted):
+            return whole
+        kept: dict[Point, int] = {}
+        target = None
+        for x, label in wanted.items():
+            if target is None or int(target(x)) != label:
+                target = fitted(model, sizes, {**kept, x: label}) or target or fitted(model, sizes, {x: 1 - label})
+            if target is None:
+                return None
+            kept[x] = int(target(x))
+    except NoValue:
+        return None
+    return target
