@@ -267,7 +267,8 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(run, small, canvas, chang
 def test_an_assignment_and_grades_of_format_1_open_whole(run, tmp_path):
     folder = shutil.copytree(STORED / "format-1", tmp_path / "week")
     before = table(folder / "grades/grades.csv")
-    assert run("assignment", "check", folder).exit_code == 0
+    said = run("assignment", "check", folder).stdout  # it asks only for consistent(h), which a memoriser is
+    assert ("FAILED code: a trivial answer" in said, said.endswith("\n1 failed.\n")) == (True, True)
     grades = grade(folder, download(tmp_path / "one.zip", {"second_LATE_12_950_answers.toml": "finite-m = 99"}))
     assert [(one.id, one.question, one.before, one.after) for one in grades.changes] == [("12", "finite-m", 0, 2)]
     after = table(folder / "grades/grades.csv")
