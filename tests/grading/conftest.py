@@ -95,7 +95,7 @@ def small(write, tmp_path):
         model = "conjunctions"
         function = "learn_conjunction"
         sizes = { n = 2 }
-        property = [{ show = "consistent(h) and h in H", says = "It is a conjunction that fits." }]
+        property = [{ show = "consistent(h) and h in H", says = "It fits." }]
         """,
         "small/assignment.toml",
     )
