@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from io import BytesIO, TextIOWrapper
 from typing import Any
 
 from pacproofs.errors import InputError
-from pacproofs.files import MAX_CHARACTERS, parse_toml
+from pacproofs.files import MAX_CHARACTERS, decode, parse_toml
 
 MOST_SECTIONS = 300
 MOST_NESTING = 20
@@ -48,13 +47,21 @@ def loosely(heading: str) -> str:
     return re.sub(r"(?<!\d)[\W_]+|[\W_]+(?!\d)", "", heading.casefold())
 
 
+def text_of(content: bytes) -> str:
+    """For a second look at a file. If it is not text, then its reader has said so, and this is empty."""
+    try:
+        return decode(content)
+    except InputError:
+        return ""
+
+
 def read_answers(name: str, content: bytes) -> list[Written]:
     if len(content) > MAX_CHARACTERS:
         return [Written(name, "", problem=f"it is larger than {MAX_CHARACTERS:,} bytes; hand in less")]
-    # A stray byte, as in a name in a comment, is not worth a mark.
-    text = TextIOWrapper(BytesIO(content), encoding="utf-8-sig", errors="replace").read()
-    if "\0" in text:
-        return [Written(name, "", problem="it is not UTF-8 text; save it as UTF-8")]
+    try:
+        text = decode(content)
+    except InputError as error:
+        return [Written(name, "", problem=str(error))]
     with suppress(InputError):
         return _tables(name, text)
     sections = _sections(text)
@@ -66,7 +73,7 @@ def read_answers(name: str, content: bytes) -> list[Written]:
 def read_comments(content: bytes) -> Iterator[tuple[str, str]]:
     """Each comment with the heading above it, and again with the one that it runs into, even if that is a comment."""
     heading, block = "", list[str]()
-    for line in content[:MAX_CHARACTERS].decode("utf-8-sig", errors="replace").splitlines():
+    for line in text_of(content)[:MAX_CHARACTERS].splitlines():
         code, mark, comment = line.partition("#")
         if found := HEADING.match(code) or HEADING.match(comment):
             heading = INNER.sub("", next(filter(None, found.groups())).strip())

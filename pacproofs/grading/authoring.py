@@ -9,6 +9,7 @@ from typing import Any
 from pacproofs.claims.claim import Claim
 from pacproofs.errors import InputError
 from pacproofs.files import parse_toml
+from pacproofs.grading.answers import text_of
 from pacproofs.grading.assignment import FILE, Assignment, read_assignment
 from pacproofs.grading.grader import Grader
 from pacproofs.grading.handout import typeset
@@ -82,10 +83,9 @@ def _faults_in_task(question: Question[Any], assignment: Assignment) -> Iterator
             yield "It has no `text`, so nothing tells students its task; add one."
         return
     yield from question.faults_in_starter(assignment.starter)
-    edited = assignment.starter.files.get(name, b"")
-    if STAMP.search(edited.replace(b"\r", b"")) and not all(
-        _letters(paragraph) in _letters(edited.decode(errors="replace")) for paragraph in question.task()
-    ):
+    edited = text_of(assignment.starter.files.get(name, b""))
+    states_the_task = all(_letters(paragraph) in _letters(edited) for paragraph in question.task())
+    if STAMP.search(edited) and not states_the_task:
         yield f"starter/{name} was edited, and does not state its task as it now is; delete it, and it is written anew."
 
 

@@ -4,10 +4,14 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from pathlib import PurePosixPath
+
+from pacproofs.errors import InputError
+from pacproofs.files import decode
 
 MOST_CODE = 300_000
 TEST_FILE = re.compile(r"(?i)(^|/)(tests?/.*|tests?([-_][^/]*)?|[^/]*[-_]tests?|conftest)( ?\(\d+\)|-\d+)?\.\w+$")
@@ -109,13 +113,23 @@ def is_stub(node: ast.AST | None) -> bool:
     return False
 
 
+def importable(source: bytes) -> bytes:
+    """Python reads UTF-8, or what a coding line names. Other source is put in UTF-8, if it is text at all."""
+    with suppress(SyntaxError, UnicodeError, LookupError):
+        decode_source(source)
+        return source
+    with suppress(InputError):
+        return decode(source).encode()
+    return source
+
+
 @lru_cache(maxsize=16)
 def read_program(name: str, content: bytes) -> Program:
     is_notebook = name.lower().endswith(".ipynb")
     try:
-        texts, prose = _notebook(content) if is_notebook else ([decode_source(content)], frozenset[str]())
+        texts, prose = _notebook(content) if is_notebook else ([decode_source(importable(content))], frozenset[str]())
     except Exception:  # nbformat raises many kinds
-        what = "a Jupyter notebook" if is_notebook else "UTF-8 text"
+        what = "a Jupyter notebook" if is_notebook else "plain text"
         return Program(name, (), illegible=f"{name} is not {what}; save it again")
     if sum(map(len, texts)) > MOST_CODE:
         return Program(name, (), illegible=f"{name} has more than {MOST_CODE:,} characters of code; hand in less")
@@ -128,7 +142,7 @@ def read_program(name: str, content: bytes) -> Program:
 def _notebook(content: bytes) -> tuple[list[str], frozenset[str]]:
     import nbformat
 
-    cells = nbformat.convert(nbformat.reader.reads(content), 4).cells
+    cells = nbformat.convert(nbformat.reader.reads(decode(content)), 4).cells
     lines = (line.strip() for cell in cells if cell.cell_type != "code" for line in str(cell.source).splitlines())
     prose = frozenset(line for line in lines if not TITLE.fullmatch(line))
     return [str(cell.source) for cell in cells if cell.cell_type == "code"], prose

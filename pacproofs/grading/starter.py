@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
+from pacproofs.grading.answers import text_of
 from pacproofs.grading.kinds.code import CodeQuestion, docstring
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.kinds.written import comment
 from pacproofs.grading.work import FORM, Work
 
 ANSWERS, CODE = "answers.toml", "solution.py"
-STAMP = re.compile(rb"# Written from the assignment \((\w{8})\)\.\n")
+STAMP = re.compile(r"# Written from the assignment \((\w{8})\)\.\n")
 FORMULAS = (
     'Formulas are written as in Python, in quotes: `"4/eps * ln(4/delta)"`. Write `ln`, `log2` or `log10`, '
     "never `log`. There are also `exp`, `sqrt`, `binomial`, `factorial`, `ceil`, `floor`, `min` and `max`."
@@ -24,20 +25,22 @@ LEARNERS = (
 )
 
 
-def _digest(content: bytes) -> bytes:
-    return sha256(content).hexdigest()[:8].encode()
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:8]
 
 
 def _stamped(parts: Sequence[str], between: str) -> bytes:
-    content = (between.join(parts) + "\n").encode()
-    return b"# Written from the assignment (%b).\n%b" % (_digest(content), content)
+    text = between.join(parts) + "\n"
+    return f"# Written from the assignment ({_digest(text)}).\n{text}".encode()
 
 
 def is_ours(name: str, content: bytes) -> bool:
-    """Whether the file is as it was once written, whatever has become of its line endings."""
-    content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    stamp = STAMP.match(content)
-    return name == FORM or (name in (ANSWERS, CODE) and bool(stamp and stamp[1] == _digest(content[stamp.end() :])))
+    """Whether the file is as it was once written, whatever has become of its encoding and its line endings."""
+    if name not in (ANSWERS, CODE):
+        return name == FORM
+    text = text_of(content)
+    stamp = STAMP.match(text)
+    return stamp is not None and stamp[1] == _digest(text[stamp.end() :])
 
 
 def starter_files(title: str, questions: Sequence[Question[Any]], by_hand: Mapping[str, bytes]) -> dict[str, bytes]:

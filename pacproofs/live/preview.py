@@ -6,6 +6,7 @@ from docutils import nodes
 
 from pacproofs.cards.elements import box, line
 from pacproofs.cards.markup import tag
+from pacproofs.grading.answers import text_of
 from pacproofs.grading.form import read_form
 from pacproofs.grading.kinds import WRITTEN
 from pacproofs.grading.marks import Finding
@@ -22,7 +23,7 @@ HOW = (
 
 def preview_form(starter: Mapping[str, bytes]) -> nodes.Element:
     kinds = {asked.form.kind in WRITTEN for asked in read_form(starter[FORM])}
-    answers = starter.get(ANSWERS, b"").decode("utf-8-sig", errors="replace")
+    answers = text_of(starter.get(ANSWERS, b""))
     search = tag("label", tag("input", type="checkbox", name="search"), "Also test bounds and counterexamples")
     controls = [
         tag("p", HOW),

@@ -224,7 +224,7 @@ REVIEW = {
     "a misspelt heading": ("finite-m", {"answers.toml": "[finit-m]\nanswer = 99"}, "[finit-m]"),
     "a lost heading": ("rectangles-m", {"answers.toml": ANSWERS.replace("[rectangles-m]", "")}, "under [finite-m]"),
     "under another heading": ("rectangles-m", {"answers.toml": "[finite-m]\nrectangles_m = 176"}, "under [finite-m]"),
-    "answers in UTF-16": ("finite-m", {"answers.toml": ANSWERS.encode("utf-16")}, "UTF-8"),
+    "answers that are not text": ("finite-m", {"answers.toml": bytes(range(256))}, "not plain text"),
     "answers nested without end": ("finite-m", {"answers.toml": "[finite-m" + ".a" * 3000 + "]\nb = 1"}, "a.a.a"),
     "answers in a scan": ("proof", {"answers.toml": STARTER + "\n", "proof.pdf": "%PDF"}, "proof.pdf"),
     "answers in the code": ("finite-m", {"answers.toml": None, "notes.py": "finite_m = 99"}, "notes.py"),
@@ -243,7 +243,7 @@ REVIEW = {
     "an unclosed docstring": ("rectangle", edit(POSITIVES, '    """The tightest fit.""\n' + POSITIVES), "line 5"),
     "a syntax error": ("conjunction", edit("        if label:\n", "        if label\n"), "line 15"),
     "a misspelt function": ("conjunction", edit("def learn_conjunction", "def learnConjuction"), "learnConjuction"),
-    "code in UTF-16": ("rectangle", {"solution.py": SOLUTION.encode("utf-16")}, "UTF-8"),
+    "code that is not text": ("rectangle", {"solution.py": bytes(range(256))}, "not plain text"),
     "a broken notebook": ("rectangle", {"solution.py": None, "hw.ipynb": "<html>"}, "not a Jupyter notebook"),
     "a hidden file": ("rectangle", {"solution.py": None, ".solution.py": SOLUTION}, ".solution.py"),
     "two versions": ("rectangle", {"old.py": edit("low <= value", "low < value")["solution.py"]}, "2 times"),
@@ -320,6 +320,12 @@ RIGHT = {
     "the first hard concept, as a list": edit(
         CHOOSE, "    return next(list(c.values()) for c in concepts if 7 * failures(c) >= len(points) ** m)"
     ),
+    "files in UTF-16": {"answers.toml": ANSWERS.encode("utf-16"), "solution.py": SOLUTION.encode("utf-16")},
+    "files in cp1252": {
+        "answers.toml": ANSWERS.replace("2*n/eps *", "2*n/eps ×").encode("cp1252"),
+        "solution.py": "from helpers import *\nNAME = 'Zoë'\n".encode("cp1252"),
+        "helpers.py": f"NAME = 'Zoë'\n{SOLUTION}".encode("cp1252"),
+    },
     "a helper module": {"helpers.py": SOLUTION, "solution.py": "from helpers import *\n"},
     "a main guard and stray lines": code("""
         name = input("Name? ")

@@ -119,8 +119,9 @@ def test_preview_passes_what_gets_full_marks(preview, files):
     "name",
     [
         *("a bound with no base", "a product under a bar", "a bound in m", "a decimal comma"),
-        *("two answers", "rounded masses", "a misspelt key", "a misspelt use", "answers in UTF-16", "a syntax error"),
-        *("code in UTF-16", "a broken notebook", "masses that do not add up", "assumes the claim"),
+        *("two answers", "rounded masses", "a misspelt key", "a misspelt use", "a syntax error"),
+        *("answers that are not text", "code that is not text"),
+        *("a broken notebook", "masses that do not add up", "assumes the claim"),
     ],
 )
 def test_preview_names_the_cause_that_grading_would(preview, name):
@@ -142,3 +143,12 @@ def test_preview_names_the_cause_that_grading_would(preview, name):
 )
 def test_preview_finds_stubs_blanks_and_second_answers(preview, files, failures):
     assert preview(files).stdout.count("FAILED") == failures
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_starter_is_read_as_notepad_saves_it(run, small, change, encoding):
+    change(small / "starter/answers.toml", "(2 points) How", "(3 points) Zoë: how")
+    for path in (small / "starter").iterdir():
+        path.write_bytes(path.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
+    printed = run("assignment", "handout", small).stdout
+    assert (printed.count("FAILED"), "It says (3 points), but the question has 2." in printed) == (1, True)

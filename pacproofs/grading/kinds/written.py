@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, cast
 
 from pacproofs.claims.library import Library
 from pacproofs.errors import InputError
-from pacproofs.grading.answers import Written, is_blank, loosely
+from pacproofs.grading.answers import Written, is_blank, loosely, text_of
 from pacproofs.grading.kinds.question import MOST_VERSIONS, Asked, Question, T, agreed, no_answer, wrapped
 from pacproofs.grading.kinds.stated import misstated
 from pacproofs.grading.marks import Mark, for_review, wrong
@@ -116,11 +116,11 @@ class WrittenQuestion(Question[T]):
 
     def mentioned_in(self, work: Work) -> str | None:
         """A file that names the question more often than the starter's do, as in a notebook's text."""
-        words = [re.escape(word.encode()) for word in re.split("[-_]", self.table.id)]
-        name = re.compile(rb"(?i)\b%b\b" % b"[-_ ]".join(words) if words[1:] else rb'(?im)^[\s"#]*\[+%b[].]' % words[0])
+        words = [re.escape(word) for word in re.split("[-_]", self.table.id)]
+        name = re.compile(rf"(?i)\b{'[-_ ]'.join(words)}\b" if words[1:] else rf'(?im)^[\s"#]*\[+{words[0]}[].]')
 
         def count(holder: Work, file: str) -> int:
-            return len(name.findall(holder.files[file]))
+            return len(name.findall(text_of(holder.files[file])))
 
         endings = (".py", ".ipynb", ".json", ".yaml", ".yml", ".csv")
         given = sum(count(work.starter, file) for file in work.starter.named(*endings)) if work.starter else 0
@@ -134,7 +134,7 @@ class WrittenQuestion(Question[T]):
         for place in places:
             if place.problem:
                 yield f"{place.file}: {place.problem}"
-            text = starter.files[place.file].decode(errors="replace")
+            text = text_of(starter.files[place.file])
             # The task is the comment just above the heading, and any just below.
             task = re.search(rf'(?m)((?:^[ \t]*#.*\n)*)^\[+"?{re.escape(name)}[]."].*\n((?:[ \t]*#.*\n)*(?=\w))?', text)
             yield from misstated("".join(task.groups("")) if task else "", self.table.points, self.values)

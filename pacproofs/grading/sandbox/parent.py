@@ -19,6 +19,7 @@ from typing import IO, Any
 
 from pacproofs.errors import GraderFault
 from pacproofs.files import PACKAGE, SPEC
+from pacproofs.grading.programs import importable
 from pacproofs.grading.sandbox.inside.confine import NOBODY
 from pacproofs.grading.sandbox.inside.errors import OUT_OF_TIME
 from pacproofs.grading.sandbox.reply import Answer, Reply, read_reply
@@ -97,6 +98,7 @@ class Sandbox:
         }
         # The student's files are where no import can find them until the child is confined.
         given = {f"files/work/{name}": content for name, content in code.files.items()}
+        given |= {name: importable(content) for name, content in given.items() if name.lower().endswith(".py")}
         given["calls.json"] = (calls if isinstance(calls, Calls) else Calls(calls)).text
         try:
             with scratch_folder(self.scratch) as scratch, (scratch / "replies").open("w+b") as replies:
