@@ -131,7 +131,9 @@ def _check_marking(grader: Grader, question: Question[Any], solution: Work) -> I
         yield Finding(mark.share == 1, f"{name}: the key, {shown}, gets full marks", mark.feedback)
     if not question.needs_a_person and (key is None or solution.answers_to(name)):
         mark, _ = grader.attempt(partial(question.mark_work, solution, sandbox))
-        cure = "\nAnswer it in solution/, as a student would." * (mark.mistake == "no answer")
+        cure = "\nAnswer it in solution/, as a student would." if mark.mistake == "no answer" else ""
+        if "this assignment's packages" in mark.feedback:
+            cure = "\nList all that students may import under `packages` in assignment.toml."
         yield Finding(mark.share == 1, f"{name}: the solution gets full marks", mark.feedback + cure)
     mark, fault = grader.attempt(partial(question.mark_work, grader.assignment.starter, sandbox))
     yield Finding(mark.share == 0 and not fault, f"{name}: the starter gets none", mark.feedback)

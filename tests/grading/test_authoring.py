@@ -152,3 +152,16 @@ def test_a_starter_is_read_as_notepad_saves_it(run, small, change, encoding):
         path.write_bytes(path.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
     printed = run("assignment", "handout", small).stdout
     assert (printed.count("FAILED"), "It says (3 points), but the question has 2." in printed) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "importing", ["import mpmath", "mpmath = __import__('mpmath')", "mpmath = importlib.import_module('mpmath')"]
+)
+def test_with_no_packages_what_is_merely_installed_here_goes_to_review(run, small, change, importing):
+    lines = f"    import importlib, numpy, IPython.display\n    {importing}\n    mpmath.mpf(1)\n    kept = {{"
+    change(small / "solution/solution.py", "    kept = {", lines)
+    mark = pacproofs.grade(small, small / "solution").submissions[0].questions[1]
+    assert (mark.status, "mpmath is not among" in mark.feedback) == ("review", True)
+    assert "under `packages`" in run("assignment", "check", small).stdout
+    change(small / "assignment.toml", "title =", 'packages = ["mpmath", "numpy", "ipython"]\ntitle =')
+    assert pacproofs.grade(small, small / "solution").submissions[0].score == 5

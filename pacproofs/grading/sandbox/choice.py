@@ -12,6 +12,9 @@ from pacproofs.grading.sandbox.reply import NotStarted
 from pacproofs.grading.sandbox.runtime import STRICT, Native, Runtime
 from pacproofs.grading.sandbox.wasm import set_up
 
+# What may be imported if an assignment names no packages. An export and WebAssembly have these too.
+ON_EVERY_ROUTE = ("IPython", "numpy")
+
 
 def _try(runtime: Runtime) -> Runtime:
     Sandbox(runtime).call(Code("empty.py", [""]), "", [])
@@ -43,7 +46,7 @@ def choose_runtime(*, trust: bool = False, on_platform: bool = False) -> Runtime
 def with_packages(sandbox: Sandbox, packages: Sequence[str] | None) -> tuple[Sandbox, dict[str, str]]:
     """The sandbox with an assignment's packages, and why each that is lacking could not be provided."""
     if packages is None:
-        return sandbox, {}
+        return replace(sandbox, allowed=ON_EVERY_ROUTE), {}
     folders, lacking = [], {}
     for package in packages:
         try:

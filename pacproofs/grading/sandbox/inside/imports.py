@@ -1,6 +1,7 @@
 """The student's own import statements: which may succeed, which did not, and what they cost."""
 
 import builtins
+import importlib
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from importlib.util import find_spec
@@ -33,6 +34,14 @@ class Imports:
         self.failed: dict[str, str] = {}  # even if the code caught the error
         self.libraries: set[str] = set()
         self.plain, builtins.__import__ = builtins.__import__, self  # type: ignore[assignment]
+        self.plain_import_module, importlib.import_module = importlib.import_module, self.import_module
+
+    def import_module(self, name: str, package: str | None = None) -> Any:
+        """It is held to the same rules as a statement."""
+        caller = sys._getframe(1).f_globals
+        if self.is_students(caller) and not name.startswith("."):
+            self(name, caller)
+        return self.plain_import_module(name, package)
 
     def __call__(
         self,
@@ -43,8 +52,9 @@ class Imports:
         level: int = 0,
     ) -> Any:
         top = name.partition(".")[0]
+        importer = sys._getframe(1).f_globals if globals is None else globals
         # Compiled code imports with a list, and in the name of whichever code called it.
-        if level or isinstance(fromlist, list) or not self.is_students(globals or {}) or self.is_helper(top):
+        if level or isinstance(fromlist, list) or not self.is_students(importer) or self.is_helper(top):
             return self.plain(name, globals, locals, fromlist, level)
         self.seen.add(top)
         try:
