@@ -238,3 +238,20 @@ def test_nor_does_what_only_native_code_can_do(mark, tmp_path, statement, feedba
 def test_a_loop_or_an_exit_at_the_top_of_the_file_costs_nothing(mark):
     files = {"solution.py": "import os\nos._exit(1)\nwhile True: pass\n" + SOLUTION}
     assert mark("rectangle", files, seconds=0.5).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": f"from Helpers import fit\n{FORWARD}", "helpers.py": HELPER},
+        {"a.py": f"from Lib.Box import fit\n{FORWARD}", "lib/box.py": HELPER},
+        {"a.py": doing("assert open('Data' + '.csv').read() == '1'"), "data.csv": "1"},
+        {"a.py": doing("import pathlib; assert pathlib.Path('In/Data.csv').read_text()"), "in/data.csv": "1"},
+        {"a.py": f"import numpy\nON = numpy.loadtxt('Data.csv')\n{doing('assert ON == 1')}", "data.csv": "1"},
+        {**cells("%run Helpers.py", "open('Data.csv')", FORWARD), "helpers.py": HELPER, "data.csv": "1"},
+        {"a.py": doing("assert open('D').read() + open('d').read() == '12'"), "D": "1", "d": "2"},
+    ],
+)
+def test_files_are_found_whatever_the_case_of_their_names(grade, runtime, files):
+    [mark] = grade(files, "rectangle", runtime=runtime)
+    assert mark.status == "passed", mark.feedback

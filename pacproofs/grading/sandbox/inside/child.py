@@ -13,6 +13,7 @@ from .clock import Clock, OutOfTime
 from .errors import OUT_OF_TIME, describe, doubt
 from .imports import Imports
 from .loading import Loader
+from .names import ignore_case
 from .surroundings import copy_without_modes, fix_chance, replace_terminal
 
 MOST_ERRORS = 30
@@ -36,6 +37,7 @@ def main(
     if sys.platform != "win32":
         signal.signal(signal.SIGPROF, clock.tick)
     copy_without_modes()
+    ignore_case(root)
     loader, path = Loader(root, clock, job["seconds"]), Path(root, job["path"])
     if job["in_ipython"]:
         with clock.stopped():
