@@ -90,8 +90,10 @@ class Work:
         files = dict(self.files)
         for name, content in self.files.items():
             files.setdefault(RENAMED.sub("", name), content)
+        handed_in = {name.casefold() for name in files}  # PrairieLearn puts them in lower case
         for name, content in self.starter.provided.items() if self.starter else ():
-            files.setdefault(str(PurePosixPath(program.name).parent / name), content)
+            if (path := str(PurePosixPath(program.name).parent / name)).casefold() not in handed_in:
+                files[path] = content
         return Code(program.name, [cell.text for cell in program.cells], files, program.in_ipython)
 
     @cached_property

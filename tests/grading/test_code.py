@@ -9,6 +9,7 @@ import pytest
 from files import notebook
 from submissions import POSITIVES, SOLUTION, code, edit
 
+import pacproofs
 from pacproofs.grading.kinds.learner import LearnerQuestion
 from pacproofs.grading.sandbox.parent import Code, Sandbox
 
@@ -255,3 +256,10 @@ def test_a_loop_or_an_exit_at_the_top_of_the_file_costs_nothing(mark):
 def test_files_are_found_whatever_the_case_of_their_names(grade, runtime, files):
     [mark] = grade(files, "rectangle", runtime=runtime)
     assert mark.status == "passed", mark.feedback
+
+
+def test_a_helper_that_comes_back_in_lower_case_replaces_the_starters(small, write, hand_in):
+    write("ON = False", "small/starter/Helpers.py")
+    text = "import Helpers\n" + SOLUTION.replace("    kept = {", "    assert Helpers.ON\n    kept = {")
+    [graded] = pacproofs.grade(small, hand_in({"solution.py": text, "helpers.py": "ON = True"})).submissions
+    assert graded.questions[1].status == "passed"
