@@ -40,7 +40,9 @@ class Imports:
         """It is held to the same rules as a statement."""
         caller = sys._getframe(1).f_globals
         if self.is_students(caller) and not name.startswith("."):
-            self(name, caller)
+            imported = self(name, caller)
+            if isinstance(imported, StandIn):
+                return imported
         return self.plain_import_module(name, package)
 
     def __call__(
