@@ -173,6 +173,8 @@ class CodeQuestion(Question[T]):
         call = partial(sandbox.call, code, self.table.function)
         reply = call(self.calls)
         doubt = next(iter(reply.lacking), "a part of its file was skipped" if reply.skipped else "")
+        if reply.held_up and not doubt:
+            doubt = "it can read the real clock, and it was held up while it ran"
         if reply.missing:
             missing = for_review(f"{doubt}, and {self.table.function} is then missing")
             return _with_context(missing, reply) if doubt else None, reply

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -33,6 +32,7 @@ INSIDE = {f"inside/{path.name}": path.read_bytes() for path in Path(__file__).wi
 OWN_FOLDERS = (PACKAGE, SPEC)
 MOST_WRITTEN_BYTES, MOST_WRITTEN_FILES = 64 << 20, 1000
 IMPORT_SECONDS = 20
+POLL_SECONDS = 0.02
 NEARLY_FULL = 1 << 20
 
 
@@ -131,23 +131,28 @@ class Sandbox:
     def _watch(
         self, child: subprocess.Popen[bytes], job: dict[str, Any], scratch: Path, room: tuple[int, int]
     ) -> Answer:
-        """Returns what to tell the student if the child did not finish."""
-        busy_at, busy_for = time.monotonic(), 0.0
+        """Returns what to tell the student if the child did not finish.
+
+        Waiting is counted in polls that find the child idle, and not by the clock, which runs on through a pause.
+        """
+        waited, busy_for = 0.0, 0.0
         patience = 2 * self.seconds + 2
         while not (self.given_up and self.given_up.is_set()):
             with suppress(subprocess.TimeoutExpired):
-                status = child.wait(0.02)
+                status = child.wait(POLL_SECONDS)
                 return _stopped(f"Python itself stopped: {signal.strsignal(-status) if status < 0 else 'it exited'}.")
             used, memory = _usage(child.pid)
             if used > busy_for + patience / 50:
-                busy_at, busy_for = time.monotonic(), used
+                waited, busy_for = 0.0, used
+            elif not _waits_for_the_machine(child.pid):
+                waited += POLL_SECONDS
             if used > job["most_seconds"]:
                 return Answer(error=OUT_OF_TIME)
             if memory > (self.megabytes + self.runtime.own_megabytes) << 20:
                 return _stopped("It was stopped for using too much memory.")
             if _overfills(scratch, *room):
                 return _stopped("It was stopped for writing too much to files.")
-            if time.monotonic() > busy_at + patience:
+            if waited > patience:
                 return _stopped("It waited for something that never happened.")
         raise GraderFault("its answer is no longer wanted")
 
@@ -169,6 +174,15 @@ def _usage(pid: int) -> tuple[float, int]:
         return sum(sum(one.cpu_times()[:2]) for one in family), sum(one.memory_info().rss for one in family)
     except psutil.Error:
         return 0, 0
+
+
+def _waits_for_the_machine(pid: int) -> bool:
+    """For a processor or a disk, that is. Only Linux tells this from waiting for anything else."""
+    try:
+        status = psutil.Process(pid).status()
+    except psutil.Error:
+        return False
+    return sys.platform == "linux" and status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:

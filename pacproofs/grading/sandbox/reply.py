@@ -31,6 +31,7 @@ class Reply:
     twice: list[str]  # what it defined both before and after one of those
     lacking: list[str]  # the libraries that it could not import
     chance: bool  # whether it may have drawn random numbers
+    held_up: bool  # whether it may have seen a pause, or load, on the real clock
     output: str
 
 
@@ -46,6 +47,7 @@ class _Message(Record):
     finished: bool = False
     lacking: tuple[str, ...] = ()
     chance: bool = False
+    held_up: bool = False
     output: str = ""
 
 
@@ -67,7 +69,7 @@ def read_reply(lines: list[bytes], calls: Sequence[Mapping[str, Any]], ending: A
     skipped, twice, lacking = (
         [text[:1000] for text in texts[:3]] for texts in (loaded.skipped, loaded.twice, last.lacking)
     )
-    return Reply(answers, loaded.missing, skipped, twice, lacking, last.chance, last.output[:1000])
+    return Reply(answers, loaded.missing, skipped, twice, lacking, last.chance, last.held_up, last.output[:1000])
 
 
 def _answer(call: Mapping[str, Any], message: _Message) -> Answer:

@@ -14,10 +14,13 @@ from .errors import OUT_OF_TIME, describe, doubt
 from .imports import Imports
 from .loading import Loader
 from .names import ignore_case
-from .surroundings import copy_without_modes, fix_chance, replace_terminal
+from .surroundings import copy_without_modes, fix_chance, fix_time, replace_terminal
 
 MOST_ERRORS = 30
 NARROW = "it may count on whole numbers of 64 bits, and this machine's Python has 32"
+# With these, code can read the real clock, or set a limit on it.
+REAL_CLOCKS = ("asyncio", "concurrent", "datetime", "queue", "signal", "threading")
+MOST_LAG = 0.5
 
 
 def main(
@@ -46,6 +49,8 @@ def main(
             shell = start_shell(loader, output)
     imports = Imports(root, clock, job["allowed"], job["stand_ins"])
     fix_chance(job["seed"])
+    fix_time(job["seed"], time)
+    lag = clock.lag()
     if job["in_ipython"]:
         run_cells(shell, path, job["cells"])
     else:
@@ -55,8 +60,9 @@ def main(
     if callable(function):
         _make_calls(job, function, loader, imports, send)
     chance = "numpy.random" in sys.modules or not imports.seen.isdisjoint(("random", "secrets", "uuid"))
+    held_up = clock.lag() - lag > MOST_LAG and not imports.seen.isdisjoint(REAL_CLOCKS)
     printed = output.getvalue().replace(root, "")  # which differs from run to run
-    send(finished=True, output=printed, lacking=[*imports.failed.values()][:3], chance=chance)
+    send(finished=True, output=printed, lacking=[*imports.failed.values()][:3], chance=chance, held_up=held_up)
     finish(0)  # without waiting for the student's threads
 
 

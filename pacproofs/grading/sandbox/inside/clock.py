@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
+from time import time as real_time
 
 GRACE = 1.0  # for code that catches OutOfTime
 
@@ -18,6 +19,10 @@ class Clock:
 
     def now(self) -> float:
         return self.processor_time() - self.excused
+
+    def lag(self) -> float:
+        """It grows while this process does not run, as in a pause or under load."""
+        return real_time() - self.processor_time()
 
     def tick(self, *_: object) -> None:
         """A signal calls this many times a second."""

@@ -8,6 +8,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NoReturn
 
 MOST_OUTPUT = 1000
@@ -60,22 +61,40 @@ def copy_without_modes() -> None:
 
 
 def fix_chance(seed: int) -> None:
-    """Every generator that is given no seed takes one from here, numpy's too. So does one seeded by the date."""
-    source, plain_seed, date = random.Random(seed), random.Random.seed, float(EPOCH + 1000 * seed)
+    """Every generator that is given no seed takes one from here, numpy's too."""
+    source, plain_seed = random.Random(seed), random.Random.seed
 
     def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
         plain_seed(self, source.getrandbits(64) if a is None else a, version)
 
-    def sleep(seconds: float) -> None:
-        nonlocal date
-        date += seconds
-
-    def now() -> float:
-        sleep(0.001)
-        return date
-
     random.Random.seed = seed_or_draw  # type: ignore[method-assign]
     vars(random).update(_urandom=source.randbytes, seed=vars(random)["_inst"].seed)
     vars(os).update(urandom=source.randbytes)
-    vars(time).update(time=now, time_ns=lambda: int(now() * 1e9), sleep=sleep)
     random.seed()
+
+
+def fix_time(seed: int, processor_time: Callable[[], float]) -> None:
+    """The date is the same on every run, and a stopwatch counts processor time. So neither shows a pause or load."""
+    for name in ("threading", "queue"):  # which really wait, and so must take the real stopwatch first
+        import_module(name)
+    date, slept = float(EPOCH + 1000 * seed), 0.0
+
+    def sleep(seconds: float) -> None:
+        nonlocal date, slept
+        date += seconds
+        slept += seconds
+
+    def now() -> float:
+        nonlocal date
+        date += 0.001
+        return date
+
+    def stopwatch() -> float:
+        return processor_time() + slept
+
+    def in_nanoseconds(read: Callable[[], float]) -> Callable[[], int]:
+        return lambda: int(read() * 1e9)
+
+    vars(time)["sleep"] = sleep
+    for name, read in (("time", now), ("monotonic", stopwatch), ("perf_counter", stopwatch)):
+        vars(time).update({name: read, f"{name}_ns": in_nanoseconds(read)})
