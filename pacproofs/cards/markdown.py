@@ -34,8 +34,8 @@ def _parser() -> MarkdownIt:
     return parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
 
 
-def markdown(text: str) -> list[nodes.Node]:
-    return _convert(SyntaxTreeNode(_parser().parse(text)))
+def markdown(text: str, parser: MarkdownIt | None = None) -> list[nodes.Node]:
+    return _convert(SyntaxTreeNode((parser or _parser()).parse(text)))
 
 
 def phrase(text: str) -> list[Part]:
