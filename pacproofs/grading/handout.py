@@ -12,9 +12,9 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from pacproofs.errors import InputError
+from pacproofs.grading import markup
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.kinds.question import points_text
 from pacproofs.grading.starter import ANSWERS, CODE, FORMULAS, LEARNERS, PREVIEW
@@ -58,8 +58,7 @@ def _markdown() -> MarkdownIt:
     def render(latex: str, options: dict[str, Any]) -> str:
         return _mathml(latex, options["display_mode"])
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    return parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=render)
+    return markup.parser(renderer=render)
 
 
 def typeset(paragraphs: Sequence[str]) -> str:
