@@ -21,11 +21,20 @@ def _try(runtime: Runtime) -> Runtime:
     return runtime
 
 
+def _is_offline() -> bool:
+    """As PrairieLearn's containers are. Then there is no network to keep code from."""
+    import psutil
+
+    return all(name == "lo" or not interface.isup for name, interface in psutil.net_if_stats().items())
+
+
 def choose_runtime(*, trust: bool = False, on_platform: bool = False) -> Runtime:
     """The first that works. On a platform the files are root's alone, so another user will do."""
     choices: list[tuple[str, ...]] = [STRICT] if sys.platform == "linux" else []
     if on_platform and os.geteuid() == 0:
-        choices += [("user", "seccomp"), ("user",)]
+        choices += [("user", "seccomp"), ("user", "namespace")]
+        if _is_offline():
+            choices.append(("user",))
     for methods in choices:
         try:
             return _try(Native(methods))

@@ -24,7 +24,7 @@ SET_PARENT_DEATH_SIGNAL, SET_NO_NEW_PRIVILEGES = 1, 38
 SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/sys/devices/system/cpu"]
 
 ALLOW, REFUSE, EQUAL, MASKED_EQUAL = 0x7FFF0000, 0x00050000, 4, 7
-CLONE_THREAD = 0x10000
+CLONE_THREAD, CLONE_NEWNET = 0x10000, 0x40000000
 HARMLESS = """
 read readv pread64 write writev pwrite64 close close_range lseek dup dup2 dup3 pipe pipe2 fsync ftruncate
 stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64
@@ -77,7 +77,9 @@ def confine(methods: list[str], megabytes: int, hidden: list[str]) -> None:
     _limit("NOFILE", 64)
     if sys.platform == "linux":
         _limit("AS", megabytes << 20)
-    if methods == ["user"]:
+    if "namespace" in methods:
+        _libc("unshare", CLONE_NEWNET)
+    if "user" in methods and "seccomp" not in methods:
         _limit("NPROC", 0)  # with no filter on system calls, this is what stops new processes
     if "user" in methods:
         os.setgroups([])
