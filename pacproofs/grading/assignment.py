@@ -17,7 +17,7 @@ from pacproofs.grading.form import write_form
 from pacproofs.grading.kinds import kind_of
 from pacproofs.grading.kinds.question import AS_FLOAT, Question
 from pacproofs.grading.starter import is_ours, starter_files
-from pacproofs.grading.submissions import Contents, list_entries
+from pacproofs.grading.submissions import Contents, list_entries, one_submission
 from pacproofs.grading.work import FORM, Work
 from pacproofs.models import load_model
 from pacproofs.models.loading import running
@@ -43,6 +43,7 @@ class AssignmentFile(Table):
     packages: Annotated[list[Annotated[str, AfterValidator(_package)]], Field(max_length=50)] | None = None
     seconds: Annotated[float, AS_FLOAT, Field(ge=1, le=600)] = 5
     megabytes: int = Field(600, ge=100, le=64_000)
+    minutes: Annotated[int, Field(ge=1, le=40)] | None = None  # for one submission, on a platform
     classes: Classes = Field(default=[])
     definition: list[DefinitionTable] = Field(default=[])
     claim: list[ClaimTable] = Field(default=[])
@@ -70,10 +71,14 @@ class Assignment:
     @cached_property
     def key(self) -> str:
         """It changes with whatever can change a mark, and not with the title, a text or a comment."""
-        words: Any = {"title": True, "text": True, "question": {"__all__": {"text", "visibility"}}}
+        words: Any = {"title": True, "text": True, "minutes": True, "question": {"__all__": {"text", "visibility"}}}
         table = ascii(self.table.model_dump(exclude=words, exclude_defaults=True)).encode()
         by_hand = [content for name, content in self.starter.files.items() if name not in self.made]
         return sha256(b"\0".join([table, *map(Path.read_bytes, self.sources[1:]), *by_hand])).hexdigest()
+
+    def solution(self) -> Contents:
+        folder = self.folder / "solution"
+        return one_submission(folder).read() if folder.exists() else Contents({})
 
     def work(self, contents: Contents) -> Work:
         return Work(contents.files, contents.left_out, self.starter, self.starter.ids)

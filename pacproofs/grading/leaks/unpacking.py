@@ -1,0 +1,121 @@
+"""A file, as the texts that a student could get out of it."""
+
+import bz2
+import gzip
+import html
+import io
+import json
+import lzma
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import IO, Any
+
+from pacproofs.errors import InputError
+from pacproofs.files import decode
+from pacproofs.grading.submissions import UNREADABLE
+
+MOST_NESTING, MOST_FILES, MOST_BYTES = 5, 100_000, 500_000_000
+STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b\x08": gzip.open, b"\xfd7zXZ\0": lzma.open}
+STREAMS |= {b"BZh%d1AY" % level: bz2.open for level in range(1, 10)}
+OTHER_ARCHIVES = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\x28\xb5\x2f\xfd")  # the last is zstd
+# Python's bytecode, a pickle, and a library for Linux, macOS or Windows.
+COMPILED = re.compile(rb"(?s)..\r\n.{12}[c\xe3]|\x80[\x02-\x05]|\x7fELF|\xcf\xfa\xed\xfe|MZ\x90")
+SIGNS_OF_WORK = (b"answer", b"def ", b"lambda", b"points", b"show", b"atoms", b"question")
+PRINTABLE = re.compile(rb"[\t -~\x80-\xf4]{3,}")
+END_OF_LINE = re.compile(r"(?i)<br[^<>]*>|</(p|div|li|tr|row|h\d|w:p|text:p)>")
+
+
+@dataclass(frozen=True)
+class Text:
+    place: str  # the file, and any archives that it is in
+    text: str
+    is_compiled: bool = False
+    data: Any = None  # if it is JSON
+
+
+class Unpacker:
+    """For one file. Raises InputError if it cannot see all that is in it."""
+
+    def __init__(self) -> None:
+        self.files_left, self.bytes_left = MOST_FILES, MOST_BYTES
+
+    def texts(self, place: str, content: bytes, depth: int = 0) -> Iterator[Text]:
+        try:
+            members = self.members(place, content)
+        except (*UNREADABLE, tarfile.TarError) as error:
+            raise InputError(f"it cannot be unpacked ({str(error)[:100]})") from None
+        if members is None:
+            yield from _readings(place, content)
+            return
+        if depth == MOST_NESTING:
+            raise InputError(f"its archives are nested more than {MOST_NESTING} deep")
+        for name, inner in members:
+            yield from self.texts(name, inner, depth + 1)
+
+    def members(self, place: str, content: bytes) -> list[tuple[str, bytes]] | None:
+        """None if it is not an archive."""
+        if content.startswith(OTHER_ARCHIVES):
+            raise InputError("it is packed with 7-Zip, RAR or zstd")
+        if content.startswith(b"PK\x03\x04"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                return [(f"{place}/{info.filename}", self.read(archive.open(info))) for info in archive.infolist()]
+        if content[257:263] in (b"ustar\0", b"ustar "):
+            with tarfile.open(fileobj=io.BytesIO(content)) as tar:
+                files = ((info.name, tar.extractfile(info)) for info in tar if info.isfile())
+                return [(f"{place}/{name}", self.read(file)) for name, file in files if file]
+        for start, unpack in STREAMS.items():
+            if content.startswith(start):
+                return [(place, self.read(unpack(io.BytesIO(content))))]
+        return None
+
+    def read(self, file: IO[bytes]) -> bytes:
+        with file:
+            content = file.read(self.bytes_left + 1)
+        self.files_left -= 1
+        self.bytes_left -= len(content)
+        if self.files_left < 0 or self.bytes_left < 0:
+            raise InputError(f"it unpacks to over {MOST_FILES:,} files or {MOST_BYTES // 10**6} MB")
+        return content
+
+
+def _readings(place: str, content: bytes) -> Iterator[Text]:
+    try:
+        text = decode(content)
+    except InputError:
+        yield from _in_binary(place, content)
+        return
+    if text.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            data = json.loads(text, parse_float=Decimal)
+            yield Text(place, "\n".join(_strings(data)), data=data)
+            return
+    yield Text(place, text)
+    if text.lstrip().startswith("<"):
+        yield Text(place, html.unescape(re.sub(r"<[^<>]*>", "", END_OF_LINE.sub("\n", text))))
+
+
+def _strings(data: Any) -> Iterator[str]:
+    """A notebook keeps the text of a cell, or of its output, as a list of lines."""
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, list) and all(isinstance(line, str) for line in data):
+        yield "\n".join(line.removesuffix("\n") for line in data)
+    elif isinstance(data, list | dict):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from _strings(part)
+
+
+def _in_binary(place: str, content: bytes) -> Iterator[Text]:
+    if COMPILED.match(content):
+        yield Text(place, content.decode(errors="replace"), is_compiled=True)
+    narrow = content.replace(b"\0", b"")  # which makes text of UTF-16 or UTF-32 with no mark at its start
+    if not any(sign in narrow for sign in SIGNS_OF_WORK):
+        return  # or chance alone would put a right answer in a large picture
+    runs = PRINTABLE.findall(content)
+    for lines in (PRINTABLE.findall(narrow), runs, runs[::-1]):  # Vim's swap files have the last line first
+        yield Text(place, b"\n".join(lines).decode(errors="replace"))
