@@ -1,7 +1,8 @@
 """The commands under `assignment`. They import the grader only when they run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING
@@ -54,10 +55,11 @@ def setup() -> None:
 @trust_option
 def check(folder: Path, trust: bool) -> None:
     """Write the starter, and check that the solution gets full marks, and that wrong answers lose some."""
-    from pacproofs.grading.authoring import check_assignment
+    from pacproofs.grading.authoring import check_assignment, check_title
     from pacproofs.grading.grader import make_grader
 
-    _report(check_assignment(make_grader(_up_to_date(folder), trust=trust)))
+    found = _up_to_date(folder)
+    _report(chain(check_title(found), check_assignment(make_grader(found, trust=trust))))
 
 
 def _up_to_date(folder: Path) -> "Assignment":
@@ -83,26 +85,35 @@ def _refuse_failures(findings: Iterable["Finding"]) -> None:
 @folder_argument
 @output_option
 @click.option("--live", is_flag=True, help="Also write the folder 'site': the handout, with 'preview' in the page.")
-def handout(folder: Path, output: Path | None, live: bool) -> None:
+@trust_option
+def handout(folder: Path, output: Path | None, live: bool, trust: bool) -> None:
     """Write what students get: handout.html and starter.zip."""
     from pacproofs.grading.authoring import check_handouts
-    from pacproofs.grading.export import check_folder, for_students
+    from pacproofs.grading.export import for_students
+    from pacproofs.grading.grader import make_grader
+    from pacproofs.grading.leaks.search import Search
+    from pacproofs.grading.outputs import SITE, check_folder, default_output, withdraw_leaks
     from pacproofs.grading.writing import write_file
 
     found = _up_to_date(folder)
-    check_folder(found, output := output or found.folder / "export")
-    _refuse_failures(check_handouts(found))
-    for name, content in for_students(found).items():
-        write_file(output / name, content)
-        click.echo(printable(f"Wrote {output / name}"))
+    output = output or default_output(found)
+    check_folder(found, output, for_autograder=False)
+    search = Search(found, lambda: make_grader(found, trust=trust))
+    _refuse_failures(chain(check_handouts(found), search.in_starter(), withdraw_leaks(search, output)))
+    site: Mapping[str, bytes] = {}
     if live:
         if not find_spec("docutils"):
             raise InputError("--live needs the package docutils; install it with pip")
         from pacproofs.live.handout import live_handout
 
-        for name, content in live_handout(found).items():
-            write_file(output / "site" / name, content)
-        click.echo(printable(f"Wrote {output / 'site'}. Put that folder, and no other, on a web server."))
+        site = live_handout(found)
+    for name, content in for_students(found).items():
+        write_file(output / name, content)
+        click.echo(printable(f"Wrote {output / name}"))
+    for name, content in site.items():
+        write_file(output / SITE / name, content)
+    if site:
+        click.echo(printable(f"Wrote {output / SITE}. Put that folder, and no other, on a web server."))
 
 
 @assignment.command()
@@ -148,11 +159,14 @@ def _line(finding: "Finding") -> str:
 def export(folder: Path, platform: str, output: Path | None, image: str, trust: bool) -> None:
     """Check the assignment, and then write the upload for a platform, and what students get."""
     from pacproofs.grading.authoring import check_assignment
-    from pacproofs.grading.export import check_folder, export
+    from pacproofs.grading.export import export
     from pacproofs.grading.grader import make_grader
+    from pacproofs.grading.leaks.search import Search
+    from pacproofs.grading.outputs import check_folder, default_output, withdraw_leaks
 
     found = _up_to_date(folder)
-    check_folder(found, output := output or found.folder / "export")
+    output = output or default_output(found)
+    check_folder(found, output, for_autograder=True)
     grader = make_grader(found, trust=trust)
-    _refuse_failures(check_assignment(grader))
+    _refuse_failures(chain(check_assignment(grader), withdraw_leaks(Search(found, lambda: grader), output)))
     click.echo(printable("\n".join(export(grader, platform, output, image))))

@@ -9,15 +9,16 @@ from typing import Any
 from pacproofs.claims.claim import Claim
 from pacproofs.errors import InputError
 from pacproofs.files import parse_toml
+from pacproofs.grading import markup
 from pacproofs.grading.answers import text_of
 from pacproofs.grading.assignment import FILE, Assignment, read_assignment
 from pacproofs.grading.grader import Grader
 from pacproofs.grading.handout import typeset
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.kinds.stated import contradicted
+from pacproofs.grading.leaks.search import Search
 from pacproofs.grading.marks import Finding
 from pacproofs.grading.starter import ANSWERS, CODE, STAMP, is_ours
-from pacproofs.grading.submissions import Contents, one_submission
 from pacproofs.grading.work import FORM, Work
 from pacproofs.grading.writing import write_file
 from pacproofs.report import ClaimResult, Verdict
@@ -29,6 +30,11 @@ HOMEWORK = Path(__file__).with_name("homework")
 COSMETIC = {
     *("id", "points", "text", "wrong", "visibility", "function", "says", "weight", "sample", "milestone", "lemmas"),
     *("if_slip", "if_loose", "tolerance", "title", "plain", "sketch", "source", "step", "expect"),
+}
+CANVAS_TOTALS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
+CANVAS_COLUMNS = {
+    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section", "Integration ID"),
+    "Root Account",
 }
 
 
@@ -65,6 +71,19 @@ def check_handouts(assignment: Assignment) -> Iterator[Finding]:
     for question in assignment.questions:
         faults = [*_faults_in_task(question, assignment)]
         yield Finding(not faults, f"{question.table.id}: the starter asks for it", "\n".join(faults))
+    for text in (assignment.table.text, *(part for question in assignment.questions for part in question.task())):
+        for image in markup.images(text):
+            yield Finding(True, f"{image[:80]} is shown as it is typed, and not as a picture", is_note=True)
+
+
+def check_title(assignment: Assignment) -> Iterator[Finding]:
+    """That Canvas takes it for an assignment's column."""
+    title, subject = assignment.title, "Canvas imports marks under its title"
+    cure = "Change `title` in assignment.toml, and the assignment's name on Canvas."
+    if total := CANVAS_TOTALS.search(title):
+        yield Finding(False, subject, f"Canvas drops any column with '{total[0]}' in its heading. {cure}")
+    elif title in CANVAS_COLUMNS:
+        yield Finding(False, subject, f"Canvas has a column of its own called '{title}'. {cure}")
 
 
 def _not_typeset(paragraphs: list[str]) -> Iterator[str]:
@@ -72,6 +91,7 @@ def _not_typeset(paragraphs: list[str]) -> Iterator[str]:
         typeset(paragraphs)
     except InputError as error:
         yield f"text: {error}."
+    yield from (f"text: {fault}." for fault in markup.dropped("\n\n".join(paragraphs)))
 
 
 def _faults_in_task(question: Question[Any], assignment: Assignment) -> Iterator[str]:
@@ -94,12 +114,13 @@ def _letters(text: str) -> str:
 
 
 def check_assignment(grader: Grader) -> Iterator[Finding]:
-    assignment, folder = grader.assignment, grader.assignment.folder / "solution"
-    solution = assignment.work(one_submission(folder).read() if folder.exists() else Contents({}))
+    assignment = grader.assignment
+    solution = assignment.work(assignment.solution())
     for package in assignment.table.packages or ():
         yield Finding(package not in grader.lacking, f"{package} is provided", grader.lacking.get(package, ""))
     yield from _check_trusted(assignment)
     yield from check_handouts(assignment)
+    yield from Search(assignment, lambda: grader).in_starter()
     for question in assignment.questions:
         yield from _check_marking(grader, question, solution)
     yield from _public(assignment)

@@ -1,18 +1,18 @@
 """The uploads for Gradescope and PrairieLearn. Neither holds the solution."""
 
-import html
 import json
+import re
 import shutil
 import sys
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
-from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.grader import Grader
 from pacproofs.grading.handout import handout
-from pacproofs.grading.platforms import MOST_SECONDS, held_back, seconds_needed
+from pacproofs.grading.kinds.question import points_text
+from pacproofs.grading.platforms import held_back, seconds_needed, time_limit
+from pacproofs.grading.question_uuid import question_uuid
 from pacproofs.grading.sandbox.packages import pinned
 from pacproofs.grading.wheel import wheel, wheel_name
 from pacproofs.grading.writing import write_file, zipped
@@ -23,6 +23,9 @@ Files = Mapping[str, bytes]
 PYTHON = "{}.{}".format(*max((3, 13), sys.version_info[:2]))
 DECIDE_MARKS = ("z3-solver", "hypothesis", "mpmath", "numpy", "ipython")
 GRADESCOPE_MEGABYTES, GRADER_MEGABYTES = 768, 160
+STARTER, HANDOUT = "starter.zip", "handout.html"
+# PrairieLearn writes a file's name into a link as it stands, and offers no folders.
+PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 
 
 def _installation(grader: Grader) -> dict[str, bytes]:
@@ -50,37 +53,41 @@ def _graded_by(assignment: Assignment) -> dict[str, bytes]:
 
 def gradescope(grader: Grader) -> tuple[Files, list[str]]:
     assignment, scripts = grader.assignment, {name: _template(name) for name in ("setup.sh", "run_autograder")}
-    steps = ["Upload gradescope.zip as the autograder."]
-    if held := held_back(assignment, "gradescope"):
+    by_hand = [question.table for question in assignment.questions if question.needs_a_person]
+    points = assignment.points - sum(table.points for table in by_hand)
+    steps = [f"Upload gradescope.zip as the autograder, and give the autograder {points_text(points)}."]
+    if by_hand:
+        listed = ", ".join(f"{table.id} ({points_text(table.points)})" for table in by_hand)
+        steps.append(f"Enable manual grading, and add to the assignment's outline: {listed}.")
+    if held := [question.table.id for question in held_back(assignment) if not question.needs_a_person]:
         steps.append(f"Until you release the marks, students see only how these were read: {', '.join(held)}.")
     if (megabytes := assignment.table.megabytes + GRADER_MEGABYTES) > GRADESCOPE_MEGABYTES:
         steps.append(f"Give its container at least {megabytes} MB; it has {GRADESCOPE_MEGABYTES} by default.")
+    seconds = time_limit(assignment, "gradescope")
+    steps.append(f"Set its timeout to {seconds // 60} minutes or more.")
+    if seconds_needed(assignment) > seconds:
+        steps.append(
+            "Questions that it does not reach by then go to review. `minutes` in assignment.toml gives up to 40."
+        )
     return {"gradescope.zip": zipped({**scripts, **_installation(grader), **_graded_by(assignment)})}, steps
 
 
-def prairielearn(grader: Grader, image: str) -> tuple[Files, list[str]]:
+def prairielearn(grader: Grader, image: str, uuid: str) -> tuple[Files, list[str]]:
     assignment = grader.assignment
-    starter = assignment.starter.files
+    starter, seconds = assignment.starter.files, time_limit(assignment, "prairielearn")
     info = {
-        # The same on every export of this folder, and different for any other.
-        "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, assignment.folder.resolve().as_uri())),
+        "uuid": uuid,
         "title": assignment.title,
         "topic": "Learning theory",
         "type": "v3",
         "singleVariant": True,
         "gradingMethod": "External",
-        "externalGradingOptions": {
-            "image": image,
-            "entrypoint": "/grade/tests/run.sh",
-            "timeout": min(seconds_needed(assignment), MOST_SECONDS),
-        },
+        "externalGradingOptions": {"image": image, "entrypoint": "/grade/tests/run.sh", "timeout": seconds},
     }
-    if any("/" in name for name in starter):  # which the page cannot offer
-        starter = {"starter.zip": zipped(starter)}
+    if not all(map(PLAIN_NAME.fullmatch, starter)):
+        starter = {STARTER: zipped(starter)}
     starter = {**_handout(assignment), **starter}
-    # The page is a Mustache template, so braces are escaped as well.
-    names = [html.escape(name).replace("{", "&#123;") for name in starter]
-    downloads = "".join(f'    <li><pl-file-download file-name="{name}"></pl-file-download></li>\n' for name in names)
+    downloads = "".join(f'    <li><pl-file-download file-name="{name}"></pl-file-download></li>\n' for name in starter)
     question = {
         "info.json": json.dumps(info, indent=2).encode(),
         "question.html": _template("question.html").replace(b"DOWNLOADS\n", downloads.encode()),
@@ -93,48 +100,52 @@ def prairielearn(grader: Grader, image: str) -> tuple[Files, list[str]]:
     }
     steps = [
         f"Build prairielearn-image/ for linux/amd64, and push it as {image}.",
-        "Copy prairielearn/ into your course's questions/. Then sync the course, and the image, on its Sync page.",
+        "Put prairielearn/ in your course's questions/, in place of any earlier copy. Then sync the course, and the "
+        "image, on its Sync page.",
     ]
-    if held := held_back(assignment, "prairielearn"):
-        later = sum(question.table.points for question in assignment.questions if question.table.id in held)
+    if held := held_back(assignment):
+        later = sum(question.table.points for question in held)
         steps += [
-            f"Its score leaves out {', '.join(held)}. Give the question {assignment.points - later:g} autoPoints and "
-            f"{later:g} manualPoints.",
+            f"Its score leaves out {', '.join(question.table.id for question in held)}. Give the question "
+            f"{assignment.points - later:g} autoPoints and {later:g} manualPoints.",
             "To release those marks, run `pacproofs grade` on its files_for_manual_grading.zip, and upload the sheet.",
         ]
+    if max(seconds_needed(assignment), 60 * (assignment.table.minutes or 0)) > seconds:
+        steps.append(
+            f"A run there has {seconds // 60} minutes. One that takes longer gets no score, and costs no attempt."
+        )
     return files, steps
 
 
 def _handout(assignment: Assignment) -> Files:
     """A starter that was written by hand may have its tasks in it, and then there is none."""
     has_texts = any(question.table.text.strip() for question in assignment.questions)
-    return {"handout.html": handout(assignment)} if has_texts else {}
+    return {HANDOUT: handout(assignment)} if has_texts else {}
 
 
 def for_students(assignment: Assignment) -> Files:
-    return {"starter.zip": zipped(assignment.starter.files), **_handout(assignment)}
-
-
-def check_folder(assignment: Assignment, folder: Path) -> None:
-    if folder.resolve().is_relative_to((assignment.folder / "starter").resolve()):
-        raise InputError(f"{folder}: students get this folder; export somewhere else")
+    return {STARTER: zipped(assignment.starter.files), **_handout(assignment)}
 
 
 def export(grader: Grader, platform: str, folder: Path, image: str) -> list[str]:
     """Returns what it wrote, and what to do with it."""
-    made, steps = gradescope(grader) if platform == "gradescope" else prairielearn(grader, image)
-    files = {**made, **for_students(grader.assignment)}
-    if platform == "prairielearn":  # a file that has left the starter must not still be given out
+    assignment = grader.assignment
+    if platform == "gradescope":
+        made, steps = gradescope(grader)
+    else:
+        made, steps = prairielearn(grader, image, question_uuid(assignment, folder))
+        # A file that has left the starter must not still be given out.
         for name in ("clientFilesQuestion", "tests/assignment"):
             shutil.rmtree(folder / "prairielearn" / name, ignore_errors=True)
         for old in (folder / "prairielearn-image").glob("pacproofs-*.whl"):
             old.unlink()
+    public = for_students(assignment)
+    files = {**made, **public}
     for name, content in files.items():
         write_file(folder / name, content)
         if content.startswith(b"#!"):
             (folder / name).chmod(0o755)
-    if seconds_needed(grader.assignment) > MOST_SECONDS:
-        steps.append(f"A run there has {MOST_SECONDS // 60} minutes. Questions that it does not reach go to review.")
-    if grader.assignment.table.packages is None and any(q.runs_code for q in grader.assignment.questions):
-        steps.append("Students can import numpy there. To give them more, list `packages` in assignment.toml.")
+    if assignment.table.packages is None and any(question.runs_code for question in assignment.questions):
+        steps.append("Students can import numpy. To give them more, list `packages` in assignment.toml.")
+    steps.append(f"Give students only {' and '.join(public)}. The autograder holds the key.")
     return [*dict.fromkeys(f"Wrote {folder / name.partition('/')[0]}" for name in files), *steps]

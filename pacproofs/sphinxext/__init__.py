@@ -10,7 +10,7 @@ from sphinx.ext.mathjax import MATHJAX_URL
 from sphinx.util.typing import ExtensionMetadata
 
 from pacproofs.live.runtime import STATIC
-from pacproofs.sphinxext import directives, links, runtime, tools, tracking, writers
+from pacproofs.sphinxext import directives, handout, links, runtime, tools, tracking, writers
 
 HERE = Path(__file__).parent
 DIRECTIVES = {
@@ -26,7 +26,7 @@ DIRECTIVES = {
     "pac-calculator": tools.CalculatorDirective,
     "pac-rectangles": tools.RectanglesDirective,
     "pac-stepper": tools.StepperDirective,
-    "pac-handout": tools.HandoutDirective,
+    "pac-handout": handout.HandoutDirective,
     "pac-exercise": tools.ExerciseDirective,
 }
 # A piece of a formula is no stop for the Tab key, and mathematics from a link cannot make links or styles.
@@ -47,7 +47,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_latex_package("pacproofs")
     app.connect("config-inited", _add_assets)
     app.connect("html-page-context", _add_search_script)
-    for part in (tracking, links, writers, runtime):
+    for part in (tracking, links, writers, runtime, handout):
         part.connect(app)
     return {"version": version("pacproofs"), "env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}
 

@@ -1,6 +1,5 @@
 """The directives for what the reader can work. Without `pacproofs_live`, each shows only what needs no checker."""
 
-from pathlib import Path
 from typing import ClassVar
 
 from docutils import nodes
@@ -8,13 +7,9 @@ from docutils.parsers.rst import directives
 
 from pacproofs.calculator.values import read_values
 from pacproofs.cards.elements import box, folded, formula, line
-from pacproofs.cards.markdown import markdown
 from pacproofs.errors import InputError, suggest
 from pacproofs.formula.resolve import Scope
-from pacproofs.grading.assignment import read_assignment
-from pacproofs.grading.kinds.question import points_text
-from pacproofs.grading.writing import zipped
-from pacproofs.live import calculator, checker, exercises, preview, rectangles, steppers
+from pacproofs.live import calculator, checker, exercises, rectangles, steppers
 from pacproofs.sphinxext.base import Directive, reliable
 from pacproofs.sphinxext.directives import MANY, read_pairs
 from pacproofs.sphinxext.results import project
@@ -102,25 +97,3 @@ class ExerciseDirective(Directive):
         worked = folded("Solution", line(formula(solution, Scope({})), ". ", *why), kind="screen")
         entry = [exercises.answer_form(question, list(given))] if self.config.pacproofs_live else []
         return [box("exercise", *self.parse_content_to_nodes(), *entry, worked)]
-
-
-class HandoutDirective(Directive):
-    """The questions of the assignment in the folder named, its starter, and `preview`."""
-
-    required_arguments = 1
-    final_argument_whitespace = True
-
-    def build(self) -> list[nodes.Node]:
-        assignment = read_assignment(Path(self.env.relfn2path(self.arguments[0])[1]))
-        for path in (*assignment.sources, *assignment.folder.glob("starter/**/*.*")):
-            self.env.note_dependency(path)
-        starter = assignment.starter.files
-        shown = [
-            *markdown(assignment.table.text),
-            line("Start from ", self.download("starter.zip", zipped(starter)), "."),
-        ]
-        for question in assignment.questions:
-            title = line(f"Question {question.table.id} ({points_text(question.table.points)})", kind="title")
-            skeleton = nodes.literal_block(question.skeleton(), question.skeleton(), language="none")
-            shown.append(box("claim", title, *markdown("\n\n".join(question.task())), skeleton))
-        return [*shown, *([preview.preview_form(starter)] if self.config.pacproofs_live else [])]

@@ -8,13 +8,16 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from files import notebook
 from submissions import SOLUTION
 
 import pacproofs
+from pacproofs.grading import platforms
 from pacproofs.grading.sandbox import choice, parent
+from pacproofs.grading.sandbox.reply import NotStarted
 from pacproofs.grading.sandbox.runtime import STRICT, Native
 from pacproofs.grading.sandbox.wasm import Wasm, set_up
 
@@ -98,9 +101,69 @@ def test_confined_as_an_ordinary_user():
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="only root can switch user")
-@pytest.mark.parametrize(("methods", "more"), [(["user", "seccomp"], set()), (["user"], {"reach the listener"})])
+@pytest.mark.parametrize(
+    ("methods", "more"),
+    [(["user", "seccomp"], set()), (["user", "namespace"], set()), (["user"], {"reach the listener"})],
+)
 def test_a_platform_without_landlock_switches_user(methods, more):
+    if "namespace" in methods and subprocess.run(["unshare", "--net", "true"], check=False).returncode:
+        pytest.skip("this container may not make a namespace")
     assert what_works(methods, python=SYSTEM_PYTHON) == {"use its scratch folder", *more}
+
+
+@pytest.fixture
+def on_platform(small, monkeypatch):
+    """Grades the text in a copy of a platform's folders, on a kernel that has only the methods given."""
+    paths = subprocess.check_output([SYSTEM_PYTHON, "-c", "import sys; print(*sys.path)"], text=True).split()
+    monkeypatch.setattr("pacproofs.grading.sandbox.runtime._libraries", lambda: paths)
+    monkeypatch.setattr("deno.find_deno_bin", lambda: open(small / "no deno"))  # noqa: SIM115
+
+    def on_platform(platform, methods, text, secret="secret"):
+        def only_these(runtime):
+            if not methods >= {*runtime.methods}:
+                raise NotStarted
+            return Native(runtime.methods, SYSTEM_PYTHON)
+
+        monkeypatch.setattr(choice, "_try", only_these)
+        with tempfile.TemporaryDirectory() as name:
+            (root := Path(name)).chmod(0o755)
+            assignment, student = (root / folder for folder in platforms.FOLDERS[platform])
+            shutil.copytree(small, assignment)
+            for path, content in {student / "a.py": f"ROOT = {name!r}\n{text}", root / secret: "HELD BACK"}.items():
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(content)
+            platforms.run(platform, root)
+            return (root / "results/results.json").read_text()
+
+    return on_platform
+
+
+@pytest.mark.skipif(not IS_ROOT, reason="only root can switch user")
+@pytest.mark.parametrize(
+    ("platform", "secret"),
+    [
+        ("gradescope", "submission_metadata.json"),
+        ("gradescope", "results/stdout"),
+        ("prairielearn", "data/data.json"),
+        ("prairielearn", "serverFilesCourse/key.txt"),
+    ],
+)
+def test_without_landlock_code_reads_nothing_that_the_platform_put_there(on_platform, monkeypatch, platform, secret):
+    text = f"def learn_conjunction(*args):\n    print(open(ROOT + '/{secret}').read())"
+    results = on_platform(platform, {"user", "seccomp"}, text, secret)
+    assert ("HELD BACK" in results, "PermissionError" in results) == (False, True)
+    monkeypatch.setattr(platforms, "_close_to_others", lambda root: [])
+    assert "HELD BACK" in on_platform(platform, {"user", "seccomp"}, text, secret)
+
+
+@pytest.mark.skipif(not IS_ROOT, reason="only root can switch user")
+@pytest.mark.parametrize(("is_online", "name", "score"), [(False, "code", 3), (True, "code (needs review)", 0)])
+def test_code_that_cannot_be_kept_from_a_network_is_not_run(on_platform, monkeypatch, is_online, name, score):
+    interfaces = {"lo": SimpleNamespace(isup=True), "eth0": SimpleNamespace(isup=is_online)}
+    monkeypatch.setattr("psutil.net_if_stats", lambda: interfaces)
+    monkeypatch.setitem(parent.INSIDE, "inside/confine.py", parent.INSIDE["inside/confine.py"] + b"CREATE_RULESET = -1")
+    *_, test = json.loads(on_platform("gradescope", {"user"}, SOLUTION))["tests"]
+    assert (test["name"], test["score"]) == (name, score)
 
 
 CALL = {"points": [], "labels": [], "sizes": [], "queries": [[0]]}

@@ -11,6 +11,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from importlib.metadata import version
 from pathlib import Path
+from uuid import NAMESPACE_URL, uuid5
 
 import pytest
 from files import notebook, unzipped
@@ -99,3 +100,24 @@ def test_at_a_platforms_deadline_the_rest_goes_to_review(grader, hand_in):
     files = {"answers.toml": ANSWERS, **edit(POSITIVES, "    while True: pass\n")}
     graded = replace(grader, deadline=time.monotonic() + 0.5).grade(one_submission(hand_in(files)))
     assert {question.status for question in graded.questions} == {"review"}
+
+
+def test_the_questions_uuid_moves_with_its_folder_and_a_copy_gets_another(run, small, tmp_path):
+    def exported(folder):
+        assert run("assignment", "export", folder, "--to", "prairielearn").exit_code == 0
+        return json.loads((folder / "export/prairielearn/info.json").read_text())["uuid"]
+
+    first = exported(small)
+    assert first == str(uuid5(NAMESPACE_URL, small.as_uri()))  # as version 0.2 has it
+    shutil.rmtree(small / "export")
+    moved = small.rename(tmp_path / "renamed")
+    assert exported(moved) == first
+    assert exported(shutil.copytree(moved, tmp_path / "next-week")) != first
+    (moved / "prairielearn-uuid.txt").unlink()  # which version 0.2 did not write
+    assert exported(moved) == first
+
+
+def test_a_name_that_prairielearn_cannot_link_to_goes_in_a_zip(run, small, write):
+    write("1", 'small/starter/data #1 "new".csv')
+    run("assignment", "export", small, "--to", "prairielearn")
+    assert os.listdir(small / "export/prairielearn/clientFilesQuestion") == ["starter.zip"]

@@ -6,9 +6,11 @@ import doctest
 import json
 import re
 import shutil
+import time
 import tomllib
 import types
 from html.parser import HTMLParser
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ import pacproofs
 from pacproofs.grading import platforms
 from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.authoring import HOMEWORK, check_handouts
+from pacproofs.grading.handout import typeset
 from pacproofs.grading.kinds import KINDS
 from pacproofs.grading.work import FORM
 
@@ -143,6 +146,8 @@ def test_helpers_may_stand_beside_a_written_starter_and_a_hand_written_one_is_ke
         ("eps = 0.1,", "eps = 0.2,", "its text says 0.1"),
         ("Say why.", "(9 points) Say why.", "the question has 10"),
         (r"\frac{x}{2}", r"\frac{x}{", "check its braces"),
+        (r"\frac{x}{2}", r"5% x", r"write \%"),
+        ("Say why.", r"a | b\n--|--\n$|H|$ | c", "more cells"),
         (r"\frac{x}{2}", r"\fraq{x}{2}", r"replace \fraq"),
     ],
 )
@@ -168,12 +173,50 @@ def test_the_handout_typesets_mathematics_and_text_stays_text(run, week, change)
     text = r"<script>a</script> $\text{<img src=b>} \href{c}{d} \style{color:red}{e}$ [f](javascript:g) ![h](i.png)"
     change(week / "assignment.toml", '"Say why."', f"'{text}'")
     assert run("assignment", "handout", week).exit_code == 0
-    page = Tags((week / "export/handout.html").read_text().replace('<a href="i.png">', ""))
+    page = Tags((week / "export/handout.html").read_text())
     assert {"math", "mfrac"} <= page.names
     assert not page.names & {"script", "img", "href", "style", "src"}
     assert all(
         words in page.text for words in ("Week <2>", "alone, for $5 or $10.", "(b) blue", "<script>a", "20 points")
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2*3*4", "a*b*c", "2**n*3**n", "2**n + 3**n", "(a+b)*(c+d)*(e)", "x_1 + x_2", "(a)_i + (b)_j", "a * b * c"),
+        *("h^*, c^*, and (h^*)", "(*) and (*)", "ε*δ*m", "|H|*|X|*2", "__init__ and __name__", "h[i](x)", "f(*a, *b)"),
+        *("![a *b*](c.png)", "![a](https://example.org/c.png)", "[the data](data.csv)"),
+    ],
+)
+def test_what_is_not_markup_is_shown_as_it_is_written(run, week, change, text):
+    change(week / "assignment.toml", "Say why.", f"Say {text} now.")
+    assert run("assignment", "handout", week).exit_code == 0
+    page = Tags((week / "export/handout.html").read_text())
+    assert (f"Say {text} now." in page.text, page.names & {"a", "em", "strong", "img"}) == (True, set())
+    assert f"Say {text} now." in unzipped(week / "export/starter.zip")["answers.toml"]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("*real emphasis*, _too_ (**yes**)", "<em>real emphasis</em>, <em>too</em> (<strong>yes</strong>)"),
+        ("*so 2*3*4 is* the *k*th", "<em>so 2*3*4 is</em> the <em>k</em>th"),
+        ("***both*** “*non*-empty”", "<em><strong>both</strong></em> “<em>non</em>-empty”"),
+        ("[a](https://example.org)", '<a href="https://example.org">a</a>'),
+    ],
+)
+def test_emphasis_and_links_to_the_web_still_work(text, shown):
+    assert typeset([text]) == f"<p>{shown}</p>\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "status"), [("HW 3: Final Score", 1), ("Current Points (1)", 1), ("Section", 1), ("Final exam", 0)]
+)
+def test_check_finds_a_title_that_canvas_would_drop(run, week, change, title, status):
+    change(week / "assignment.toml", "Week <2>", title)
+    result = run("assignment", "check", week)
+    assert (result.exit_code, result.stdout.count("FAILED Canvas")) == (status, status)
 
 
 @pytest.mark.parametrize("text", [r"$\frac{1}{2}$ \N", '"""; import os; """ \\', 'It ends in "'])
@@ -285,7 +328,36 @@ def test_until_release_a_platform_shows_the_same_for_a_right_and_a_wrong_fixed_a
         ("q1.b", 0),
         ("m", 0),
     ]
-    assert (graded["score"], sum(test["max_score"] for test in graded["tests"])) == (4, 20)
+    assert (graded["score"], sum(test["max_score"] for test in graded["tests"])) == (4, 10)
+
+
+@pytest.mark.parametrize("why", [WHY, ""])
+def test_gradescope_is_left_to_mark_a_manual_question(run, results, week, why):
+    graded = results("gradescope", SOLVED + why)
+    assert {test.get("status") for test in graded["tests"]} == {"passed", None}
+    assert (graded["score"], "review" in graded["output"], "why" in graded["output"]) == (10, False, True)
+    printed = run("assignment", "export", week, "--to", "gradescope").stdout
+    assert ("the autograder 10 points" in printed, "outline: why (10 points)" in printed) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("minutes", "platform", "seconds"),
+    [("", "gradescope", 600), ("minutes = 40", "gradescope", 2400), ("minutes = 40", "prairielearn", 600)],
+)
+def test_the_assignment_decides_the_time_limit(run, results, week, change, monkeypatch, minutes, platform, seconds):
+    key = read_assignment(week).key
+    change(week / "assignment.toml", "title =", f"{minutes}\ntitle =")
+    assert f"{seconds // 60} minutes" in run("assignment", "export", week, "--to", platform).stdout
+    assert read_assignment(week).key == key
+
+    def after(elapsed):
+        times = chain([time.monotonic() - elapsed], iter(time.monotonic, None))
+        monkeypatch.setattr(platforms, "time", types.SimpleNamespace(monotonic=times.__next__))
+        return results(platform, SOLVED)
+
+    assert after(seconds - 120)["score"] == (10 if platform == "gradescope" else 1)
+    late = after(seconds - 20)
+    assert "Not final" in late["output"] if platform == "gradescope" else late["gradable"] is False
 
 
 def test_each_question_can_choose_when_its_mark_is_shown(results, week, change):

@@ -8,11 +8,8 @@ echo '{"gradable": false, "format_errors": ["The grader did not finish. This cos
   >"$root/results/.unfinished"
 mv "$root/results/.unfinished" "$root/results/results.json"
 
-# The platform reads these folders afterwards as their owner, so they are opened again at the end.
-private=("$root/tests" "$root/student" "$root/results")
-[ -d "$root/data" ] && private+=("$root/data")
-trap 'chmod go+rX "${private[@]}"' EXIT
-chmod go-rwx "${private[@]}"
+# The grader closes these folders to other users. The platform reads them afterwards, even if the grader was killed.
+trap 'chmod go+rX "$root"/*' EXIT
 
 cd / && python3 -I -m pacproofs.grading.platforms prairielearn "$root"
 exit 0

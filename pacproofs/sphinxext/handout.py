@@ -1,0 +1,83 @@
+"""The directive that publishes an assignment. It shows nothing of one that would give marks away."""
+
+import glob
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from pacproofs.cards.elements import box, line
+from pacproofs.cards.markdown import markdown
+from pacproofs.errors import InputError
+from pacproofs.grading import markup
+from pacproofs.grading.assignment import FILE, Assignment, read_assignment
+from pacproofs.grading.export import STARTER
+from pacproofs.grading.grader import make_grader
+from pacproofs.grading.kinds.question import points_text
+from pacproofs.grading.leaks.search import Search
+from pacproofs.grading.writing import zipped
+from pacproofs.live import preview
+from pacproofs.sphinxext.base import Directive
+
+LINKS = rf"{markup.WEB}|[^:#]+\.(md|rst)(#|$)"  # and to the project's own pages
+PRIVATE = (FILE, "solution", "grades", "overrides.csv", "export/gradescope.zip", "export/prairielearn")
+
+
+class HandoutDirective(Directive):
+    """The questions of the assignment in the folder named, its starter, and `preview`."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def build(self) -> list[nodes.Node]:
+        assignment = read_assignment(Path(self.env.relfn2path(self.arguments[0])[1]))
+        folder = assignment.folder
+        for path in (*assignment.sources, *folder.glob("starter/**/*"), *folder.glob("solution/**/*")):
+            self.env.note_dependency(path)
+        self.refuse_leaks(assignment)
+        starter, parser = assignment.starter.files, markup.parser(LINKS)
+        shown = [
+            *markdown(assignment.table.text, parser),
+            line("Start from ", self.download(STARTER, zipped(starter)), "."),
+        ]
+        for question in assignment.questions:
+            title = line(f"Question {question.table.id} ({points_text(question.table.points)})", kind="title")
+            skeleton = nodes.literal_block(question.skeleton(), question.skeleton(), language="none")
+            shown.append(box("claim", title, *markdown("\n\n".join(question.task()), parser), skeleton))
+        if self.config.pacproofs_live:
+            shown.append(preview.preview_form(starter))
+        return shown
+
+    def refuse_leaks(self, assignment: Assignment) -> None:
+        findings = Search(assignment, lambda: make_grader(assignment)).in_starter()
+        if failed := [f"FAILED {one.subject}: {one.detail}" for one in findings if not one.ok]:
+            raise InputError("\n".join([f"{assignment.folder} is not shown, since it fails its check.", *failed]))
+
+
+def connect(app: Sphinx) -> None:
+    app.connect("config-inited", _exclude_keys)
+    app.connect("build-finished", _delete_old_starters)
+
+
+def _exclude_keys(app: Sphinx, config: Config) -> None:
+    """Sphinx would make pages of the notes in solution/, and copy an assignment that is among the static files."""
+    roots = [app.srcdir, *(app.confdir / path for path in (*config.html_static_path, *config.html_extra_path))]
+    patterns: list[str] = []
+    for root in map(Path, roots):
+        for file in root.rglob(FILE):
+            private = ((file.parent / name).relative_to(root).as_posix() for name in PRIVATE)
+            patterns += map(glob.escape, private)
+    at_the_top = [f"./{pattern}" for pattern in patterns]  # as Sphinx spells them when it copies a folder
+    config.exclude_patterns = [*config.exclude_patterns, *patterns, *at_the_top]
+
+
+def _delete_old_starters(app: Sphinx, error: Exception | None) -> None:
+    """Sphinx never deletes a download, so one that no page offers any more could still be fetched."""
+    offered = {(app.srcdir / source).resolve(): name for source, (_, name) in app.env.dlfiles.items()}
+    downloads = app.outdir / "_downloads"
+    kept = {*offered, *((downloads / name).resolve() for name in offered.values())}
+    for folder in (downloads, app.doctreedir / "downloads"):
+        for path in folder.rglob(STARTER):
+            if path.resolve() not in kept:
+                path.unlink()
