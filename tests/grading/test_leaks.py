@@ -252,3 +252,14 @@ def test_sphinx_publishes_no_key_and_keeps_no_old_starter(small, write, change, 
     done = build()
     assert (done.returncode, "starter/answers.toml" in done.stderr, "marks on m." in done.stderr) == (1, True, True)
     assert not list((tmp_path / "out").rglob("starter.zip"))
+
+
+@pytest.mark.parametrize("example", ["pac", "vc"])
+def test_a_sound_starter_of_other_questions_is_not_taken_for_a_leak(run, tmp_path, change, example):
+    new_assignment(folder := tmp_path / example, example)
+    put(folder / "starter", {"options.txt": "halving\n$2$\n$4$\n"})
+    assert run("assignment", "handout", folder).exit_code == 0
+    change(folder / "assignment.toml", "points = 10", "points = 11")
+    change(folder / "assignment.toml", 'function = "', 'function = "my_')
+    result = run("assignment", "handout", folder)
+    assert (result.exit_code, "deleted" in result.stdout) == (0, False)

@@ -140,9 +140,11 @@ class AnswerFinder:
 
     def is_given(self, name: str, line: str) -> bool:
         """Whether it is a part of the task, as an option or `n = 3` is."""
+        question = self.questions[name]
         variable, equals, _ = line.partition("=")
-        sets_a_value = bool(equals) and variable.strip() in self.questions[name].values
-        return sets_a_value or (len(line.split()) > 1 and loosely(line) in self.public_words)
+        sets_a_value = bool(equals) and variable.strip() in question.values
+        is_option = loosely(line) in map(loosely, getattr(question.table, "options", ()))
+        return sets_a_value or is_option or (len(line.split()) > 1 and loosely(line) in self.public_words)
 
     def is_telling(self, value: str, digits: int) -> bool:
         """Whether it has so many significant digits that it is hardly there by chance."""

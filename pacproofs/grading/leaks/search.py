@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import FILE, Assignment
+from pacproofs.grading.form import read_form
 from pacproofs.grading.grader import Grader
 from pacproofs.grading.kinds.code import CodeQuestion
 from pacproofs.grading.kinds.question import Question
@@ -19,6 +20,7 @@ from pacproofs.grading.marks import Finding, Mark
 from pacproofs.grading.sandbox.parent import Code, Sandbox
 from pacproofs.grading.sandbox.runtime import STRICT, Native
 from pacproofs.grading.starter import ANSWERS, CODE
+from pacproofs.grading.work import FORM
 
 QUESTIONS = re.compile(r"(?m)^[ \t#]*(\[\[ *question *\]\]|question *= *\[)")
 KIND = re.compile(r"""\bkind *= *["']""")
@@ -62,10 +64,8 @@ class Search:
     def leaks(self, files: Mapping[str, bytes]) -> Iterator[Leak]:
         texts: list[Text] = []
         for name, content in files.items():
-            if content in self.assignment.made.values():
-                continue
             try:
-                texts += Unpacker().texts(name, content)
+                texts += Unpacker(self.is_public).texts(name, content)
             except InputError as error:
                 yield Leak(name, "", f"It cannot be checked, since {error}; put its files there unpacked, or in a zip.")
         found: list[Leak] = []
@@ -74,6 +74,18 @@ class Search:
         yield from found
         if texts:
             yield from self.copies(texts, found)
+
+    def is_public(self, place: str, content: bytes) -> bool:
+        """Whether it was written from the questions. The file for `preview` has no room for a key, however old."""
+        if content in self.assignment.made.values():
+            return True
+        if not place.endswith(FORM):
+            return False
+        try:
+            read_form(content)
+        except InputError:
+            return False
+        return True
 
     def in_compiled(self, text: Text) -> Iterator[Leak]:
         for question in self.code_questions:
@@ -160,6 +172,6 @@ def _judged(place: str, question: str, mark: Mark, fault: bool) -> Iterator[Leak
 def _finding(folder: str, place: str, leaks: list[Leak]) -> Finding:
     lines = [leak.fault for leak in leaks if leak.fault]
     if answered := [leak.question for leak in leaks if not leak.fault]:
-        cure = "Move it to solution/, and a blank one is written" if place in (ANSWERS, CODE) else "Take the file out"
+        cure = "Move it out, and a blank one is written" if place in (ANSWERS, CODE) else "Take the file out"
         lines.append(f"It holds what earns marks on {', '.join(answered)}. {cure}; or delete those answers from it.")
     return Finding(False, f"{folder}/{place} gives nothing away", "\n".join(lines))

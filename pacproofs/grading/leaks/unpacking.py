@@ -41,10 +41,13 @@ class Text:
 class Unpacker:
     """For one file. Raises InputError if it cannot see all that is in it."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_public: Callable[[str, bytes], bool]) -> None:
+        self.is_public = is_public
         self.files_left, self.bytes_left = MOST_FILES, MOST_BYTES
 
     def texts(self, place: str, content: bytes, depth: int = 0) -> Iterator[Text]:
+        if self.is_public(place, content):
+            return
         try:
             members = self.members(place, content)
         except (*UNREADABLE, tarfile.TarError) as error:
