@@ -18,6 +18,7 @@ HEADING = re.compile(
 PLAIN_HEADING = re.compile(r"\s*\[+[\w.-]+\]+\s*(#.*)?")  # even a text that lacks its closing quotes ends there
 ANSWER = re.compile(r"(?i)^answer\s*[=:]\s*")
 INNER = re.compile(r"(?i)\.(steps?|let|atoms?)\b.*")  # any other dot is part of a question's id
+FENCED = re.compile(r"(?s)\A```\w* *\n(.*\n)```\s*\Z")  # a whole file that was pasted from Markdown
 TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’", "'"), "\xa0": " ", "\ufeff": None})
 
 
@@ -62,6 +63,7 @@ def read_answers(name: str, content: bytes) -> list[Written]:
         text = decode(content)
     except InputError as error:
         return [Written(name, "", problem=str(error))]
+    text = FENCED.sub(r"\n\1", text)
     with suppress(InputError):
         return _tables(name, text)
     sections = _sections(text)

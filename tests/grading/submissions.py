@@ -320,6 +320,7 @@ RIGHT = {
     "the first hard concept, as a list": edit(
         CHOOSE, "    return next(list(c.values()) for c in concepts if 7 * failures(c) >= len(points) ** m)"
     ),
+    "answers pasted from Markdown": {"answers.toml": f"```toml\n{ANSWERS}```\n"},
     "files in UTF-16": {"answers.toml": ANSWERS.encode("utf-16"), "solution.py": SOLUTION.encode("utf-16")},
     "files in cp1252": {
         "answers.toml": ANSWERS.replace("2*n/eps *", "2*n/eps ×").encode("cp1252"),
