@@ -68,17 +68,19 @@ def test_an_interrupted_run_resumes_and_no_review_is_cached(small, canvas, monke
     assert scores(small / "grades") == EXPECTED
 
 
-def test_a_library_that_is_installed_later_for_one_user_is_found(small, write, tmp_path):
+def test_a_library_that_is_installed_later_for_one_user_is_found(small, write, change, tmp_path):
+    change(small / "assignment.toml", "title =", 'packages = ["late-arrival"]\ntitle =')
     text = SOLUTION.replace("    kept = {", "    import late_arrival\n    late_arrival.f()\n    kept = {")
     path = download(tmp_path / "all.zip", {"one_11_901_a.py": text})
     user_site = tmp_path / "user/lib" / "python{}.{}".format(*sys.version_info) / "site-packages"
     # A virtual environment turns the user's folder off, so it is put back as Python would put it.
     script = "import site, sys, pacproofs; site.addsitedir(site.getusersitepackages()); pacproofs.grade(*sys.argv[1:])"
     for expected in (("0", "yes"), ("3", "no")):
-        environment = {**os.environ, "PYTHONUSERBASE": str(tmp_path / "user")}
+        environment = {**os.environ, "PYTHONUSERBASE": str(tmp_path / "user"), "PIP_NO_INDEX": "1"}
         subprocess.run([sys.executable, "-c", script, small, path], env=environment, check=True)
         assert scores(small / "grades") == {"11": expected}
         write("f = int", user_site / "late_arrival.py")
+        write("Name: late-arrival\nVersion: 1", user_site / "late_arrival-1.dist-info/METADATA")
 
 
 def test_a_failed_run_overwrites_no_good_grade_and_a_regrade_lists_its_changes(run, small, canvas, change, monkeypatch):
