@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import Any
 
 from pacproofs.files import MAX_CHARACTERS
@@ -22,6 +23,7 @@ LABEL = r"""
     ["']? (?P<id>{any_id}) ["']? (?:\.(?:steps?|let|atoms?)\b[\w.]*)? (?![\w-]|\.\w)
     [\] *]* (?P<rest>.*)
 """
+ENTRY = re.compile(r"""["']([\w.-]+)["'] *: *("[^"\n]*"|'[^'\n]*'|[\d./]+)""")  # of a dictionary in Python
 TOML_LINE = re.compile(r"""\s*(?:[\[\]{]|["']?[\w.-]+["']?\s*=)""")
 BLANK_LINE = re.compile(r"""\s*\w+\s*=\s*(?:""|''|\[\s*\])\s*""")
 CUE = r"""(?i:\b(?:answers?|ans|key|solution|result|correct)\b["'*]*\s*(?:is|are|should be|[=:,]|- )?\s*)"""
@@ -56,7 +58,10 @@ class AnswerFinder:
                 found += [(self.by_loose_id.get(loosely(key), ""), answer) for key, answer in value.items()]
         yield from self.without_data(found)
 
-    def in_text(self, text: str) -> Iterator[Answer]:
+    def in_text(self, place: str, text: str) -> Iterator[Answer]:
+        named_for = self.by_loose_id.get(loosely(PurePosixPath(place).stem))
+        if named_for and len(text) <= MOST_LINE_LENGTH:
+            text = f"[{named_for}]\n{text}"
         labels = list(self.label.finditer(text))
         headings = [label for label in labels if _is_heading(label)]
         if headings:
@@ -67,10 +72,11 @@ class AnswerFinder:
             name = self.by_loose_id.get(loosely(heading["id"]), "")
             lines = [*_comment_above(text[max(0, start - 10_000) : start]), *_lines_below(text[heading.end() : end])]
             found += [(name, value) for value in self.in_lines(name, lines)]
-        if not headings and len(text) <= MAX_CHARACTERS:
+        if len(text) <= MAX_CHARACTERS:
+            found += [(self.by_loose_id.get(loosely(key), ""), _unquoted(value)) for key, value in ENTRY.findall(text)]
             said = [value for value in re.findall(f"{CUE}({NUMBER})", text) if self.is_telling(value, 2)]
             found += [(name, value) for name in self.questions for value in said]
-            if labels and all(TOML_LINE.match(line) or line[:1] in " #" for line in text.splitlines()):
+            if labels and not headings and all(TOML_LINE.match(line) or line[:1] in " #" for line in text.splitlines()):
                 yield from self.as_graded(text)
         yield from self.without_data(found)
 

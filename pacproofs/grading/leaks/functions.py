@@ -13,6 +13,7 @@ from pacproofs.grading.programs import MOST_CODE, is_stub
 
 START = re.compile(r"[ \t]*(?:(?P<function>def )|(?:class|import|from) \w|\w+ *=)")
 COMMENT_MARK = re.compile(r"(?m)^([ \t]*)(?:#+|>>>|\.\.\.(?= )|[>+]) ?")
+LIKE_CODE = re.compile(r"[=()\[\]{}]|^\s*(return|import|from|if|elif|else|for|while|try|except|break|continue|class)\b")
 GIVES_UP = re.compile(r"(?m)^[ \t]*(raise NotImplementedError.*|pass|\.\.\.)$")
 MOST_LINES = 500  # of one definition
 
@@ -31,7 +32,13 @@ def readings(text: str) -> Iterator[list[Definition]]:
     if statements := _statements(text):
         yield [Definition(_name(node), node, True) for node in statements if not isinstance(node, ast.Expr)]
     yield _definitions(text)
-    yield _definitions(GIVES_UP.sub("", COMMENT_MARK.sub(r"\1", text)))
+    yield _definitions(GIVES_UP.sub("", "\n".join(map(_switched_on, text.splitlines()))))
+
+
+def _switched_on(line: str) -> str:
+    """A comment that is prose stays one."""
+    plain = COMMENT_MARK.sub(r"\1", line)
+    return plain if LIKE_CODE.search(plain) else line
 
 
 def _definitions(text: str) -> list[Definition]:

@@ -100,7 +100,7 @@ class Search:
             )
             yield Leak(text.place, "", fault)
             return
-        for name, answer in (*self.answers.in_text(text.text), *self.answers.in_data(text.data)):
+        for name, answer in (*self.answers.in_text(text.place, text.text), *self.answers.in_data(text.data)):
             yield from self.written(text.place, self.questions[name], answer)
         readings = list(functions.readings(text.text)) if self.code_questions else []
         for question in self.code_questions:
