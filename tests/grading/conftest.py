@@ -1,8 +1,10 @@
 import sys
 from dataclasses import replace
 from textwrap import dedent
+from types import SimpleNamespace
 
 import pytest
+from files import download
 from submissions import ANSWERS, SOLUTION
 
 from pacproofs.grading.assignment import read_assignment
@@ -106,6 +108,38 @@ def small(write, tmp_path):
     write("[m]\nanswer = 176", "small/solution/answers.toml")
     write(SOLUTION, "small/solution/solution.py")
     return tmp_path / "small"
+
+
+@pytest.fixture
+def weekly(write, tmp_path):
+    """An assignment with a value and a manual question, its download and worksheet, and next week's download."""
+    write(
+        """
+        title = "HW 1"
+
+        [[question]]
+        id = "q1"
+        kind = "value"
+        points = 6
+        text = "How many?"
+        answer = 42
+
+        [[question]]
+        id = "q2"
+        kind = "manual"
+        points = 4
+        text = "Why?"
+        """,
+        "hw1/assignment.toml",
+    )
+    first = {"one_11_901_a.toml": "q1 = 42", "two_12_902_a.toml": "q1 = 42\nq2 = 'By symmetry.'"}
+    second = {"one_11_951_a.toml": "q1 = 43", "two_12_952_a.toml": "q1 = 43\nq2 = 'By induction.'"}
+    return SimpleNamespace(
+        folder=tmp_path / "hw1",
+        first=download(tmp_path / "hw1.zip", first),
+        second=download(tmp_path / "hw2.zip", second),
+        sheet=write("Student,ID,Section,HW 1 (8)\nPoints Possible,,,20\nOne,11,A,\nTwo,12,A,4.5\n", "hw1.csv"),
+    )
 
 
 @pytest.fixture

@@ -50,6 +50,8 @@ def test_comments_are_read_in_any_encoding_and_another_column_is_named(small, fi
         ("id,question,score,score\n11,m,1,2", "2 columns for the score"),
         (f"11,m,1,\n{HEAD}", "line 1: it stands above the row of headings"),
         (f"{HEAD},confirmed\n11,m,1,Right, but slow", "'but slow' stands under confirmed"),
+        (f"{HEAD}\n11,m,1,5 good work", "line 2: '1,5' can be read in two ways"),
+        (f'{HEAD}\n12,m,1,"So,\n""so"""\n\n"11","m",1,5 good work', "line 5: '1,5' can be read in two ways"),
         ("id,question,score,\n11,m,1,5", "more cells than there are headings"),
     ],
 )
@@ -129,3 +131,40 @@ def test_a_change_to_the_claim_behind_a_key_is_a_new_key(small, first, change):
     change(small / "assignment.toml", "4/eps", "8/eps")
     grade(small, first)
     assert scores(small / "grades")["11"] == ("1", "yes")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'{HEAD}\n11,m,1,"5 good steps"',
+        f'{HEAD}\r\n11, m, 1, "5 good steps,\r\nnot 1,5"\r\n',
+        'name,id,question,score,comment\n"One, A",11,m,1,"5 good steps"',
+        'name,id,question,score,comment\n,11,m,1,"5 good steps"',
+        f"{HEAD}\n11,m,1.0,5 good steps",
+        "id;question;score;comment\n11;m;1;5 good steps",
+        "id\tquestion\tscore\tcomment\n11\tm\t1\t5 good steps",
+    ],
+)
+def test_a_comment_may_start_with_a_number_where_that_is_no_part_of_the_score(small, first, text):
+    (small / "overrides.csv").write_bytes(text.encode())
+    one = grade(small, first).submissions[0]
+    assert (one.score, "5 good steps" in one.text()) == (1, True)
+
+
+@pytest.mark.parametrize("question", ["q1", "*"])
+@pytest.mark.parametrize(
+    ("old", "new", "review"),
+    [
+        ("points = 6", "points = 6.0", "no"),
+        ("answer = 42", 'answer = "42"', "no"),
+        ("answer = 42", "answer = 4.20e1", "no"),
+        ("answer = 42", "answer = 42.000000000000000000000000000001", "yes"),
+        ("points = 6", "points = 60", "yes"),
+    ],
+)
+def test_another_spelling_of_a_number_is_no_new_key(weekly, change, question, old, new, review):
+    (weekly.folder / "overrides.csv").write_text(f"{HEAD}\n11,{question},2,")
+    grade(weekly.folder, weekly.first)
+    change(weekly.folder / "assignment.toml", old, new)
+    grade(weekly.folder, weekly.first)
+    assert scores(weekly.folder / "grades")["11"] == ("2", review)

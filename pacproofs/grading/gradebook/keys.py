@@ -1,6 +1,9 @@
 """Digests of what an assignment asks. They come from its files alone, so an upgrade of pacproofs leaves them alone."""
 
 import json
+import re
+from decimal import Decimal
+from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -11,12 +14,13 @@ from pacproofs.grading.assignment import Assignment
 # The keys of assignment.toml that cannot change a mark.
 WORDING = {"title", "text", "says", "visibility", "wrong", "plain", "source", "in_words", "sketch", "why"}
 TABLES = {"question", "property", "milestone", "claim", "step", "definition", "class"}
+NUMERAL = re.compile(r"[+-]?([0-9]{1,99}(\.[0-9]{0,99})?|\.[0-9]{1,99})([Ee][+-]?[0-9]{1,3})?")
 
 
 def question_keys(assignment: Assignment) -> dict[str, str]:
     """For each question, a digest of its points, its key, and the claims and models that it can draw on."""
     path, *others = assignment.sources
-    data = _without_wording(parse_toml(read_text(path)))
+    data = _by_value(_without_wording(parse_toml(read_text(path))))
     shared = [data.get(name) for name in ("claim", "definition", "class")]
     shared.append([digest(other.read_bytes().replace(b"\r\n", b"\n").hex()) for other in others])
     keys = {}
@@ -31,6 +35,17 @@ def _without_wording(table: dict[str, Any]) -> dict[str, Any]:
         if isinstance(kept[name], list):
             kept[name] = [_without_wording(inner) if isinstance(inner, dict) else inner for inner in kept[name]]
     return kept
+
+
+def _by_value(typed: Any) -> Any:
+    """With one spelling for each number, so that 6, 6.0 and "6" are the same."""
+    if isinstance(typed, dict):
+        return {name: _by_value(inner) for name, inner in typed.items()}
+    if isinstance(typed, list):
+        return [_by_value(inner) for inner in typed]
+    if isinstance(typed, int | Decimal | str) and NUMERAL.fullmatch(text := str(typed).strip()):
+        return str(Fraction(text))
+    return typed
 
 
 def digest(value: object) -> str:

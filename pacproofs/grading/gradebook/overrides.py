@@ -8,7 +8,7 @@ from pathlib import Path
 from pacproofs.errors import InputError, suggest
 from pacproofs.files import inside, read_text
 from pacproofs.grading.assignment import Assignment
-from pacproofs.grading.gradebook.sheets import MOST_CHARACTERS, Sheet, read_numbers, read_sheet
+from pacproofs.grading.gradebook.sheets import MOST_CHARACTERS, Sheet, quoted_cells, read_numbers, read_sheet
 from pacproofs.grading.marks import Graded
 
 FILE = "overrides.csv"
@@ -105,7 +105,8 @@ def _read_rows(path: Path, points: dict[str, float], overrides: Overrides) -> No
             known = ", ".join(COLUMNS)
             overrides.notices.append(f"{path.name}: the column '{sheet.head[index]}' is not read, only {known}.")
     seen: dict[tuple[str, str], Override] = {}
-    for row in _rows(sheet, names, points):
+    quoted = quoted_cells(path) if sheet.delimiter == "," else {}
+    for row in _rows(sheet, names, points, quoted):
         earlier = seen.setdefault((row.id, row.question), row)
         if earlier is row:
             overrides.by_id.setdefault(row.id, []).append(row)
@@ -113,7 +114,7 @@ def _read_rows(path: Path, points: dict[str, float], overrides: Overrides) -> No
             raise InputError(f"lines {earlier.line} and {row.line} both settle {row.question} for {row.id}; keep one")
 
 
-def _rows(sheet: Sheet, names: list[str], points: dict[str, float]) -> Iterator[Override]:
+def _rows(sheet: Sheet, names: list[str], points: dict[str, float], quoted: dict[int, set[int]]) -> Iterator[Override]:
     for line, cells in sheet.above.items():
         if len(cells) >= 3 and any(cell.strip() in points for cell in cells):
             raise InputError(f"line {line}: it stands above the row of headings; move the headings to the top")
@@ -125,19 +126,21 @@ def _rows(sheet: Sheet, names: list[str], points: dict[str, float]) -> Iterator[
                     "it has more cells than there are headings; put quotes round a cell that holds a comma"
                 )
             if sheet.delimiter == ",":
-                _check_decimal_comma(names, cells)
+                _check_decimal_comma(names, cells, quoted[line])
             yield _override(line, points, dict(zip(names, cells, strict=False)))
 
 
-def _check_decimal_comma(names: list[str], cells: list[str]) -> None:
+def _check_decimal_comma(names: list[str], cells: list[str], quoted: set[int]) -> None:
     index = names.index("score")
     if index + 1 == len(names) or names[index + 1] in ("id", "question"):
         return
     whole, following = cells[index : index + 2]
-    if whole.isdecimal() and following.isdecimal():
+    decimals = re.match(r"\d+", following)
+    if whole.isdecimal() and decimals and index + 1 not in quoted:
         raise InputError(
-            f"'{whole},{following}' can be read in two ways: as one score, or as a score and the next cell; "
-            f"write {whole}.{following} for the first, or {whole}.0,{following} for the second"
+            f"'{whole},{decimals[0]}' can be read in two ways: as one score, or as a score and the next cell; "
+            f"write {whole}.{decimals[0]} for the first. For the second, put quotes round the next cell, "
+            "or start it with a word"
         )
 
 

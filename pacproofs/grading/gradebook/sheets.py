@@ -17,6 +17,7 @@ BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"  # without which Excel does not take a fil
 GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'’\s])\d{3}((?P=mark)\d{3})?)((?!(?P=mark))[.,](?P<decimals>\d+))?"
 )
+CELL = re.compile(r',( *"(?:[^"]|"")*"|[^,]*)')  # as it was typed, with the comma before it
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,17 @@ def read_sheet(
     if problem:
         raise InputError(problem)
     return None
+
+
+def quoted_cells(path: Path) -> dict[int, set[int]]:
+    """Of a sheet with commas: for each row, by the number of its line, the columns that stand in quotes."""
+    lines = io.StringIO(read_text(path, MOST_CHARACTERS)).readlines()
+    reader, start, quoted = csv.reader(lines, skipinitialspace=True), 0, {}
+    for _ in reader:
+        cells = CELL.findall("," + "".join(lines[start : reader.line_num]))
+        quoted[reader.line_num] = {index for index, cell in enumerate(cells) if cell.lstrip(" ").startswith('"')}
+        start = reader.line_num
+    return quoted
 
 
 def read_numbers(typed: str) -> list[float]:
