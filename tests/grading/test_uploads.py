@@ -102,7 +102,7 @@ def test_the_worksheet_is_remembered_even_under_a_new_title(graded, small, chang
     graded(CANVAS, GRADEBOOK + "Two,12,s2,b,S1,1.00,EX,10\n")
     change(small / "assignment.toml", "Week 1", "Week one")
     out, notices = graded(CANVAS)
-    assert cells(out) == {"11": "4", "12": "EX", "13": "3.00"}  # 14 handed in nothing, and may have a new grade
+    assert cells(out) == {"11": "4", "12": "EX"}
     assert "that of an earlier run" in notices
 
 
@@ -110,6 +110,20 @@ def test_the_worksheet_is_remembered_even_under_a_new_title(graded, small, chang
 def test_an_old_cell_does_not_undo_a_mark_that_was_offered_since(graded, again):
     assert cells(graded({"three_13_903_a.toml": RIGHT}, GRADEBOOK)[0])["13"] == "4"
     assert "13" not in cells(graded({"three_13_950_a.toml": UNREADABLE}, again)[0])
+
+
+@pytest.mark.parametrize("is_passed_again", [True, False])
+def test_a_rerun_does_not_undo_a_grade_that_was_entered_on_canvas_for_an_open_review(graded, is_passed_again):
+    sheet = GRADEBOOK + "Two,12,s2,b,S1,1.00,EX,10\n"
+    assert cells(graded(CANVAS, sheet)[0]) == {"11": "4", "12": "EX", "13": "3.00", "14": "6.00"}
+    assert cells(graded(CANVAS, sheet if is_passed_again else None)[0]) == {"11": "4", "12": "EX"}
+
+
+def test_a_rerun_does_not_undo_a_grade_that_was_entered_on_moodle_for_an_open_review(graded):
+    out, _ = graded(MOODLE, ENGLISH + "Participant 23,Three,Submitted,4.50,5.00,-,-,\n")
+    assert [row["Grade"] for row in table(out / "moodle.csv")] == ["2", "0", "3.00", "4.50"]
+    graded(MOODLE)
+    assert [row["Grade"] for row in table(out / "moodle.csv")] == ["2", "0"]
 
 
 @pytest.mark.parametrize(

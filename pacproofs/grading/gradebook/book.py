@@ -165,19 +165,16 @@ class Gradebook:
         for stem, graded in grades.items():
             if origin := self.results.saved[stem].origin:
                 students[origin.platform].append(Student(graded, origin))
-        uploads: dict[Platform, Upload] = {}
+        uploads = []
         if students["canvas"]:
-            uploads["canvas"] = canvas.upload(students["canvas"], self.assignment, self.worksheets.get("canvas"))
+            uploads.append(canvas.upload(students["canvas"], self.assignment, self.worksheets.get("canvas")))
         if students["moodle"]:
             self.remember_comments(student.graded.text() for student in students["moodle"])
             worksheet, ours = self.worksheets.get("moodle"), set(self.written.comments)
-            uploads["moodle"] = moodle.upload(students["moodle"], self.assignment, worksheet, ours)
+            uploads.append(moodle.upload(students["moodle"], self.assignment, worksheet, ours))
         if students["prairielearn"]:
-            uploads["prairielearn"] = prairielearn.upload(students["prairielearn"])
-        for platform, upload in uploads.items():
-            if sheet := self.worksheets.get(platform):
-                remember_worksheet(self.folder, sheet.model_copy(update={"filled": sheet.filled | upload.filled}))
-        return list(uploads.values())
+            uploads.append(prairielearn.upload(students["prairielearn"]))
+        return uploads
 
     def changes(self, grades: Mapping[str, Graded]) -> Iterator[Change]:
         for stem, now in _scores(grades).items():

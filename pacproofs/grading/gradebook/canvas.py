@@ -107,8 +107,8 @@ def _filled(worksheet: Worksheet, students: list[Student], result: Upload) -> by
             result.notices.append(f"The worksheet has {graded.name} ({row_id}) as {why}, so that row is unchanged.")
         elif graded and not graded.needs_review:
             score = scaled_score(graded, worksheet.maximum, "," if delimiter == ";" else ".")
-            cell = result.fill(row_id, f"{graded.name} ({row_id})", cell, score)
-        elif not cell or not worksheet.may_repeat(row_id, has_handed_in=graded is not None):
+            cell = result.fill(f"{graded.name} ({row_id})", cell, score)
+        elif not cell or not worksheet.is_fresh:
             continue
         rows.append([*map(as_text, who), cell])
     listed = {row[ids] for row in body}

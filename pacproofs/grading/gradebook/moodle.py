@@ -155,10 +155,10 @@ def upload(
         if graded and not is_locked and not graded.needs_review:
             decimal_mark = "," if re.search(r",\d+\s*$", row[columns.maximum]) else "."
             score = scaled_score(graded, worksheet.maximum, decimal_mark)
-            row[columns.grade] = result.fill(number, f"{graded.name} ({number})", row[columns.grade], score)
+            row[columns.grade] = result.fill(f"{graded.name} ({number})", row[columns.grade], score)
             if columns.comments is not None and not _is_a_persons(row[columns.comments], ours):
                 row[columns.comments] = comment(graded.text())
-        elif not worksheet.may_repeat(number, has_handed_in=graded is not None):
+        elif not worksheet.is_fresh:
             continue
         rows.append(row)
     result.add("moodle.csv", for_platforms(rows, ";" if sheet.delimiter == ";" else ","), IMPORT)

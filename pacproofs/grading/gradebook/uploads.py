@@ -23,12 +23,9 @@ class Worksheet(Record):
     platform: Platform
     sheet: Sheet
     maximum: float
-    filled: frozenset[str] = frozenset()  # the ids whose cells a run has filled, so that they may be out of date
-    is_remembered: bool = Field(default=False, exclude=True)  # from an earlier run
-
-    def may_repeat(self, row_id: str, has_handed_in: bool) -> bool:
-        """Whether a row that gets no mark may be imported as it is, without undoing a later grade."""
-        return row_id not in self.filled and (has_handed_in or not self.is_remembered)
+    is_remembered: bool = Field(default=False, exclude=True)  # from an earlier run, and not passed to this one
+    # No earlier run had it. Otherwise a row that gets no mark is left out, since it could undo a later grade.
+    is_fresh: bool = Field(default=False, exclude=True)
 
 
 @dataclass
@@ -36,14 +33,12 @@ class Upload:
     files: dict[str, bytes] = field(default_factory=dict)
     steps: dict[str, str] = field(default_factory=dict)  # what to do with each
     notices: list[str] = field(default_factory=list)
-    filled: set[str] = field(default_factory=set)
 
     def add(self, name: str, content: bytes, step: str) -> None:
         self.files[name], self.steps[name] = content, step
 
-    def fill(self, row_id: str, who: str, before: str, after: str) -> str:
+    def fill(self, who: str, before: str, after: str) -> str:
         """Returns the cell's new text. The platforms export two decimals, so a smaller difference is none."""
-        self.filled.add(row_id)
         is_same = any(abs(number - float(after.replace(",", "."))) < 0.00501 for number in read_numbers(before))
         if before.strip() and not is_same:
             self.notices.append(f"{who}: the worksheet's {before.strip()} is replaced by {after}.")

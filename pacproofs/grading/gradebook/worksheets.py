@@ -41,7 +41,8 @@ def worksheets_for(
     for platform in PLATFORMS:
         earlier = read_record(_record(folder, platform), Worksheet, "delete it and pass --worksheet again")
         if given and given.platform == platform:
-            worksheets[platform] = earlier if earlier and earlier.sheet == given.sheet else given
+            is_fresh = earlier is None or earlier.sheet != given.sheet
+            worksheets[platform] = given.model_copy(update={"is_fresh": is_fresh})
             continue
         if earlier is None and is_from_0_2:
             earlier = _filled_by_0_2(folder / f"{platform}.csv", assignment)
