@@ -1,5 +1,6 @@
 """A folder of grades: whose it is, who may write to it, and what earlier versions left in it."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import pacproofs
 
 grade = partial(pacproofs.grade, jobs=1)
 RELEASED = Path(__file__).with_name("stored") / "0.2.0"
+FITS = 'property = [{ show = "consistent(h) and h in H", says = "It fits." }]'
 
 
 @pytest.fixture
@@ -137,13 +139,39 @@ def test_the_worksheets_of_0_2_0_are_recovered_from_their_filled_copies(released
     assert "third: 1 of 5" in sheet[2]["Feedback comments"]
 
 
-def test_grades_of_0_2_0_stand_when_a_late_student_is_added(released, tmp_path, monkeypatch):
+def test_grades_of_0_2_0_are_kept_and_flagged_until_they_are_made_again(released, tmp_path, monkeypatch):
     monkeypatch.setattr("pacproofs.grading.assignment.Assignment.key", "as a later version has it")
     out, late = released / "canvas", download(tmp_path / "late.zip", {"fourth_14_950_a.toml": "m = 99"})
     before = scores(out)
-    grade(released / "week", late, output=out)
-    assert scores(out) == before | {"14": ("2", "no")}
+    notices = grade(released / "week", late, output=out).notices
+    assert scores(out) == {student: (score, "yes") for student, (score, _) in before.items()} | {"14": ("2", "no")}
+    assert any("may give them other marks: first, second, third" in notice for notice in notices)
+    assert [row[-1] for row in rows(out / "canvas.csv")[2:]] == ["EX"]
     assert len(unzipped(out / "canvas-feedback.zip")) == 4
+    regrade(released, "canvas")
+    assert scores(out) == before | {"14": ("2", "no")}
+
+
+@pytest.mark.parametrize(
+    ("keys", "review"),
+    [
+        ('kind = "value"\nanswer = 42', "no"),
+        ('kind = "value"\nanswer = 42\ntolerance = 0.05', "no"),
+        ('kind = "value"\nanswer = 42\ntolerance = "5%"', "yes"),
+        ('kind = "value"\nanswer = 42\ngiven = { m = "int" }', "yes"),
+        ('kind = "choice"\noptions = ["41", "42"]\nanswer = "b"', "yes"),
+        ('kind = "learner"\nmodel = "conjunctions"\nfunction = "f"\nsizes = { n = 2 }\n' + FITS, "yes"),
+    ],
+)
+def test_an_older_grade_is_flagged_only_where_the_rules_have_changed(write, canvas, tmp_path, keys, review):
+    folder = write(f'[[question]]\nid = "m"\npoints = 2\n{keys}', "asked/assignment.toml").parent
+    grade(folder, download(canvas, {"one_11_901_a.toml": "m = '42'", "one_11_902_a.py": "def f(*_): return 0"}))
+    assert scores(folder / "grades")["11"][1] == "no"
+    saved = json.loads((path := folder / "grades/results/one_11.json").read_bytes())
+    del saved["edition"]
+    path.write_text(json.dumps(saved))
+    grade(folder, download(tmp_path / "late.zip", {"two_12_950_a.toml": "m = 1"}))
+    assert scores(folder / "grades")["11"][1] == review
 
 
 def test_an_override_of_0_2_0_waits_after_an_edit(released, change):

@@ -194,8 +194,16 @@ class Gradebook:
                     yield f"{file}, line {row.line}: {count} students have the id '{name}'. See grades.csv."
         if waiting := [graded for graded in grades.values() if graded.unconfirmed]:
             yield f"These have rows in {file} that wait for you to confirm them: {_names(waiting)}. See review.csv."
-        if stale := [grades[stem] for stem, saved in self.results.saved.items() if not self.results.is_current(saved)]:
+        stale, outdated = [], []
+        for stem, saved in self.results.saved.items():
+            if not self.results.is_current(saved):
+                stale.append(grades[stem])
+            elif self.results.is_outdated(saved):
+                outdated.append(grades[stem])
+        if stale:
             yield f"Grade these again, since the assignment may have changed after they were graded: {_names(stale)}."
+        if outdated:
+            yield f"Grade these again, since this release of pacproofs may give them other marks: {_names(outdated)}."
         for path in self.results.ignored:
             yield f"{path} is ignored, since it is a copy or no saved grade. You may delete it."
 

@@ -11,12 +11,14 @@ from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook.keys import key_in_0_2
 from pacproofs.grading.gradebook.records import write_record
+from pacproofs.grading.gradebook.rules import EDITION, may_mark_otherwise
 from pacproofs.grading.marks import Graded, Origin
 from pacproofs.grading.submissions import Submission
 from pacproofs.report import Record
 from pacproofs.verdicts.fingerprint import engine_key
 
 STALE = "This grade may be for an earlier version of the assignment. Grade this student's files again."
+OUTDATED = "Another release of pacproofs made this grade, and this one may differ. Grade this student's files again."
 OUR_NAME = re.compile(r"[0-9A-Za-zÀ-ɏ-]+_(\d{1,20}|[0-9a-f]{8})")
 
 
@@ -25,6 +27,7 @@ class Saved(Record):
     key: str  # of the submission, the assignment and the engine; empty if it should be graded again
     graded: Graded
     assignment: str = ""  # the key of the one that gave the marks
+    edition: int = 0  # of the rules that gave the marks
     origin: Origin | None = None
     versions: list[str] = Field(default=[])  # a digest of each set of files that was handed in, the latest last
 
@@ -106,15 +109,17 @@ class Results:
         """A review is never final, since its cause may be this machine. A failed run only flags a good grade."""
         stem, assignment, origin = self.stem(submission), self.assignment.key, submission.origin
         key, earlier = "" if graded.needs_review else self.key(submission), self.saved.get(stem)
+        edition = EDITION
         if graded.fault and earlier and not earlier.graded.fault:
             why = graded.problem or next(q.feedback for q in graded.questions if "the grader failed" in q.feedback)
             problem = f"This is an earlier grade; the last run failed. {why}"
             graded, assignment = earlier.graded.model_copy(update={"problem": problem}), earlier.assignment
+            edition = earlier.edition
         if earlier and not self.has_other_files(submission):
             origin = _latest(earlier.origin, origin)
         digest = self.digest(submission)
         versions = [*(old for old in (earlier.versions if earlier else ()) if old != digest), digest]
-        saved = Saved(key=key, graded=graded, assignment=assignment, origin=origin, versions=versions)
+        saved = Saved(key=key, graded=graded, assignment=assignment, edition=edition, origin=origin, versions=versions)
         self._write(stem, saved)
 
     def note_upload(self, submission: Submission) -> None:
@@ -128,11 +133,19 @@ class Results:
         """Whether the assignment is as it was when it gave these marks."""
         return saved.assignment in self._keys
 
+    def is_outdated(self, saved: Saved) -> bool:
+        """Whether another release gave these marks, by rules that may give others now."""
+        return may_mark_otherwise(self.assignment, saved.edition)
+
     def grade(self, stem: str) -> Graded:
         saved = self.saved[stem]
-        if self.is_current(saved) or saved.graded.problem:
+        if saved.graded.problem:
             return saved.graded
-        return saved.graded.model_copy(update={"problem": STALE})
+        if not self.is_current(saved):
+            return saved.graded.model_copy(update={"problem": STALE})
+        if self.is_outdated(saved):
+            return saved.graded.model_copy(update={"problem": OUTDATED})
+        return saved.graded
 
 
 def _is_later(origin: Origin, other: Origin) -> bool:
