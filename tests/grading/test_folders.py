@@ -49,6 +49,61 @@ def test_next_weeks_assignment_in_the_same_place_is_refused_too(small, canvas, c
         grade(small, download(canvas, {"one_11_950_a.toml": "m = 88", "two_12_951_a.toml": "m = 87"}))
 
 
+NEXT_WEEKS = {
+    "all new": [("42", "43"), ("Why?", "Prove the lemma.")],
+    "the same manual question": [("42", "43")],
+    "the same keys": [("How many?", "How few?"), ("Why?", "Prove the lemma.")],
+    "the same questions": [],
+}
+
+
+@pytest.mark.parametrize("edits", NEXT_WEEKS.values(), ids=NEXT_WEEKS)
+@pytest.mark.parametrize("place", ["hw1", "hw2"])
+def test_next_weeks_is_refused_whatever_it_shares_with_this_weeks(weekly, change, tmp_path, place, edits):
+    grade(weekly.folder, weekly.first, output=(out := tmp_path / "out"), worksheet=weekly.sheet)
+    before, folder = contents(out), weekly.folder.rename(tmp_path / place)
+    for edit in [("HW 1", "HW 2"), *edits]:
+        change(folder / "assignment.toml", *edit)
+    with pytest.raises(pacproofs.InputError, match="another assignment, 'HW 1'"):
+        grade(folder, weekly.second, output=out)
+    assert contents(out) == before
+
+
+def test_next_weeks_is_refused_with_other_students_too(weekly, change):
+    grade(weekly.folder, weekly.first)
+    for edit in [("HW 1", "HW 2"), ("42", "43")]:
+        change(weekly.folder / "assignment.toml", *edit)
+    with pytest.raises(pacproofs.InputError, match="another assignment"):
+        grade(weekly.folder, download(weekly.second, {"three_13_953_a.toml": "q1 = 43"}))
+
+
+@pytest.mark.parametrize("step", ["edit", "retitle", "move"])
+def test_one_change_does_not_keep_out_a_student_who_hands_in_again(weekly, change, tmp_path, step):
+    grade(folder := weekly.folder, weekly.first, output=(out := tmp_path / "out"))
+    if step == "edit":
+        for edit in NEXT_WEEKS["the same keys"]:
+            change(folder / "assignment.toml", *edit)
+    elif step == "retitle":
+        change(folder / "assignment.toml", "HW 1", "Homework 1")
+    else:
+        folder = folder.rename(tmp_path / "moved")
+    grade(folder, download(weekly.second, {"one_11_951_a.toml": "q1 = 41"}), output=out)
+    assert scores(out) == {"11": ("0", "no"), "12": ("6", "yes")}
+
+
+def test_marks_do_not_go_under_the_remembered_column_of_another_title(weekly, change):
+    grade(weekly.folder, weekly.first, worksheet=weekly.sheet)
+    for edit in [("HW 1", "HW 2"), ("42", "43")]:
+        change(weekly.folder / "assignment.toml", *edit)
+    (weekly.folder / "grades/results/same-assignment").touch()
+    for _ in range(2):
+        assert any("has the column 'HW 1 (8)'" in notice for notice in grade(weekly.folder, weekly.second).notices)
+        assert not (weekly.folder / "grades/canvas.csv").exists()
+    change(weekly.sheet, "HW 1 (8)", "HW 2 (9)")
+    grade(weekly.folder, weekly.second, worksheet=weekly.sheet)
+    assert [row[-1] for row in rows(weekly.folder / "grades/canvas.csv")] == ["HW 2 (9)", "20", "12", "4.5"]
+
+
 @pytest.mark.parametrize("output", [None, "out"])
 @pytest.mark.parametrize("steps", ["edit", "retitle", "move", "edit retitle", "edit move", "edit retitle move", "copy"])
 def test_an_assignment_regrades_into_its_own_folder(small, canvas, change, tmp_path, steps, output):

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook import canvas, moodle, prairielearn, tables
-from pacproofs.grading.gradebook.claiming import check_identity, identity_of, record_identity
+from pacproofs.grading.gradebook.claiming import check_identity, identity_of, is_only_retitled, record_identity
 from pacproofs.grading.gradebook.confirmations import Confirmations
 from pacproofs.grading.gradebook.overrides import FILE, WHOLE, Overrides, ids_of
 from pacproofs.grading.gradebook.records import write_record
@@ -58,6 +58,9 @@ class Gradebook:
         last = check_identity(identity, self.results, submissions)
         is_from_0_2 = last is None and self.record.exists()
         self.worksheets = worksheets_for(folder, worksheet, assignment, is_from_0_2)
+        sheet = self.worksheets.get("canvas")
+        if last and sheet and sheet.title == last.title and is_only_retitled(last, identity, self.results, submissions):
+            self.worksheets["canvas"] = sheet.model_copy(update={"title": identity.title})
         self.confirmations = Confirmations(self.results.folder, overrides, identity.questions)
         # Nothing was written so far, so a run that is refused leaves the folder as it was.
         for saved in self.results.saved.values():

@@ -43,7 +43,9 @@ def read_worksheet(sheet: Sheet, assignment: Assignment) -> Worksheet:
     maximum = read_maximum(typed, "Points Possible", assignment.points)
     head = [*who, "Section", sheet.head[column].strip()]
     rows = {line: [POINTS, *[""] * len(who), typed], **students}
-    return Worksheet(platform="canvas", sheet=Sheet(head, rows, sheet.delimiter), maximum=maximum)
+    return Worksheet(
+        platform="canvas", sheet=Sheet(head, rows, sheet.delimiter), maximum=maximum, title=assignment.title
+    )
 
 
 def _our_column(sheet: Sheet, assignment: Assignment) -> int:
@@ -80,8 +82,15 @@ def upload(students: list[Student], assignment: Assignment, worksheet: Worksheet
             "Canvas imports no marks for anonymous submissions. Enter them from grades.csv, or post the assignment, "
             "download it again, and grade that into a new --output."
         )
-    if worksheet:
-        result.add("canvas.csv", _filled(worksheet, named, result), IMPORT)
+    if worksheet and worksheet.title.casefold() != assignment.title.casefold():
+        result.notices.append(
+            f"canvas.csv is not written, since the worksheet of an earlier run has the column "
+            f"'{worksheet.sheet.head[-1]}', which may not be that of '{assignment.title}'. "
+            "Export it again, and pass it with --worksheet."
+        )
+    elif worksheet:
+        step = f"{IMPORT} It fills the column '{worksheet.sheet.head[-1]}'."
+        result.add("canvas.csv", _filled(worksheet, named, result), step)
         result.note_worksheet(worksheet, assignment.points)
     elif named:
         rows = [[as_text(g.name), g.id, "", score_text(g.score)] for g, _ in named if not g.needs_review]

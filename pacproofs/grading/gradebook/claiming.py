@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from pydantic import Field
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import FILE, Assignment
-from pacproofs.grading.gradebook.keys import question_keys
+from pacproofs.grading.gradebook.keys import question_digests, question_keys
 from pacproofs.grading.gradebook.records import read_record, write_record
 from pacproofs.grading.gradebook.results import Results
 from pacproofs.grading.submissions import Submission, printable
@@ -47,6 +48,7 @@ class Identity(Record):
     folder: str
     holds_the_grades: bool  # so that they move, and are copied, with it
     questions: dict[str, str]  # the key of each
+    asked: dict[str, str] = Field(default={})  # a digest of the key and the text of each
 
 
 def identity_of(assignment: Assignment, results: Results) -> Identity:
@@ -56,6 +58,7 @@ def identity_of(assignment: Assignment, results: Results) -> Identity:
         folder=printable(str(folder)),
         holds_the_grades=results.folder.resolve().is_relative_to(folder),
         questions=question_keys(assignment),
+        asked=question_digests(assignment),
     )
 
 
@@ -66,8 +69,7 @@ def check_identity(now: Identity, results: Results, submissions: Sequence[Submis
     if permit.exists():
         return last
     if last:
-        is_rewritten = last.title != now.title and not last.questions.items() & now.questions.items()
-        is_ours = _is_same(last, now) and not (is_rewritten and _is_other_work(results, submissions))
+        is_ours = _is_same(last, now) and not _is_next_weeks(last, now, results, submissions)
     else:
         is_ours = not results.saved or _fits_the_grades(now, results, submissions)
     if not is_ours:
@@ -92,11 +94,33 @@ def _is_same(last: Identity, now: Identity) -> bool:
         return same_title or shares_ids
     brought_the_grades = last.holds_the_grades and now.holds_the_grades
     if (Path(last.folder) / FILE).exists():  # so this is at most a copy of it
-        return same_title and (brought_the_grades or last.questions == now.questions)
-    unchanged = len(last.questions.items() & now.questions.items())
-    if 2 * unchanged >= max(len(last.questions), len(now.questions)):
+        return same_title and (brought_the_grades or last.asked == now.asked)
+    if _is_mostly_unchanged(last, now):
         return True
     return shares_ids and (same_title or brought_the_grades)
+
+
+def _is_mostly_unchanged(last: Identity, now: Identity) -> bool:
+    unchanged = len(last.asked.items() & now.asked.items())
+    return 2 * unchanged >= max(len(last.asked), len(now.asked))
+
+
+def _is_next_weeks(last: Identity, now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
+    """Under a new title, the students' files decide, since two assignments may have questions in common."""
+    if last.title == now.title:
+        return False
+    same, other = _count_files(results, submissions)
+    if last.asked == now.asked:
+        is_most_of_the_class = other > 1 and 2 * other > len(results.saved)
+        return is_most_of_the_class
+    if same or other:
+        return other >= same
+    changed = len(now.asked.items() - last.asked.items())
+    return bool(results.saved) and 2 * changed >= len(now.asked)
+
+
+def is_only_retitled(last: Identity, now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
+    return last.title != now.title and last.asked == now.asked and not _is_other_work(results, submissions)
 
 
 def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
@@ -105,7 +129,8 @@ def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Subm
         return True
     if (results.folder.resolve().parents[1] / FILE).exists():  # they lie in the folder of another
         return False
-    if any(map(results.is_current, results.saved.values())):
+    has_a_key = not all(question.needs_a_person for question in results.assignment.questions)
+    if has_a_key and any(map(results.is_current, results.saved.values())):
         return True
     ids = {question.id for saved in results.saved.values() for question in saved.graded.questions}
     if 2 * len(ids & now.questions.keys()) < len(ids):
@@ -115,5 +140,12 @@ def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Subm
 
 def _is_other_work(results: Results, submissions: Sequence[Submission]) -> bool:
     """After an edit the same files are graded again. For another assignment, every student hands in others."""
+    same, other = _count_files(results, submissions)
+    return other > 0 and same == 0
+
+
+def _count_files(results: Results, submissions: Sequence[Submission]) -> tuple[int, int]:
+    """Of the students with a saved grade, how many hand in the same files here, and how many hand in others."""
     known = [submission for submission in submissions if results.stem(submission) in results.saved]
-    return bool(known) and all(map(results.has_other_files, known))
+    other = sum(map(results.has_other_files, known))
+    return len(known) - other, other

@@ -29,6 +29,13 @@ def question_keys(assignment: Assignment) -> dict[str, str]:
     return keys
 
 
+def question_digests(assignment: Assignment) -> dict[str, str]:
+    """For each question, a digest of its key and its text. Two questions may have one key, as all manual ones do."""
+    keys = question_keys(assignment)
+    tables = [question.table for question in assignment.questions]
+    return {table.id: digest([keys[table.id], table.text.split()]) for table in tables}
+
+
 def _without_wording(table: dict[str, Any]) -> dict[str, Any]:
     kept = {name: value for name, value in table.items() if name not in WORDING}
     for name in TABLES & kept.keys():

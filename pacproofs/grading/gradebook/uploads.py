@@ -23,6 +23,7 @@ class Worksheet(Record):
     platform: Platform
     sheet: Sheet
     maximum: float
+    title: str = ""  # on Canvas, that of the assignment to which its column belongs
     is_remembered: bool = Field(default=False, exclude=True)  # from an earlier run, and not passed to this one
     # No earlier run had it. Otherwise a row that gets no mark is left out, since it could undo a later grade.
     is_fresh: bool = Field(default=False, exclude=True)
