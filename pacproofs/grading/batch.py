@@ -12,8 +12,9 @@ from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.downloads import find_submissions
 from pacproofs.grading.gradebook.book import Gradebook
 from pacproofs.grading.gradebook.claiming import locked
+from pacproofs.grading.gradebook.confirmations import Confirmations
 from pacproofs.grading.gradebook.overrides import read_overrides
-from pacproofs.grading.gradebook.results import Results
+from pacproofs.grading.gradebook.results import Results, Saved, files_digest
 from pacproofs.grading.gradebook.settling import settled
 from pacproofs.grading.gradebook.worksheets import read_worksheet
 from pacproofs.grading.grader import Grader, make_grader
@@ -56,7 +57,9 @@ def grade_all(
     if output is None:
         done: dict[Submission, Graded] = {}
         grade(submissions, done.__setitem__)
-        grades = [settled(done[one], overrides.of(done[one]), {}) for one in submissions]
+        confirmations = Confirmations(None, overrides, assignment)
+        grades = [_settled_unsaved(one, done[one], confirmations) for one in submissions]
+        notices += [doubt for graded in grades for doubt in graded.unconfirmed.values()]
         return Grades(submissions=grades, notices=notices)
     with locked(output):
         # They are read again, since a person may have added to them while this run waited.
@@ -73,6 +76,17 @@ def grade_all(
         notices=notices + outcome.notices,
         to_import=outcome.to_import,
     )
+
+
+def _settled_unsaved(submission: Submission, graded: Graded, confirmations: Confirmations) -> Graded:
+    """A run that saves nothing still doubts a row that is known to be for other work."""
+    rows = confirmations.overrides.of(graded)
+    if not rows:
+        return graded
+    saved = Saved(key="", graded=graded, versions=[files_digest(submission)])
+    confirmations.note(saved, confirmations.keys)
+    doubts = {row.question: doubt for row in rows if (doubt := confirmations.doubt(row, saved))}
+    return settled(graded, rows, doubts)
 
 
 def _latest(submissions: Sequence[Submission]) -> tuple[list[Submission], list[str]]:

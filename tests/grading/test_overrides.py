@@ -1,6 +1,7 @@
 """overrides.csv: finding it, reading it, and confirming its rows after a change."""
 
 import re
+import shutil
 from functools import partial
 
 import pytest
@@ -168,3 +169,74 @@ def test_another_spelling_of_a_number_is_no_new_key(weekly, change, question, ol
     change(weekly.folder / "assignment.toml", old, new)
     grade(weekly.folder, weekly.first)
     assert scores(weekly.folder / "grades")["11"] == ("2", review)
+
+
+@pytest.fixture
+def copied(weekly, change, tmp_path):
+    """Next week's assignment, as a copy of this week's with an override that was applied, and with no grades."""
+    (weekly.folder / "overrides.csv").write_text(f"{HEAD}\n12,q2,3,ok")
+    grade(weekly.folder, weekly.first)
+    assert scores(weekly.folder / "grades")["12"] == ("9", "no")
+    folder = shutil.copytree(weekly.folder, tmp_path / "hw2", ignore=shutil.ignore_patterns("grades"))
+    change(folder / "assignment.toml", "HW 1", "HW 2")
+    change(folder / "assignment.toml", "42", "43")
+    return folder
+
+
+@pytest.mark.parametrize("files", ["first", "second"])
+def test_last_weeks_override_waits_in_a_copy_until_it_is_confirmed(weekly, copied, files):
+    for _ in range(2):
+        shutil.rmtree(copied / "grades", ignore_errors=True)
+        grade(copied, getattr(weekly, files))
+        assert ["gave 3 for 'HW 1'" in row["why"] for row in table(copied / "grades/review.csv")] == [True]
+        assert [row["ID"] for row in table(copied / "grades/canvas.csv")] == ["11"]
+    (copied / "overrides.csv").write_text(f"{HEAD},confirmed\n12,q2,3,ok,{code_for(copied, 'q2')}")
+    grade(copied, getattr(weekly, files))
+    assert scores(copied / "grades")["12"][1] == "no"
+
+
+@pytest.mark.parametrize(
+    ("row", "is_run_first"), [("12,q2,4,ok", False), ("12,q2,3,Good", False), ("12,q2,3,ok", True)]
+)
+def test_a_row_that_is_written_for_the_copy_applies_at_once(weekly, copied, row, is_run_first):
+    (copied / "overrides.csv").unlink()
+    if is_run_first:
+        grade(copied, weekly.second)
+    (copied / "overrides.csv").write_text(f"{HEAD}\n{row}")
+    grade(copied, weekly.second)
+    assert scores(copied / "grades")["12"][1] == "no"
+
+
+@pytest.mark.parametrize(("files", "review"), [("first", "no"), ("second", "yes")])
+def test_what_an_override_was_made_for_outlives_the_grades(weekly, copied, files, review):
+    shutil.rmtree(weekly.folder / "grades")
+    grade(weekly.folder, getattr(weekly, files))
+    assert scores(weekly.folder / "grades")["12"][1] == review
+
+
+def test_a_run_that_saves_nothing_doubts_an_override_for_other_files(weekly, write, tmp_path):
+    (weekly.folder / "overrides.csv").write_text(f"{HEAD}\nwork.toml,q2,3,ok")
+    grade(weekly.folder, work := write("q2 = 'By symmetry.'", "work.toml"), output=tmp_path / "out")
+    assert not grade(weekly.folder, work).submissions[0].needs_review
+    grades = grade(weekly.folder, write("q2 = 'By induction.'", "work.toml"))
+    assert (grades.submissions[0].needs_review, "new files" in grades.notices[0]) == (True, True)
+
+
+def test_a_record_that_cannot_be_written_beside_the_overrides_stops_no_run(weekly):
+    (weekly.folder / "overrides.csv").write_text(f"{HEAD}\n12,q2,3,ok")
+    (weekly.folder / ".overrides.lock").mkdir()  # permissions would not stop root
+    assert ["cannot be written" in notice for notice in grade(weekly.folder, weekly.first).notices] == [True]
+    assert scores(weekly.folder / "grades")["12"] == ("9", "no")
+    grade(weekly.folder, weekly.second)
+    assert scores(weekly.folder / "grades")["12"] == ("3", "yes")
+
+
+def test_two_runs_at_once_each_add_to_the_record_beside_the_overrides(weekly, tmp_path):
+    (weekly.folder / "overrides.csv").write_text(f"{HEAD}\n11,q2,1,\n12,q2,3,")
+    one = download(tmp_path / "one.zip", {"one_11_901_a.toml": "q1 = 42"})
+    two = download(tmp_path / "two.zip", {"two_12_902_a.toml": "q1 = 42"})
+    grade(
+        weekly.folder, one, output=tmp_path / "a", progress=lambda *_: grade(weekly.folder, two, output=tmp_path / "b")
+    )
+    grade(weekly.folder, weekly.second)
+    assert scores(weekly.folder / "grades") == {"11": ("1", "yes"), "12": ("3", "yes")}

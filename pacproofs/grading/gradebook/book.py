@@ -61,7 +61,7 @@ class Gradebook:
         sheet = self.worksheets.get("canvas")
         if last and sheet and sheet.title == last.title and is_only_retitled(last, identity, self.results, submissions):
             self.worksheets["canvas"] = sheet.model_copy(update={"title": identity.title})
-        self.confirmations = Confirmations(self.results.folder, overrides, identity.questions)
+        self.confirmations = Confirmations(self.results.folder, overrides, assignment)
         # Nothing was written so far, so a run that is refused leaves the folder as it was.
         for saved in self.results.saved.values():
             is_unchanged = self.results.is_current(saved) or not saved.assignment
@@ -197,6 +197,8 @@ class Gradebook:
                     yield f"{file}, line {row.line}: {count} students have the id '{name}'. See grades.csv."
         if waiting := [graded for graded in grades.values() if graded.unconfirmed]:
             yield f"These have rows in {file} that wait for you to confirm them: {_names(waiting)}. See review.csv."
+        if self.confirmations.notice:
+            yield self.confirmations.notice
         stale, outdated = [], []
         for stem, saved in self.results.saved.items():
             if not self.results.is_current(saved):

@@ -75,10 +75,7 @@ class Results:
 
     def digest(self, submission: Submission) -> str:
         if submission not in self._digests:
-            try:
-                self._digests[submission] = submission.read().digest
-            except InputError:
-                self._digests[submission] = ""
+            self._digests[submission] = files_digest(submission)
         return self._digests[submission]
 
     def key(self, submission: Submission) -> str:
@@ -146,6 +143,13 @@ class Results:
         if self.is_outdated(saved):
             return saved.graded.model_copy(update={"problem": OUTDATED})
         return saved.graded
+
+
+def files_digest(submission: Submission) -> str:
+    try:
+        return submission.read().digest
+    except InputError:
+        return ""
 
 
 def _is_later(origin: Origin, other: Origin) -> bool:
