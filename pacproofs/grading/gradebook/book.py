@@ -200,11 +200,12 @@ class Gradebook:
         if self.confirmations.notice:
             yield self.confirmations.notice
         stale, outdated = [], []
-        for stem, saved in self.results.saved.items():
+        for stem, graded in grades.items():
+            saved = self.results.saved[stem]
             if not self.results.is_current(saved):
-                stale.append(grades[stem])
+                stale.append(graded)
             elif self.results.is_outdated(saved):
-                outdated.append(grades[stem])
+                outdated.append(graded)
         if stale:
             yield f"Grade these again, since the assignment may have changed after they were graded: {_names(stale)}."
         if outdated:
