@@ -240,3 +240,15 @@ def test_grades_of_0_2_0_are_refused_to_another_assignment(released, small, canv
     with pytest.raises(pacproofs.InputError, match="another assignment"):
         grade(small, canvas, output=released / "canvas")
     assert contents(released) == before
+
+
+def test_grades_of_0_2_0_are_refused_to_next_weeks_assignment_in_the_same_place(released, canvas, change):
+    week = released / "week"
+    (released / "canvas").rename(week / "grades")
+    change(week / "assignment.toml", "H = 973", "H = 500")
+    before = contents(week)
+    with pytest.raises(pacproofs.InputError, match="another assignment"):
+        grade(week, canvas)
+    assert contents(week) == before
+    grade(week, released / "downloads/canvas.zip")  # it was only edited
+    assert scores(week / "grades")["11"] == ("0", "no")

@@ -109,10 +109,9 @@ def _is_next_weeks(last: Identity, now: Identity, results: Results, submissions:
     """Under a new title, the students' files decide, since two assignments may have questions in common."""
     if last.title == now.title:
         return False
-    same, other = _count_files(results, submissions)
     if last.asked == now.asked:
-        is_most_of_the_class = other > 1 and 2 * other > len(results.saved)
-        return is_most_of_the_class
+        return _is_most_work_new(results, submissions)
+    same, other = _count_files(results, submissions)
     if same or other:
         return other >= same
     changed = len(now.asked.items() - last.asked.items())
@@ -125,12 +124,13 @@ def is_only_retitled(last: Identity, now: Identity, results: Results, submission
 
 def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
     """Grades of 0.2.0 and before come with no record of their assignment."""
+    is_unchanged = any(map(results.is_current, results.saved.values()))
     if now.holds_the_grades:
-        return True
+        return is_unchanged or not _is_most_work_new(results, submissions)
     if (results.folder.resolve().parents[1] / FILE).exists():  # they lie in the folder of another
         return False
     has_a_key = not all(question.needs_a_person for question in results.assignment.questions)
-    if has_a_key and any(map(results.is_current, results.saved.values())):
+    if has_a_key and is_unchanged:
         return True
     ids = {question.id for saved in results.saved.values() for question in saved.graded.questions}
     if 2 * len(ids & now.questions.keys()) < len(ids):
@@ -142,6 +142,12 @@ def _is_other_work(results: Results, submissions: Sequence[Submission]) -> bool:
     """After an edit the same files are graded again. For another assignment, every student hands in others."""
     same, other = _count_files(results, submissions)
     return other > 0 and same == 0
+
+
+def _is_most_work_new(results: Results, submissions: Sequence[Submission]) -> bool:
+    """More of the class than would hand in again."""
+    _, other = _count_files(results, submissions)
+    return other > 1 and 2 * other > len(results.saved)
 
 
 def _count_files(results: Results, submissions: Sequence[Submission]) -> tuple[int, int]:
