@@ -4,13 +4,14 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from pacproofs.grading.answers import parts
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.kinds.code import CodeQuestion
 from pacproofs.grading.kinds.question import Question
-from pacproofs.grading.leaks.answers import PROMPT
+from pacproofs.grading.leaks.prose import is_placeholder
 from pacproofs.grading.programs import Program, is_stub
 from pacproofs.grading.work import Work
 
@@ -29,6 +30,14 @@ class Secret:
 def squeezed(text: str) -> str:
     """The same however it is laid out, quoted or commented out."""
     return text.translate(LAYOUT)
+
+
+def line_of(text: str, lines: set[str]) -> int:
+    """Where the first of these lines of a secret starts."""
+    whole = squeezed(text)
+    before = min(whole.index(line) for line in lines)
+    lengths = accumulate(len(squeezed(line)) for line in text.splitlines(keepends=True))
+    return next((number for number, length in enumerate(lengths, 1) if length > before), 1)
 
 
 def secrets(assignment: Assignment) -> Iterator[Secret]:
@@ -53,7 +62,7 @@ def _passages(question: Question[Any], starter: Work, solution: Work) -> Iterato
         if question.needs_a_person:
             sentences = re.split(r"(?<=[.?!])\s", " ".join(texts))
             yield [
-                sentence for sentence in sentences if len(sentence) >= LEAST_SENTENCE and not PROMPT.search(sentence)
+                sentence for sentence in sentences if len(sentence) >= LEAST_SENTENCE and not is_placeholder(sentence)
             ]
         else:
             yield texts

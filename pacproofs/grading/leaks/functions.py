@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import dedent
 from typing import Any
 
@@ -16,6 +16,17 @@ COMMENT_MARK = re.compile(r"(?m)^([ \t]*)(?:#+|>>>|\.\.\.(?= )|[>+]) ?")
 LIKE_CODE = re.compile(r"[=()\[\]{}]|^\s*(return|import|from|if|elif|else|for|while|try|except|break|continue|class)\b")
 GIVES_UP = re.compile(r"(?m)^[ \t]*(raise NotImplementedError.*|pass|\.\.\.)$")
 MOST_LINES = 500  # of one definition
+TRAINS = ("fit", "learn", "train", "__init__")
+# A method as a function. It may return the hypothesis, or keep it for `predict` as in scikit-learn.
+AS_FUNCTION = """
+def {function}(*arguments, _class={name}):
+    try:
+        instance = _class()
+    except TypeError:
+        instance = object.__new__(_class)
+    result = instance.{method}(*arguments)
+    return getattr(instance, "predict", instance) if result is None or result is instance else result
+"""
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,8 @@ class Definition:
     name: str
     node: ast.stmt
     is_outermost: bool
+    line: int
+    method: str = ""  # of the class that it defines, if that is what may answer
 
 
 def readings(text: str) -> Iterator[list[Definition]]:
@@ -30,7 +43,9 @@ def readings(text: str) -> Iterator[list[Definition]]:
     if "def " not in text and "lambda" not in text:
         return
     if statements := _statements(text):
-        yield [Definition(_name(node), node, True) for node in statements if not isinstance(node, ast.Expr)]
+        yield [
+            Definition(_name(node), node, True, node.lineno) for node in statements if not isinstance(node, ast.Expr)
+        ]
     yield _definitions(text)
     yield _definitions(GIVES_UP.sub("", "\n".join(map(_switched_on, text.splitlines()))))
 
@@ -50,7 +65,7 @@ def _definitions(text: str) -> list[Definition]:
             continue
         block = _block(lines[number : number + MOST_LINES])
         for node in _statements(dedent("\n".join(block)))[:1]:
-            found.append(Definition(_name(node), node, is_outermost))
+            found.append(Definition(_name(node), node, is_outermost, number + 1))
             covered = max(covered, number + len(block))
     return found
 
@@ -88,10 +103,10 @@ def candidates(
     """Each with the reading that it is in. A library has many of other names, so those are tried in one only."""
     seen = set()
     for reading in readings:
-        for definition in reading:
-            if not _may_answer(definition, question):
-                continue
-            source = ast.dump(definition.node)
+        whole = [definition for definition in reading if _may_answer(definition, question)]
+        methods = [method for definition in reading for method in _methods(definition, question)]
+        for definition in (*whole, *methods):
+            source = (ast.dump(definition.node), definition.method)
             if definition.name == question.table.function or source not in seen:
                 seen.add(source)
                 yield definition, reading
@@ -107,9 +122,34 @@ def _may_answer(definition: Definition, question: CodeQuestion[Any]) -> bool:
     function = node.value if isinstance(node, ast.Assign) else node
     if not (definition.is_outermost and definition.name) or not isinstance(function, ast.FunctionDef | ast.Lambda):
         return False
-    names = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)]
-    if not len(names) - len(function.args.defaults) <= len(question.parameters) <= len(names):
-        return False
+    names = _arguments(function)
+    return _takes(function, names, question) and _may_learn(function, names, question)
+
+
+def _methods(definition: Definition, question: CodeQuestion[Any]) -> Iterator[Definition]:
+    """Those of a class that may answer, once `self` is set aside."""
+    if not isinstance(definition.node, ast.ClassDef):
+        return
+    methods = [node for node in definition.node.body if isinstance(node, ast.FunctionDef) and not is_stub(node)]
+    predicts = any(method.name in ("predict", "__call__") for method in methods)
+    for method in methods:
+        is_static = "staticmethod" in map(ast.unparse, method.decorator_list)
+        names = _arguments(method) if is_static else _arguments(method)[1:]
+        is_named_for_it = method.name == question.table.function or (predicts and method.name in TRAINS)
+        is_likely = is_named_for_it or _may_learn(method, names, question)
+        if is_likely and _takes(method, names, question):
+            yield replace(definition, method=method.name, line=definition.line + method.lineno - definition.node.lineno)
+
+
+def _arguments(function: ast.FunctionDef | ast.Lambda) -> list[str]:
+    return [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)]
+
+
+def _takes(function: ast.FunctionDef | ast.Lambda, names: list[str], question: CodeQuestion[Any]) -> bool:
+    return len(names) - len(function.args.defaults) <= len(question.parameters) <= len(names)
+
+
+def _may_learn(function: ast.FunctionDef | ast.Lambda, names: list[str], question: CodeQuestion[Any]) -> bool:
     inner = [part for part in ast.walk(function) if part is not function]
     makes_a_function = any(isinstance(part, ast.FunctionDef | ast.Lambda | ast.ClassDef) for part in inner)
     return makes_a_function or names == list(question.parameters) or any(map(_returns_a_callable, inner))
@@ -127,5 +167,8 @@ def _returns_a_callable(node: ast.AST) -> bool:
 def program(definition: Definition, beside: list[Definition], function: str) -> str:
     """In which the definition is the only version of the function."""
     others = [one.node for one in beside if one.is_outermost and one.name not in (definition.name, function)]
-    renaming = [] if definition.name == function else [f"{function} = {definition.name}"]
+    if definition.method:
+        renaming = [AS_FUNCTION.format(function=function, name=definition.name, method=definition.method)]
+    else:
+        renaming = [] if definition.name == function else [f"{function} = {definition.name}"]
     return "\n".join([*map(ast.unparse, [*others, definition.node]), *renaming, ""])

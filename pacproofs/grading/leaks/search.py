@@ -1,6 +1,8 @@
 """Whatever may be an answer is marked as the grader would mark it. What earns anything must not go out."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from pathlib import PurePosixPath
@@ -13,9 +15,9 @@ from pacproofs.grading.grader import Grader
 from pacproofs.grading.kinds.code import CodeQuestion
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.leaks import functions
-from pacproofs.grading.leaks.answers import PROMPT, AnswerFinder
-from pacproofs.grading.leaks.copies import secrets, squeezed
-from pacproofs.grading.leaks.unpacking import Text, Unpacker
+from pacproofs.grading.leaks.answers import AnswerFinder
+from pacproofs.grading.leaks.copies import line_of, secrets, squeezed
+from pacproofs.grading.leaks.unpacking import Text, Unpacker, quoted
 from pacproofs.grading.marks import Finding, Mark
 from pacproofs.grading.sandbox.parent import Code, Sandbox
 from pacproofs.grading.sandbox.runtime import STRICT, Native
@@ -24,8 +26,7 @@ from pacproofs.grading.work import FORM
 
 QUESTIONS = re.compile(r"(?m)^[ \t#]*(\[\[ *question *\]\]|question *= *\[)")
 KIND = re.compile(r"""\bkind *= *["']""")
-LEAST_WORDS = 3  # of an answer for a person to mark
-MOST_WORDS_OF_PROMPT = 20
+MOST_QUOTES = 5  # for one question in one file
 CANDIDATE = "candidate.py"
 
 
@@ -33,6 +34,7 @@ class Leak(NamedTuple):
     place: str
     question: str  # empty if it is not about one
     fault: str = ""  # empty if it answers the question
+    quote: str = ""  # the line that was matched, with its number
 
 
 class Search:
@@ -59,7 +61,7 @@ class Search:
         by_place: dict[str, list[Leak]] = {}
         for leak in dict.fromkeys(self.leaks(files)):
             by_place.setdefault(leak.place, []).append(leak)
-        return [_finding(folder, place, leaks) for place, leaks in by_place.items()]
+        return [self.finding(folder, place, leaks) for place, leaks in by_place.items()]
 
     def leaks(self, files: Mapping[str, bytes]) -> Iterator[Leak]:
         texts: list[Text] = []
@@ -94,27 +96,31 @@ class Search:
                 yield Leak(text.place, question.table.id, f"{fault}; take it out.")
 
     def in_text(self, text: Text, files: Mapping[str, bytes]) -> Iterator[Leak]:
-        if QUESTIONS.search(text.text) and KIND.search(text.text):
+        if (table := QUESTIONS.search(text.text)) and KIND.search(text.text):
             fault = (
                 f"It has the questions as {FILE} has them, with their keys: {', '.join(self.questions)}. Take it out."
             )
-            yield Leak(text.place, "", fault)
+            yield Leak(text.place, "", fault, text.quote(len(text.text[: table.end()].splitlines())))
             return
-        for name, answer in (*self.answers.in_text(text.place, text.text), *self.answers.in_data(text.data)):
-            yield from self.written(text.place, self.questions[name], answer)
+        quotes: Counter[str] = Counter()
+        for name, answer, line in self.answers.in_text(text.place, text.text):
+            for leak in self.written(text.place, self.questions[name], answer):
+                quotes[name] += 1
+                if quotes[name] <= MOST_QUOTES:
+                    yield leak._replace(quote=text.quote(line, str(answer)))
+        for name, answer, line in self.answers.in_data(text.data, text.source or ""):
+            for leak in self.written(text.place, self.questions[name], answer):
+                yield leak._replace(quote=quoted(line, f'"{name}": {json.dumps(answer, default=str)}'))
         readings = list(functions.readings(text.text)) if self.code_questions else []
         for question in self.code_questions:
             for definition, beside in functions.candidates(readings, question):
-                yield from self.code(text.place, question, definition, beside, files)
+                for leak in self.code(text.place, question, definition, beside, files):
+                    yield leak._replace(quote=text.quote(definition.line))
 
     def written(self, place: str, question: Question[Any], answer: Any) -> Iterator[Leak]:
         name = question.table.id
         if question.needs_a_person:
-            words = " ".join(map(str, answer.values())) if isinstance(answer, dict) else str(answer)
-            count = len(words.split())
-            is_prompt = count <= MOST_WORDS_OF_PROMPT and PROMPT.search(words)
-            if count >= LEAST_WORDS and not is_prompt:
-                yield Leak(place, name)
+            yield Leak(place, name)
             return
         if (key := (name, repr(answer))) not in self.marked:
             grader = self.without_code
@@ -142,17 +148,32 @@ class Search:
             yield from _judged(place, name, mark, fault)
 
     def copies(self, texts: list[Text], found: list[Leak]) -> Iterator[Leak]:
-        plain = [(text.place, squeezed(text.text)) for text in texts]
+        plain = [(text, squeezed(text.text)) for text in texts]
         for secret in secrets(self.assignment):
-            held = [(place, {line for line in secret.lines if line in text}) for place, text in plain]
-            whole = [place for place, lines in held if len(lines) >= secret.needed]
-            yield from (Leak(place, secret.question) for place in whole)
-            is_known = bool(whole) or any(leak.question == secret.question for leak in found)
+            held = [(text, lines) for text, whole in plain if (lines := {one for one in secret.lines if one in whole})]
+            copies = [(text, lines) for text, lines in held if len(lines) >= secret.needed]
+            for text, lines in copies:
+                yield Leak(text.place, secret.question, quote=text.quote(line_of(text.text, lines)))
+            is_known = bool(copies) or any(leak.question == secret.question for leak in found)
             if not is_known and len(set().union(*(lines for _, lines in held))) >= secret.needed:
-                first, *others = dict.fromkeys(place for place, lines in held if lines)
+                first, *others = dict.fromkeys(text.place for text, _ in held)
                 together = f"With {', '.join(others[:10])}, it" if others else "It"
                 fault = f"{together} has every line of the solution to {secret.question}; take those lines out."
-                yield Leak(first, secret.question, fault)
+                text, lines = held[0]
+                yield Leak(first, secret.question, fault, text.quote(line_of(text.text, lines)))
+
+    def finding(self, folder: str, place: str, leaks: list[Leak]) -> Finding:
+        lines = list(dict.fromkeys(leak.fault for leak in leaks if leak.fault))
+        answered = list(dict.fromkeys(leak.question for leak in leaks if not leak.fault))
+        if answered:
+            cure = "Move it out, and a blank one is written" if place in (ANSWERS, CODE) else "Take the file out"
+            lines.append(
+                f"It holds what earns marks on {', '.join(answered)}. {cure}; or delete those answers from it."
+            )
+        lines += [f"{leak.question or FILE}, {leak.quote}" for leak in leaks if leak.quote]
+        if any(not self.questions[name].runs_code for name in answered):
+            lines.append("If a line is no answer, reword it, or move its words into the question's `text`.")
+        return Finding(False, f"{folder}/{place} gives nothing away", "\n".join(lines))
 
 
 def _run(question: CodeQuestion[Any], code: Code, sandbox: Sandbox) -> Mark:
@@ -167,11 +188,3 @@ def _judged(place: str, question: str, mark: Mark, fault: bool) -> Iterator[Leak
         yield Leak(place, question, f"It may answer {question}, and could not be checked. {mark.feedback}")
     elif mark.share > 0:
         yield Leak(place, question)
-
-
-def _finding(folder: str, place: str, leaks: list[Leak]) -> Finding:
-    lines = [leak.fault for leak in leaks if leak.fault]
-    if answered := [leak.question for leak in leaks if not leak.fault]:
-        cure = "Move it out, and a blank one is written" if place in (ANSWERS, CODE) else "Take the file out"
-        lines.append(f"It holds what earns marks on {', '.join(answered)}. {cure}; or delete those answers from it.")
-    return Finding(False, f"{folder}/{place} gives nothing away", "\n".join(lines))

@@ -20,6 +20,7 @@ from pacproofs.files import decode
 from pacproofs.grading.submissions import UNREADABLE
 
 MOST_NESTING, MOST_FILES, MOST_BYTES = 5, 100_000, 500_000_000
+MOST_QUOTED = 100  # characters of a line
 STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b\x08": gzip.open, b"\xfd7zXZ\0": lzma.open}
 STREAMS |= {b"BZh%d1AY" % level: bz2.open for level in range(1, 10)}
 OTHER_ARCHIVES = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\x28\xb5\x2f\xfd")  # the last is zstd
@@ -36,6 +37,26 @@ class Text:
     text: str
     is_compiled: bool = False
     data: Any = None  # if it is JSON
+    source: str | None = None  # the file as an editor shows it, if the text was drawn out of that
+
+    def quote(self, number: int, words: str = "") -> str:
+        """A line of the text, with the number that an editor gives it if there is one."""
+        lines = self.text.splitlines() or [""]
+        number = min(max(number, 1), len(lines))
+        line = lines[number - 1].strip()
+        if self.source is None:
+            return quoted(number, line, words)
+        for spelling in (line, json.dumps(line)[1:-1], json.dumps(line, ensure_ascii=False)[1:-1]):
+            if (start := self.source.find(spelling)) >= 0:
+                return quoted(self.source.count("\n", 0, start) + 1, line, words)
+        return quoted(f"{number} of its text", line, words)
+
+
+def quoted(number: int | str, line: str, words: str = "") -> str:
+    """Of a long line, the part round these words."""
+    start = max(0, line.find(words) - MOST_QUOTED // 2) if len(line) > MOST_QUOTED else 0
+    shown = "".join(letter if letter.isprintable() else " " for letter in line[start : start + MOST_QUOTED])
+    return f"line {number}: {shown.strip()}"
 
 
 class Unpacker:
@@ -95,11 +116,11 @@ def _readings(place: str, content: bytes) -> Iterator[Text]:
     if text.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             data = json.loads(text, parse_float=Decimal)
-            yield Text(place, "\n".join(_strings(data)), data=data)
+            yield Text(place, "\n".join(_strings(data)), data=data, source=text)
             return
     yield Text(place, text)
     if text.lstrip().startswith("<"):
-        yield Text(place, html.unescape(re.sub(r"<[^<>]*>", "", END_OF_LINE.sub("\n", text))))
+        yield Text(place, html.unescape(re.sub(r"<[^<>]*>", "", END_OF_LINE.sub("\n", text))), source=text)
 
 
 def _strings(data: Any) -> Iterator[str]:
@@ -121,4 +142,4 @@ def _in_binary(place: str, content: bytes) -> Iterator[Text]:
         return  # or chance alone would put a right answer in a large picture
     runs = PRINTABLE.findall(content)
     for lines in (PRINTABLE.findall(narrow), runs, runs[::-1]):  # Vim's swap files have the last line first
-        yield Text(place, b"\n".join(lines).decode(errors="replace"))
+        yield Text(place, b"\n".join(lines).decode(errors="replace"), source="")
