@@ -33,6 +33,11 @@ class Task:
     sizes: dict = field(default_factory=dict)
     range: tuple = ()
     distinct: bool = False
+    packages: tuple = ()
+
+    def preamble(self):
+        """The assignment's keys, which come before its question."""
+        return f"packages = {list(self.packages)}{CLASSES}" if self.packages else CLASSES
 
     def keys(self):
         lines = ['kind = "learner"', 'function = "f"', f'model = "{self.model}"']
@@ -543,6 +548,7 @@ TASKS = {
                 " for i in (0, 1))} - {(0, 0)}",
             ),
         },
+        packages=("numpy", "scipy"),
     ),
     "half-planes in a range": Task(
         "half-planes",

@@ -34,7 +34,8 @@ def marking(asking, hand_in):
 @pytest.mark.parametrize("name", EACH_TASK)
 def test_the_samples_tell_right_learners_from_slips(marking, monkeypatch, name):
     monkeypatch.setattr(LearnerQuestion, "witness", lambda *args: [])  # which would take many more runs
-    mark, programs = marking(TASKS[name].keys()), TASKS[name].programs()
+    task = TASKS[name]
+    mark, programs = marking(task.keys(), task.preamble()), task.programs()
     expected = {learner: "passed" if right else "failed" for learner, (_, right) in programs.items()}
     assert {learner: mark(program).status for learner, (program, _) in programs.items()} == expected
 
