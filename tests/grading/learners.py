@@ -340,6 +340,14 @@ TASKS = {
         range=(10, 120),
         distinct=True,
     ),
+    "a narrow range far from the origin": Task(
+        "rectangles",
+        "fits",
+        BOX,
+        TIGHT_BOXES | LOOSE_BOXES,
+        {name: BOX_SLIPS[name] for name in ("starts from 0", "truncates", "open at the bottom")},
+        range=(1000000, 1000001),
+    ),
     "conjunctions": Task(
         "conjunctions",
         "in H",

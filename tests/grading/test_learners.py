@@ -127,7 +127,8 @@ def test_an_own_sample_in_decimals_costs_no_marks_through_rounding(marking):
     [
         ("rectangles", ("0", "1")),
         ("rectangles", ("-0.3", "-0.1")),
-        ("rectangles", ("1000000", "1000002")),
+        ("rectangles", ("1000000", "1000001")),
+        ("rays", ("-100000000", "-99999999")),
         ("boxes", ("-1e12", "1e-9")),
         ("rays", ("0", "1e-9")),
         pytest.param("half-planes", ("1", "2"), marks=pytest.mark.slow),

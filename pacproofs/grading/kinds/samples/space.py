@@ -27,7 +27,10 @@ from pacproofs.probability.distribution import Point, point_text
 
 ROUNDING = "it is wrong only on numbers at which rounding may be the cause"
 FAR = "it fails only on very large or very small numbers, which can defeat a right numerical method"
-NARROWEST, WIDEST = Fraction(1, 10**6), 10**15
+WIDEST = 10**15
+NARROWEST = Fraction(1, 10**8)  # as a share of the ends' size: it leaves a sample 26 of a float's 53 bits
+SHORTEST = Fraction(1, 10**12)
+SMALLEST_FOR_A_TOLERANCE = Fraction(1, 10**6)
 LARGEST_WHOLE = 2**14  # whose fourth power fits numpy's whole numbers
 LARGEST_FOR_A_SOLVER = 4
 BITS_OF_A_FLOAT = 53
@@ -84,7 +87,7 @@ class Space:
         size = magnitude([self.limits])
         if size > WIDEST:
             raise InputError("range: an end is past ±1e15, where floats skip whole numbers; bring it nearer to 0")
-        if high - low < NARROWEST * max(size, NARROWEST):
+        if high - low < max(NARROWEST * size, SHORTEST):
             raise InputError("range: its ends are too close for floats to hold samples between them; widen it")
         for x in self.points(self.largest) if self.is_finite else ():
             if not self.is_in_range(x):
@@ -168,6 +171,6 @@ class Space:
             return ROUNDING
         if self.precision.solves and frame.scale > LARGEST_FOR_A_SOLVER:
             return FAR
-        if not self.precision.is_known and frame.scale < NARROWEST:
+        if not self.precision.is_known and frame.scale < SMALLEST_FOR_A_TOLERANCE:
             return FAR
         return ""
