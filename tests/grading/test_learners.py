@@ -157,6 +157,20 @@ def test_the_task_states_the_promises(asking):
     assert "can come with both" not in task
 
 
+@pytest.mark.parametrize(
+    ("keys", "is_added"),
+    [
+        ('text = "Learn it."', True),
+        ('text = "Return a ray with the fewest mistakes."', False),
+        ('property = [{ show = "h in H", says = "It is a ray." }]', False),
+    ],
+)
+def test_a_noisy_task_asks_for_a_minimiser_unless_it_sets_a_goal_itself(asking, keys, is_added):
+    made = asking(f"{Task('rays', 'fewest', '').keys()}\n{keys}", CLASSES).assignment.made
+    task = " ".join(made["solution.py"].decode().split())
+    assert ("Return a member of the class that makes the fewest mistakes" in task) == is_added
+
+
 @pytest.mark.parametrize("asks", ["fits", "fewest"])
 @pytest.mark.parametrize(
     ("model", "keys", "message"),

@@ -1,5 +1,6 @@
 """The student writes a learner, and the instructor's formulas must hold of what it returns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -33,6 +34,8 @@ SHRINKS = 10
 FEWEST_TRIALS = 20
 UNDECIDED = "its hypothesis was shown neither to be in the class nor to be outside it"
 SLOW = "it runs out of time only on samples that were moved or scaled, and may be right"
+# A text that sets the goal itself gets no note of it, so a starter that was edited by hand still states its task.
+SAYS_FEWEST = re.compile(r"fewest\s+(mistakes|errors)|empirical\s+(risk|error)\s+minimi[sz]|\bERM\b", re.IGNORECASE)
 MEMORISER = """def {function}(points, labels, *sizes):
     votes = dict.fromkeys(points, 0)
     for x, label in zip(points, labels):
@@ -124,7 +127,10 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
             labels = "The labels are noisy: no member of the class need fit them."
         else:
             labels = "The labels are noisy: no member of the class need fit them, and one point can come with both."
-        return [" ".join([labels, *self.space.promises()])]
+        notes = [" ".join([labels, *self.space.promises()])]
+        if not self.table.property and not SAYS_FEWEST.search(self.table.text):
+            notes.append("Return a member of the class that makes the fewest mistakes on the sample.")
+        return notes
 
     def trivial_answers(self) -> list[Any]:
         """The constants, and a memoriser unless the class is so rich that it is a right answer."""
