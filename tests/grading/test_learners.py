@@ -11,7 +11,7 @@ from learners import BOX, CLASSES, CNF, DISC, MEMORISER, PERCEPTRON, SHOWS, SQUA
 
 from pacproofs.errors import InputError
 from pacproofs.grading.authoring import check_assignment
-from pacproofs.grading.kinds.learner import LearnerQuestion
+from pacproofs.grading.kinds.learner import MINIMISER, LearnerQuestion
 from pacproofs.grading.submissions import one_submission
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -220,3 +220,15 @@ def test_check_fails_a_noisy_question_that_a_memoriser_passes(asking):
     grader = asking(f'{Task("rectangles", "fewest", "").keys()}\nproperty = [{{ show = "{show}", says = "Few." }}]')
     [failed] = [one.detail for one in check_assignment(grader) if "trivial" in one.subject and not one.ok]
     assert "votes" in failed
+
+
+def test_the_default_with_noise_marks_as_its_formula_does(marking):
+    task = TASKS["noisy rays"]
+    spelt_out = f'{task.keys()}\nproperty = [{{ show = "{MINIMISER.show}", says = "{MINIMISER.says}" }}]'
+    programs = [task.programs()[name][0] for name in ("the reference", "memorises", "one direction")]
+    default, by_formula = (
+        [(result.status, result.feedback) for result in map(marking(keys), programs)]
+        for keys in (task.keys(), spelt_out)
+    )
+    assert default == by_formula
+    assert [status for status, _ in default] == ["passed", "failed", "failed"]

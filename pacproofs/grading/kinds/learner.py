@@ -14,7 +14,7 @@ from pacproofs.errors import InputError, suggest
 from pacproofs.files import inside
 from pacproofs.grading.kinds.code import CodeQuestion, CodeTable, Run, crashed
 from pacproofs.grading.kinds.membership import Membership
-from pacproofs.grading.kinds.properties import IN_C, IN_H, MOST_SHOWN, Property, PropertyTable, typed
+from pacproofs.grading.kinds.properties import IN_C, IN_H, MOST_SHOWN, Minimiser, Property, PropertyTable, typed
 from pacproofs.grading.kinds.question import AS_FLOAT
 from pacproofs.grading.kinds.samples.noisy import noisy_trials, own_noisy_trials
 from pacproofs.grading.kinds.samples.own import SampleTable
@@ -100,10 +100,11 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         name, models = ("agnostic", MODELS) if table.noise else (table.model, self.library.models)
         has_targets_of_its_own = "C" in models[name].concepts.vocabulary
         let = table.let if has_targets_of_its_own else {"C": "H", **table.let}
+        kind = Property if table.property else Minimiser
         for number, wanted in enumerate(table.property or [MINIMISER], 1):
             with inside(f"property number {number}"):
                 statement = read_statement(Wording(model=name, let=let, show=wanted.show), models)
-                properties.append(Property(wanted, statement, self.classes))
+                properties.append(kind(wanted, statement, self.classes))
         return properties
 
     def own_trials(self) -> list[Trial]:

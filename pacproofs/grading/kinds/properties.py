@@ -112,6 +112,16 @@ class Property:
         return None
 
 
+class Minimiser(Property):
+    """The default with noise. Counting mistakes directly is much quicker than evaluating its formula."""
+
+    def holds(self, trial: Trial, labels: Sequence[int]) -> bool | None:
+        assert isinstance(trial, NoisyTrial)
+        if trial.mistakes(labels) > trial.fewest_mistakes:
+            return False
+        return self.classes[IN_H].holds(trial, labels)
+
+
 def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     if term in values:
         return values[term]

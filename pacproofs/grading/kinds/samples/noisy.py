@@ -9,6 +9,7 @@ from typing import Any
 from pacproofs.errors import InputError
 from pacproofs.evaluate.case import Case
 from pacproofs.evaluate.shatter import Labels, labellings
+from pacproofs.exact.reals import Rational
 from pacproofs.grading.kinds.samples.draws import draw_target, few_points, neighbours, singled_out, wide_points
 from pacproofs.grading.kinds.samples.frames import HOME, Frame
 from pacproofs.grading.kinds.samples.own import OwnSample, SampleTable
@@ -39,6 +40,10 @@ class Ground:
     points: tuple[Point, ...]
     placement: Placement
     probes: tuple[Point, ...]  # other points, which tell a member of the class from what only remembers these
+
+    @cached_property
+    def places(self) -> dict[Point, int]:
+        return {x: place for place, x in enumerate(self.points)}
 
     @cached_property
     def rows(self) -> list[Labels]:
@@ -72,10 +77,14 @@ class NoisyTrial(Trial):
         return super().plain(point[: len(self.queries[0])])
 
     def mistakes(self, labels: Sequence[int]) -> int:
-        said = dict(zip(self.ground.points, labels, strict=False))
-        return sum(said[example[:-1]] != example[-1] for example in self.points)
+        return sum(labels[place] != label for place, label in self._examples)
 
-    @property
+    @cached_property
+    def _examples(self) -> list[tuple[int, Rational]]:
+        """The place of each in the ground, and its label."""
+        return [(self.ground.places[example[:-1]], example[-1]) for example in self.points]
+
+    @cached_property
     def fewest_mistakes(self) -> int:
         return min(map(self.mistakes, self.ground.rows))
 
