@@ -47,6 +47,7 @@ IS_MEMBER = {
     "intervals": is_box,
     "rays": lambda said: len(runs(said)) <= 2,
     "unions": lambda said: sum(runs(said)) <= 2,
+    "triples": lambda said: sum(runs(said)) <= 3,
     "discs": is_disc,
     "half-planes": is_half_plane,
 }
@@ -111,7 +112,7 @@ def draw_place(task, random):
 def is_right_on_real_points(task, learn, random):
     is_member, is_noisy, place = IS_MEMBER[task.model], task.asks == "fewest", draw_place(task, random)
     sizes = [random.randint(1, top) for top in task.sizes.values()]
-    dimension = sizes[0] if sizes else 1 if task.model in ("intervals", "rays", "unions") else 2
+    dimension = sizes[0] if sizes else 1 if task.model in ("intervals", "rays", "unions", "triples") else 2
     reach = random.choice([1, 3, 8])
 
     def draw():
@@ -120,6 +121,12 @@ def is_right_on_real_points(task, learn, random):
     ground = [draw() for _ in range(random.randint(1, 7))]
     if task.model == "rectangles" and not task.range and abs(place(1)) == 1:
         ground += [(x + 2.0**-12, y) for x, y in ground[:1]]
+    if dimension == 1 and random.random() < 0.05:
+        ground = [(place(i),) for i in range(-5, 6)]  # room for a greedy learner to go wrong
+    if task.model == "rays" and not task.range and abs(place(1)) == 1:
+        ground += [(ground[0][0] + 2.0**-12,)]
+    if task.model == "rays" and task.range and abs(place(1) - place(0)) > 2**-10:
+        ground += [(ground[0][0] + 2.0**-20,)]
     is_long = not is_noisy and task.model == "rectangles" and random.random() < 0.1
     if is_long:
         ground = [(place(i / 16), place(0)) for i in range(110)] + ground

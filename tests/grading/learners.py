@@ -13,6 +13,8 @@ class = [
   { id = "unions", dimension = 1, parameters = ["a", "b", "p", "q"], holds = "a <= x[0] <= b or p <= x[0] <= q" },
   { id = "discs", dimension = 2, parameters = ["reach"], holds = "x[0]**2 + x[1]**2 <= reach" },
   { id = "half-planes", dimension = 2, parameters = ["u", "v", "b"], holds = "u*x[0] + v*x[1] + b >= 0" },
+  { id = "triples", dimension = 1, parameters = ["a", "b", "p", "q", "u", "v"], holds = '''
+a <= x[0] <= b or p <= x[0] <= q or u <= x[0] <= v''' },
 ]
 """
 SHOWS = {
@@ -673,5 +675,79 @@ LATER_SLIPS = {
         ),
     },
 }
-for name, slips in LATER_SLIPS.items():
+
+RUNS = """
+from itertools import groupby
+def f(points, labels):
+    groups = groupby(sorted(zip(points, labels)), key=lambda example: example[1])
+    runs = [[x[0] for x, _ in group] for label, group in groups if label]
+    kept = sorted(runs, key=len)[-2:]
+    return lambda x: any(run[0] <= x[0] <= run[-1] for run in kept)
+"""
+LONGEST_RUNS = "sorted(runs, key=len)[-2:]"
+BEST_THREE = """
+def f(points, labels):
+    examples = sorted(zip(points, labels))
+    paths = {0: (0, ())}  # for each number of cuts, the fewest mistakes and the cuts that make them
+    for x, y in examples:
+        moves = [(count + 1, wrong, (*cuts, x[0])) for count, (wrong, cuts) in paths.items() if count < 6]
+        moves += [(count, wrong, cuts) for count, (wrong, cuts) in paths.items()]
+        paths = {count: (wrong + (count % 2 != y), cuts) for count, wrong, cuts in sorted(moves, reverse=True)}
+    cuts = min(paths.values())[1]
+    return lambda x: sum(t <= x[0] for t in cuts) % 2
+"""
+PUREST_CUT = """
+def f(points, labels):
+    def sides(t):
+        return [[y for x, y in zip(points, labels) if (x[0] > t) == up] for up in (False, True)]
+    impurity = lambda t: sum(Fraction(sum(s) * (len(s) - sum(s)), len(s)) for s in sides(t) if s)
+    t = min(sorted(x[0] for x in points), key=impurity)
+    below, above = (2 * sum(s or labels) > len(s or labels) for s in sides(t))
+    return lambda x: above if x[0] > t else below
+"""
+GRID = "[xs[0] + (xs[-1] - xs[0]) * i / 128 for i in range(129)]"
+TASKS |= {
+    "three noisy intervals": Task(
+        "triples",
+        "fewest",
+        BEST_THREE,
+        {},
+        {
+            "the longest runs": RUNS.replace(LONGEST_RUNS, "sorted(runs, key=len)[-3:]"),
+            "the first runs": RUNS.replace(LONGEST_RUNS, "runs[:3]"),
+            "the last runs": RUNS.replace(LONGEST_RUNS, "runs[-3:]"),
+        },
+        distinct=True,
+    ),
+    "noisy rays on distinct points": Task(
+        "rays",
+        "fewest",
+        BEST_RAY,
+        {},
+        {"the purest cut": PUREST_CUT, "a grid from end to end": (MIDPOINTS, GRID)},
+        distinct=True,
+    ),
+    "rays": Task(
+        "rays",
+        "in H",
+        BEST_RAY,
+        {"cuts at the points": (MIDPOINTS, "xs"), "the purest cut": PUREST_CUT},
+        {"a grid from end to end": (MIDPOINTS, GRID)},
+    ),
+}
+NO_POSITIVES = "    return lambda x: all("
+MORE_SLIPS = {
+    "noisy unions on distinct points": {"the longest runs": RUNS},
+    "noisy rays": {"a grid from end to end": (MIDPOINTS, GRID)},
+    "noisy rays in a range": {"a grid from end to end": (MIDPOINTS, GRID)},
+    "any rectangle": {
+        f"the point {point} for the empty box": (
+            NO_POSITIVES,
+            f"    if not any(labels):\n        lo = hi = {point}\n{NO_POSITIVES}",
+        )
+        for point in [(-1, -1), (1, -1), (0, 1)]
+    },
+    "noisy rectangles": {"(-1, -1) for the empty box": ("((1, 0), (1, 0))", "((-1, -1), (-1, -1))")},
+}
+for name, slips in [*LATER_SLIPS.items(), *MORE_SLIPS.items()]:
     TASKS[name] = replace(TASKS[name], slips=TASKS[name].slips | slips)

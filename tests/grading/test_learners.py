@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from brute_force import is_box, is_right
-from learners import BOX, CLASSES, CNF, DISC, MEMORISER, PERCEPTRON, SHOWS, SQUARES, TASKS, TEST, Task
+from learners import BOX, CLASSES, CNF, DISC, MEMORISER, NO_POSITIVES, PERCEPTRON, SHOWS, SQUARES, TASKS, TEST, Task
 
 from pacproofs.errors import InputError
 from pacproofs.grading.authoring import check_assignment
@@ -232,3 +232,8 @@ def test_the_default_with_noise_marks_as_its_formula_does(marking):
     )
     assert default == by_formula
     assert [status for status, _ in default] == ["passed", "failed", "failed"]
+
+
+def test_a_large_stand_in_for_the_empty_box_is_caught(marking):
+    empty = (NO_POSITIVES, f"    if not any(labels):\n        lo = hi = (-999, -999)\n{NO_POSITIVES}")
+    assert "(-999, -999)" in marking(RECTANGLES.keys())(RECTANGLES.program(empty)).feedback.replace(".0", "")

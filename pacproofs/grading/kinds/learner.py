@@ -33,7 +33,7 @@ from pacproofs.statement import find_model, read_statement
 SHRINKS = 10
 FEWEST_TRIALS = 20
 UNDECIDED = "its hypothesis was shown neither to be in the class nor to be outside it"
-SLOW = "it runs out of time only on samples that were moved or scaled, and may be right"
+SLOW = "it runs out of time only on samples that are long, moved or scaled, and may be right"
 # A text that sets the goal itself gets no note of it, so a starter that was edited by hand still states its task.
 SAYS_FEWEST = re.compile(r"fewest\s+(mistakes|errors)|empirical\s+(risk|error)\s+minimi[sz]|\bERM\b", re.IGNORECASE)
 MEMORISER = """def {function}(points, labels, *sizes):

@@ -1,7 +1,7 @@
 """Samples with wrong labels. Each is a world of the model `agnostic`, whose H is the class on a few points."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -10,7 +10,17 @@ from pacproofs.errors import InputError
 from pacproofs.evaluate.case import Case
 from pacproofs.evaluate.shatter import Labels, labellings
 from pacproofs.exact.reals import Rational
-from pacproofs.grading.kinds.samples.draws import draw_target, few_points, neighbours, singled_out, wide_points
+from pacproofs.grading.kinds.samples.draws import (
+    MANY,
+    draw_target,
+    few_points,
+    neighbours,
+    patterned,
+    singled_out,
+    stand_ins,
+    tight_gaps,
+    wide_points,
+)
 from pacproofs.grading.kinds.samples.frames import HOME, Frame
 from pacproofs.grading.kinds.samples.own import OwnSample, SampleTable
 from pacproofs.grading.kinds.samples.queries import queries
@@ -24,6 +34,8 @@ from pacproofs.probability.distribution import Distribution, Point
 GROUNDS, GROUNDS_AT_HOME = 12, 8
 WIDE_GROUNDS, UNEVEN, STARS = 3, 30, 2
 REPEATS = (2, 3, 4)
+LONG_AND_RANDOM, LONG_AND_RANDOM_IF_COSTLY = 90, 10
+MOST_CHEAP_PARAMETERS = 3  # brute force tries every point for each parameter
 MOST_OWN_POINTS, UNSEEN = 12, 1
 LENGTHS, LENGTHS_WHEN_MOVED = (1, 2, 3, 4, 5, 6, 8, 10, 14, 24), (1, 3, 5, 14)
 PROBED_EVERY = 10  # it takes a solver to look for a hypothesis in the class, on points that are not the ground's
@@ -105,11 +117,38 @@ def noisy_trials(space: Space, noise: float) -> list[Trial]:
     for pair in space.close_pairs():
         ground = Ground(space.model, space.largest, pair.points, pair.placement, probes=())
         trials += [ground.trial(examples, is_probed=False) for examples in _first_set_apart(pair.points)]
+    for points in stand_ins(space):
+        ground = Ground(space.model, space.largest, points, space.unmoved(points), probes=())
+        trials.append(ground.trial([(*x, 0) for x in points], is_probed=False))
+    for points, rows in [*tight_gaps(space), *_long(space, random)]:
+        samples = [_labelled(points, labels) for labels in rows]
+        for trial in _placed(
+            space, HOME, space.largest, points, [random.sample(s, len(s)) for s in samples], probe=False
+        ):
+            trials.append(replace(trial, placement=space.last(trial.placement)))
     return trials
 
 
+def _long(space: Space, random: Random) -> Iterator[tuple[tuple[Point, ...], list[tuple[int, ...]]]]:
+    """One ground of many points, with labels for it. On a few, a greedy learner has too little room to go wrong."""
+    if space.is_finite or space.precision.solves or not space.precision.is_known:
+        return  # listing the labellings of so many points might not end
+    points = tuple(sorted(wide_points(space, space.largest, random, MANY)))
+    rows = patterned(len(points))
+    if space.distinct:  # where no repeats can give the points uneven weights
+        wording = space.model.concepts.wording
+        is_cheap = wording is not None and len(wording.parameters) <= MOST_CHEAP_PARAMETERS
+        for _ in range(LONG_AND_RANDOM if is_cheap else LONG_AND_RANDOM_IF_COSTLY):
+            rows.append(tuple(random.randint(0, 1) for _ in points))
+    yield points, rows
+
+
+def _labelled(points: Sequence[Point], labels: Sequence[int]) -> list[Example]:
+    return [(*x, label) for x, label in zip(points, labels, strict=True)]
+
+
 def _first_set_apart(points: Sequence[Point]) -> list[list[Example]]:
-    return [[(*x, label) for x, label in zip(points, labels, strict=True)] for labels in singled_out(len(points))]
+    return [_labelled(points, labels) for labels in singled_out(len(points))]
 
 
 def _plan(space: Space) -> Iterator[tuple[Frame, Sizes]]:
@@ -149,7 +188,7 @@ def _uneven(space: Space, points: Sequence[Point], random: Random) -> list[Examp
 
 
 def _placed(
-    space: Space, frame: Frame, sizes: Sizes, points: Sequence[Point], samples: list[list[Example]]
+    space: Space, frame: Frame, sizes: Sizes, points: Sequence[Point], samples: list[list[Example]], probe: bool = True
 ) -> Iterator[Trial]:
     placed = space.place(frame, sizes, points, queries(space, sizes, points, (), Random(0)))
     if placed is None:
@@ -158,7 +197,8 @@ def _placed(
     moved = dict(zip(points, placed.points, strict=True))
     for number, sample in enumerate(samples):
         examples = [(*moved[example[:-1]], example[-1]) for example in sample]
-        trial = ground.trial(examples, is_probed=space.is_finite or number % PROBED_EVERY == 0)
+        is_its_turn = space.is_finite or number % PROBED_EVERY == 0
+        trial = ground.trial(examples, is_probed=probe and is_its_turn)
         if not placed.loses_units or _beats_the_constants(trial):
             yield trial
 

@@ -12,7 +12,15 @@ from pacproofs import budget
 from pacproofs.errors import InputError, NoValue
 from pacproofs.evaluate.case import Case, Run
 from pacproofs.exact.reals import Rational
-from pacproofs.grading.kinds.samples.draws import draw_points, draw_target, neighbours, singled_out, wide_points
+from pacproofs.grading.kinds.samples.draws import (
+    draw_points,
+    draw_target,
+    neighbours,
+    singled_out,
+    stand_ins,
+    tight_gaps,
+    wide_points,
+)
 from pacproofs.grading.kinds.samples.frames import HOME, Frame
 from pacproofs.grading.kinds.samples.own import OwnSample, SampleTable
 from pacproofs.grading.kinds.samples.queries import queries
@@ -61,6 +69,11 @@ def realizable_trials(space: Space) -> list[Trial]:
         # A margin in proportion to a coordinate shows only in its last digits. So does a float of 32 bits.
         finest = _trials(space, [(sample, HOME) for sample in _edged(space, LAST_DIGITS, random)])
         trials += [replace(trial, placement=replace(trial.placement, doubt=ROUNDING)) for trial in finest]
+    for trial in _trials(space, [(sample, HOME) for sample in _gapped(space, random)]):
+        trials.append(replace(trial, placement=space.last(trial.placement)))
+    for points in stand_ins(space):
+        if target := nearly_fitted(space.model, space.largest, points, [0] * len(points)):
+            trials.append(Trial(space.largest, target, points, points, space.unmoved(points)))
     return trials
 
 
@@ -163,6 +176,14 @@ def _wide(space: Space, random: Random) -> Iterator[Drawn]:
         labels = [random.randint(0, 1) for _ in points]
         if target := nearly_fitted(space.model, space.largest, points, labels):
             yield _drawn(space, space.largest, target, points, (), random)
+
+
+def _gapped(space: Space, random: Random) -> Iterator[Drawn]:
+    for points, rows in tight_gaps(space):
+        if space.has(space.largest, points):
+            targets = filter(None, (nearly_fitted(space.model, space.largest, points, labels) for labels in rows))
+            for target in {tuple(map(target, points)): target for target in targets}.values():
+                yield _drawn(space, space.largest, target, points, (), random)
 
 
 def _stars(space: Space, random: Random) -> Iterator[Drawn]:

@@ -1,7 +1,7 @@
 """Where a question's points may lie: in its model's space, and as its `range` and `distinct` promise."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -75,6 +75,11 @@ class Space:
         contains = self.points(sizes).contains
         return tuple(x for x in points if self.is_in_range(x) and (contains is None or contains(x)))
 
+    def has(self, sizes: Sizes, points: Iterable[Point]) -> bool:
+        """Whether they are points of the model, in the range or not."""
+        contains = self.points(sizes).contains
+        return contains is None or all(map(contains, points))
+
     def is_in_range(self, x: Point) -> bool:
         return self.limits is None or all(self.limits[0] < value < self.limits[1] for value in x)
 
@@ -139,6 +144,14 @@ class Space:
         queries = tuple(dict.fromkeys([*points, *queries, *origin]))
         loses_units = self.precision.multiplies and frame.scale > LARGE**2
         return Placed(points, queries, Placement(rank, as_floats, self._doubt(frame, bits)), loses_units)
+
+    def unmoved(self, points: tuple[Point, ...]) -> Placement:
+        """Of short whole numbers, which mean something just where they are."""
+        return Placement(rank=1, as_floats=magnitude(points) > LARGEST_WHOLE)
+
+    def last(self, placement: Placement) -> Placement:
+        """For a sample that may take a right learner long. Running out of time on it is no sure failure."""
+        return replace(placement, rank=len(self.frames) + 1)
 
     def close_pairs(self) -> Iterator[Placed]:
         """For a range away from 0, where a whole sample cannot be made tiny and keep its squares exact.
