@@ -98,6 +98,30 @@ def test_an_error_in_the_last_digits_goes_to_review(marking):
     assert [mark(program).status for program in (close, single)] == ["review", "review"]
 
 
+@pytest.mark.parametrize("name", ["discs", pytest.param("noisy discs", marks=pytest.mark.slow)])
+def test_a_radius_that_is_rounded_goes_to_review_and_a_strict_edge_fails(marking, name):
+    task = TASKS[name]
+    old = "norm(x) <= reach" if name == "discs" else "norm(x) <= r"
+    reach = old.split()[-1]
+    rounded = f"{reach} >= 0 and norm(x) <= math.sqrt({reach}) ** 2"
+    tests = [rounded, old.replace("<=", "<"), f"{rounded} + 1e-9"]
+    mark = marking(task.keys())
+    assert [mark(task.program((old, test))).status for test in tests] == ["review", "failed", "failed"]
+
+
+def test_a_crash_that_rounding_causes_goes_to_review(marking):
+    search = """
+        def f(points, labels):
+            inside = lambda x, r: r >= 0 and x[0] ** 2 + x[1] ** 2 <= r**2
+            radii = [-1] + [math.hypot(*x) for x in points]
+            r = [r for r in radii if all(inside(x, r) == y for x, y in zip(points, labels))][0]
+            return lambda x: inside(x, r)
+    """
+    task = TASKS["discs"]
+    mark, never_empty = marking(task.keys()), search.replace("[-1] + ", "")
+    assert [mark(task.program(learner)).status for learner in (search, never_empty)] == ["review", "failed"]
+
+
 @pytest.mark.slow
 def test_a_perceptron_that_is_too_slow_on_large_numbers_goes_to_review(marking):
     assert marking(TASKS["half-planes"].keys())(PERCEPTRON).status == "review"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -19,7 +20,8 @@ from pacproofs.grading.kinds.question import AS_FLOAT
 from pacproofs.grading.kinds.samples.noisy import noisy_trials, own_noisy_trials
 from pacproofs.grading.kinds.samples.own import SampleTable
 from pacproofs.grading.kinds.samples.realizable import own_realizable_trials, realizable_trials
-from pacproofs.grading.kinds.samples.space import Space
+from pacproofs.grading.kinds.samples.rounding import may_be_rounding
+from pacproofs.grading.kinds.samples.space import ROUNDING, Space
 from pacproofs.grading.kinds.samples.trial import Trial, plainest_first
 from pacproofs.grading.marks import Mark, right
 from pacproofs.grading.sandbox.inside.errors import OUT_OF_TIME
@@ -142,14 +144,14 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
 
     def mark(self, answers: list[Answer], run: Run) -> Mark:
         pairs = [(trial, _with_doubt(trial, answer)) for trial, answer in zip(self.trials, answers, strict=False)]
-        # No property holds of a hypothesis that was never returned. A crash that is surely the student's comes first.
-        crashes = sorted((pair for pair in pairs if pair[1].error), key=lambda pair: bool(pair[1].doubt))
-        if crashes and not crashes[0][1].doubt:
-            return crashed(self.shown(crashes[0][0]), crashes[0][1])
-        failures = [self.first_failure(wanted, pairs) for wanted in self.properties]
+        # No property holds of a hypothesis that was never returned.
+        crash = self.first_crash(pairs, run)
+        if crash and not crash[1].doubt:
+            return crashed(self.shown(crash[0]), crash[1])
+        failures = [self.first_failure(wanted, pairs, run) for wanted in self.properties]
         has_surely_failed_all = all(failure and not failure[1].doubt for failure in failures)
-        if crashes and not has_surely_failed_all:
-            return crashed(self.shown(crashes[0][0]), crashes[0][1])
+        if crash and not has_surely_failed_all:
+            return crashed(self.shown(crash[0]), crash[1])
         earned, lines, mistake, doubt = 0.0, list[str](), "", ""
         for wanted, failure in zip(self.properties, failures, strict=True):
             if failure is None:
@@ -169,9 +171,25 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
             return right(f"Correct on all {len(self.trials)} samples.")
         return Mark(earned / sum(p.weight for p in self.properties), "\n".join(lines), mistake).unless(doubt)
 
-    def first_failure(self, wanted: Property, pairs: Sequence[tuple[Trial, Answer]]) -> tuple[Trial, Answer] | None:
-        """If there is none, the first trial on which the property is not decided, with that as its doubt."""
-        undecided = None
+    def first_crash(self, pairs: Sequence[tuple[Trial, Answer]], run: Run) -> tuple[Trial, Answer] | None:
+        """One that is surely the student's comes first."""
+        doubtful = []
+        for trial, answer in pairs:
+            if not answer.error:
+                continue
+            if answer.doubt:
+                doubtful.append((trial, answer))
+            elif OUT_OF_TIME not in answer.error and may_be_rounding(self.space, trial, _returned, run):
+                doubtful.append((trial, answer._replace(doubt=ROUNDING)))
+            else:
+                return trial, answer
+        return next(iter(doubtful), None)
+
+    def first_failure(
+        self, wanted: Property, pairs: Sequence[tuple[Trial, Answer]], run: Run
+    ) -> tuple[Trial, Answer] | None:
+        """If none is sure, the first that is in doubt, or else the first trial on which the property is not decided."""
+        rounded = undecided = None
         for number, (trial, answer) in enumerate(pairs):
             if answer.error:
                 continue
@@ -179,10 +197,14 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
             if key not in self._memory:
                 self._memory[key] = wanted.holds(trial, answer.labels)
             if self._memory[key] is False:
-                return trial, answer
+                if answer.doubt:
+                    return rounded or (trial, answer)
+                if not may_be_rounding(self.space, trial, partial(_may_hold, wanted, trial), run):
+                    return trial, answer
+                rounded = rounded or (trial, answer._replace(doubt=ROUNDING))
             if self._memory[key] is None and undecided is None:
                 undecided = trial, answer._replace(doubt=UNDECIDED)
-        return undecided
+        return rounded or undecided
 
     def witness(self, wanted: Property, trial: Trial, answer: Answer, run: Run) -> list[str]:
         def fails(trial: Trial, answer: Answer) -> bool:
@@ -206,6 +228,14 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         labels = str(trial.labels[:MOST_SHOWN])[:-1] + (", ...]" if len(trial.points) > MOST_SHOWN else "]")
         arguments = [typed(trial, trial.points), labels, *map(str, trial.sizes.values())]
         return f"In {self.table.function}({', '.join(arguments)}):"
+
+
+def _returned(answer: Answer) -> bool:
+    return not answer.error
+
+
+def _may_hold(wanted: Property, trial: Trial, answer: Answer) -> bool:
+    return not answer.error and wanted.holds(trial, answer.labels) is not False
 
 
 def _with_doubt(trial: Trial, answer: Answer) -> Answer:
