@@ -121,8 +121,10 @@ def is_right_on_real_points(task, learn, random):
     ground = [draw() for _ in range(random.randint(1, 7))]
     if task.model == "rectangles" and not task.range and abs(place(1)) == 1:
         ground += [(x + 2.0**-12, y) for x, y in ground[:1]]
+    period = None
     if dimension == 1 and random.random() < 0.05:
         ground = [(place(i),) for i in range(-5, 6)]  # room for a greedy learner to go wrong
+        period = random.choice([None, 2, 3, 4])
     if task.model == "rays" and not task.range and abs(place(1)) == 1:
         ground += [(ground[0][0] + 2.0**-12,)]
     if task.model == "rays" and task.range and abs(place(1) - place(0)) > 2**-10:
@@ -134,8 +136,8 @@ def is_right_on_real_points(task, learn, random):
         list(dict.fromkeys(ground)) if task.distinct or is_long else random.choices(ground, k=random.randint(1, 16))
     )
     labels, target = [], {}
-    for x in points:
-        label = random.randint(0, 1)
+    for number, x in enumerate(points, 1):
+        label = int(number % period != 0) if period else random.randint(0, 1)
         if not is_noisy:
             if x not in target:
                 target[x] = label if is_member({**target, x: label}) else 1 - label
