@@ -1,7 +1,7 @@
 """The directive that publishes an assignment. It shows nothing of one that would give marks away."""
 
 import glob
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -21,7 +21,7 @@ from pacproofs.live import preview
 from pacproofs.sphinxext.base import Directive
 
 LINKS = rf"{markup.WEB}|[^:#]+\.(md|rst)(#|$)"  # and to the project's own pages
-PRIVATE = (FILE, "solution", "grades", "overrides.csv", "export/gradescope.zip", "export/prairielearn")
+PRIVATE = (FILE, "solution", "grades", "[Oo]verride*", ".overrides*", "export/gradescope.zip", "export/prairielearn")
 
 
 class HandoutDirective(Directive):
@@ -66,8 +66,8 @@ def _exclude_keys(app: Sphinx, config: Config) -> None:
     patterns: list[str] = []
     for root in map(Path, roots):
         for file in root.rglob(FILE):
-            private = ((file.parent / name).relative_to(root).as_posix() for name in PRIVATE)
-            patterns += map(glob.escape, private)
+            folder = PurePosixPath(glob.escape(file.parent.relative_to(root).as_posix()))
+            patterns += [str(folder / pattern) for pattern in PRIVATE]
     at_the_top = [f"./{pattern}" for pattern in patterns]  # as Sphinx spells them when it copies a folder
     config.exclude_patterns = [*config.exclude_patterns, *patterns, *at_the_top]
 

@@ -251,10 +251,13 @@ def test_sphinx_publishes_no_key_and_keeps_no_old_starter(small, write, change, 
     write('extensions = ["pacproofs.sphinxext"]\nhtml_extra_path = ["small"]\nexclude_patterns = ["out"]', "conf.py")
     write("Notes\n=====\n\n.. pac-handout:: small\n", "index.rst")
     write("Key\n===\n\nIt is 176.\n", "small/solution/notes.rst")
+    write("id,question,score", "small/overrides.csv.txt")
+    write("{}", "small/.overrides.json")
     change(small / "assignment.toml", "points = 2", "points = 2\ntext = 'Is 2*3*4 in ![a](b.png)?'")
     assert build().stderr == ""
     assert "Is 2*3*4 in ![a](b.png)?" in (tmp_path / "out/index.html").read_text()
     assert not [*(tmp_path / "out").rglob("notes.*"), *(tmp_path / "out").rglob("assignment.toml")]
+    assert not list((tmp_path / "out").rglob("*overrides*"))
     assert list((tmp_path / "out/_downloads").rglob("starter.zip"))
     change(small / "starter/answers.toml", "''", "176")
     done = build()

@@ -11,6 +11,8 @@ import pytest
 from submissions import SOLUTION
 
 from pacproofs.grading.sandbox import parent
+from pacproofs.grading.sandbox.inside import errors
+from pacproofs.grading.sandbox.inside.clock import OutOfTime
 from pacproofs.grading.sandbox.runtime import STRICT, Native
 
 CALL = {"points": [], "labels": [], "sizes": [], "queries": [[0]]}
@@ -70,3 +72,10 @@ def test_a_failure_of_code_that_was_held_up_beside_the_real_clock_goes_to_review
     assert mark("rectangle", {"solution.py": f"import datetime\n{held_up}{SOLUTION}"}).status == "passed"
     found = mark("rectangle", {"solution.py": f"import datetime\n{held_up}{wrong}"})
     assert (found.status, "held up" in found.feedback) == ("review", True)
+
+
+def test_running_out_of_time_is_described_wherever_the_clock_rings(monkeypatch):
+    frame = sys._getframe()
+    monkeypatch.setattr(errors.traceback, "walk_tb", lambda _: [(frame, None)])
+    said = errors.describe(OutOfTime(), os.path.dirname(frame.f_code.co_filename))
+    assert said.endswith(f"wherever_the_clock_rings(monkeypatch):\n{errors.OUT_OF_TIME}")

@@ -22,7 +22,11 @@ class NotAnAnswer(Exception):
 
 def describe(error: BaseException, root: str) -> str:
     """The real error, with the student's own lines and no others."""
-    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    # The clock may ring on the jump that closes a loop, which is on no line.
+    frames = [
+        (frame.f_code.co_filename, line or frame.f_code.co_firstlineno)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
     error.__traceback__ = None  # which frees the memory that it holds
     lines = [
         f"{name.removeprefix(root)}, line {line}: {linecache.getline(name, line).strip()[:150]}"
