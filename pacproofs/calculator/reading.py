@@ -7,7 +7,7 @@ from pacproofs.evaluate import events
 from pacproofs.formula.resolve import template
 from pacproofs.formula.text import disagreement
 from pacproofs.logic import operators as ops
-from pacproofs.logic.numbers import AT_MOST, GREATER, INEQUALITIES, LESS, SUBTRACT
+from pacproofs.logic.numbers import GREATER, INEQUALITIES, LESS, SUBTRACT
 from pacproofs.logic.sorts import NUMERIC, REAL
 from pacproofs.logic.terms import Bind, Call, Term, Var
 from pacproofs.statement import EVERY_SAMPLE, Statement, read_statement
@@ -38,7 +38,7 @@ def promise(show: Term) -> Promise | None:
     found = []
     for part in ops.conjuncts(show):
         if part.op in INEQUALITIES:
-            small, large = part.parts if part.op in (LESS, AT_MOST) else part.parts[::-1]
+            small, large = ops.smaller_and_larger(part)
             found += [Promise(small, large, False)] * _is_chance(small)
             found += [Promise(large, _complement(small), True)] * _is_chance(large)
     # A lower bound on the chance of failure promises nothing.

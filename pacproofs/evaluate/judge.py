@@ -20,7 +20,7 @@ from pacproofs.exact import enclosure, reals
 from pacproofs.exact.reals import Real
 from pacproofs.formula.resolve import template
 from pacproofs.logic import operators as ops
-from pacproofs.logic.numbers import AT_MOST, INEQUALITIES, LESS, is_arithmetic
+from pacproofs.logic.numbers import INEQUALITIES, is_arithmetic
 from pacproofs.logic.operators import THE_SAMPLE, conjunction, conjuncts
 from pacproofs.logic.sorts import CONCEPT, NUMERIC, POINT, SAMPLE
 from pacproofs.logic.terms import Term, walk
@@ -258,7 +258,7 @@ def _inequalities(show: Term, guards: tuple[Term, ...] = ()) -> Iterator[tuple[t
         if part.op is ops.IMPLIES:
             yield from _inequalities(part.parts[1], (*guards, part.parts[0]))
         elif part.op in INEQUALITIES:
-            small, large = part.parts if part.op in (LESS, AT_MOST) else part.parts[::-1]
+            small, large = ops.smaller_and_larger(part)
             yield guards, small, large
 
 

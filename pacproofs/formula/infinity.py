@@ -10,7 +10,7 @@ where `sizes` are those of the finite sets that H shatters.
 """
 
 from pacproofs.logic import operators as ops
-from pacproofs.logic.numbers import AT_LEAST, AT_MOST, GREATER, INEQUALITIES
+from pacproofs.logic.numbers import AT_LEAST, AT_MOST, INEQUALITIES
 from pacproofs.logic.operators import call
 from pacproofs.logic.terms import Bind, Bound, Call, Term
 
@@ -44,7 +44,7 @@ def allowing_infinity(term: Term) -> Term:
             both_infinite = ops.conjunction(call(ops.NOT, is_finite(left)), call(ops.NOT, is_finite(right)))
             return call(ops.OR, both_infinite, _false_if_infinite(left, _false_if_infinite(right, term)))
         return _false_if_infinite(left, _false_if_infinite(right, term))
-    small, large = (right, left) if term.op in (GREATER, AT_LEAST) else (left, right)
+    small, large = ops.smaller_and_larger(term)
     if term.op in (AT_MOST, AT_LEAST):  # infinity is at most infinity, and not less
         return _true_if_infinite(large, _false_if_infinite(small, term))
     return _false_if_infinite(small, _true_if_infinite(large, term))

@@ -117,6 +117,12 @@ def at_most(a: Term, b: Term) -> Term:
     return call(AT_MOST, a, b)
 
 
+def smaller_and_larger(inequality: Term) -> tuple[Term, Term]:
+    """Its two sides, whichever way round it is written."""
+    left, right = inequality.parts
+    return (left, right) if inequality.op in (LESS, AT_MOST) else (right, left)
+
+
 def equal(a: Term, b: Term) -> Term:
     return call(EQUAL, a, b)
 

@@ -7,8 +7,17 @@ A witness refutes both readings, but a proof is of the first alone.
 from collections.abc import Iterable
 
 from pacproofs.evaluate import events
-from pacproofs.logic.numbers import AT_MOST, INEQUALITIES, LESS
-from pacproofs.logic.operators import EQUAL, FALSE, SAMPLE_SIZE, THE_SAMPLE, call, conjunction, conjuncts
+from pacproofs.logic.numbers import INEQUALITIES, LESS
+from pacproofs.logic.operators import (
+    EQUAL,
+    FALSE,
+    SAMPLE_SIZE,
+    THE_SAMPLE,
+    call,
+    conjunction,
+    conjuncts,
+    smaller_and_larger,
+)
 from pacproofs.logic.sorts import NUMERIC
 from pacproofs.logic.terms import Num, Term, Var, walk
 from pacproofs.statement import EVERY_SAMPLE, Statement
@@ -71,7 +80,7 @@ def _is_lower_bound(premise: Term, size: Var) -> bool:
     """On m, or by a numeral on the size itself."""
     if premise.op not in INEQUALITIES:
         return False
-    small, large = premise.parts if premise.op in (LESS, AT_MOST) else reversed(premise.parts)
+    small, large = smaller_and_larger(premise)
     return large == SAMPLE_SIZE or (large == size and isinstance(small, Num))
 
 

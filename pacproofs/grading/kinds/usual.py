@@ -1,7 +1,7 @@
 """The values that a variable usually takes, where a question does not say how far it goes."""
 
-from pacproofs.logic.numbers import AT_MOST, INEQUALITIES, LESS
-from pacproofs.logic.operators import conjuncts
+from pacproofs.logic.numbers import INEQUALITIES
+from pacproofs.logic.operators import conjuncts, smaller_and_larger
 from pacproofs.logic.sorts import INT
 from pacproofs.logic.terms import Term
 from pacproofs.statement import Statement
@@ -15,7 +15,7 @@ def usual_limits(statement: Statement) -> list[str]:
     for premise in statement.premises:
         for part in conjuncts(premise):
             if part.op in INEQUALITIES:
-                small, large = part.parts if part.op in (LESS, AT_MOST) else part.parts[::-1]
+                small, large = smaller_and_larger(part)
                 if not small.free:
                     with_floor.add(large)
                 if not large.free:
