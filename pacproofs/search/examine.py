@@ -42,10 +42,10 @@ def examine(
     A proved step `may_be_vacuous`: the premises that must be met are its claim's.
     `meeting` gets some of the cases that met the premises.
     """
-    judge, evidence = Judge(statement), Evidence()
-    search = Search(judge, evidence, scope)
     if statement.model and (reason := missing_target(statement.model)):
         return Result(id=name, verdict=Verdict.UNDECIDED, reason=reason)
+    judge, evidence = Judge(statement), Evidence()
+    search = Search(judge, evidence, scope)
     if not quick:
         enumerate_cases(judge, {k: v for k, v in (scope or {}).items() if k in statement.numbers}, evidence)
     run(search, GLIMPSE if may_be_vacuous else QUICK if quick else PORTABLE if portable else THOROUGH, guesses)

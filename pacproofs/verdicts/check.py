@@ -262,6 +262,7 @@ class Check:
         """Every statement is evaluated, even a proved one."""
         strength, is_step = self.holds(derivation, statement), step is not None
         is_proved_step = is_step and strength == Verdict.PROVED
+        needs_a_case = bool(strength and strength.is_derived) and not is_step
         meeting: list[Case] = []
         found = (is_proved_step and self.cross_checked.get(statement.sequent)) or examine(
             name,
@@ -273,7 +274,7 @@ class Check:
             quick=bool(strength and strength.is_derived and (is_step or strength == Verdict.PROVED)),
             portable=self.portable,
             may_be_vacuous=is_proved_step,
-            meeting=meeting,
+            meeting=meeting if needs_a_case else None,
         )
         if strength == Verdict.PROVED and found.witness:
             raise InternalError(
@@ -288,7 +289,7 @@ class Check:
             return _with(found, Verdict.ASSUMED, assumed)
         if not derivation.theorem or not strength:
             return found
-        if strength.is_derived and not is_step and not any(meets_premises(Judge(statement), c) for c in meeting):
+        if needs_a_case and not any(map(partial(meets_premises, Judge(statement)), meeting)):
             return _with(found, Verdict.UNDECIDED, "no case was shown to meet its premises, and those of its model")
         own = _applied(derivation.theorem, {lemma.theorem for lemma in self.lemmas.values()})["rules"]
         return self.derived(found, derivation.theorem, strength, _means(own, step, means))
