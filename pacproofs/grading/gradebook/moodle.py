@@ -23,6 +23,7 @@ DATE_HEADING = re.compile("[(（]")  # only those have brackets
 NO = re.compile(
     "no|nein|non|nee|não|nej|nei|ei|ez|nie|ne|nem|nu|hayır|tidak|không|нет|ні|не|όχι|לא|لا|否|いいえ|아니[오요]"
 )
+ON_A_SCALE = "it is marked on a scale; set the grade's type to points in Moodle, and download it again"
 NEEDS_WORKSHEET = (
     "A Moodle download does not say whether its numbers are those of students or of groups. To get moodle.csv and "
     "moodle-feedback.zip, choose 'Download grading worksheet' on Moodle, and run this again with --worksheet."
@@ -66,7 +67,7 @@ def read_worksheet(sheet: Sheet, assignment: Assignment) -> Worksheet:
 
 def _columns(sheet: Sheet) -> Columns:
     if sheet.column("Scale") is not None:
-        raise InputError("it is marked on a scale; set the grade's type to points in Moodle, and download it again")
+        raise InputError(ON_A_SCALE)
     grade, maximum = sheet.column("Grade"), sheet.column("Maximum Grade")
     if grade is None or sheet.column("Identifier") is None:
         return _translated_columns(sheet)
@@ -82,7 +83,7 @@ def _translated_columns(sheet: Sheet) -> Columns:
     for maximum in reversed(range(3, min(dates, default=len(sheet.head)))):
         cells = {row[maximum].strip() for row in sheet.rows.values()}
         if len(cells) == 1 and "\n" in next(iter(cells)):  # a scale's grades, one on each line
-            raise InputError("it is marked on a scale; set the grade's type to points in Moodle, and download it again")
+            raise InputError(ON_A_SCALE)
         grades = [row[maximum - 1] for row in sheet.rows.values() if row[maximum - 1].strip()]
         if len(cells) == 1 and read_numbers(cells.pop()) and all(map(read_numbers, grades)):
             last = len(sheet.head) - 1
