@@ -9,17 +9,17 @@ from pacproofs.calculator.values import Number, read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Target, select, select_model
 from pacproofs.errors import InputError
-from pacproofs.files import inside
 from pacproofs.models import Model, with_built_in
 from pacproofs.models.loading import running
 from pacproofs.report import Report, Result
+from pacproofs.support.files import inside
 
 if TYPE_CHECKING:
     from pacproofs.calculator.bound import Bound
     from pacproofs.calculator.dimension import Dimension
     from pacproofs.calculator.failure import Failure
+    from pacproofs.engine.search.replay import Replay
     from pacproofs.grading.marks import Grades
-    from pacproofs.search.replay import Replay
 
 
 def verify(
@@ -34,7 +34,7 @@ def verify(
     A model in `models` is added, or replaces the built-in one of its name. With `cache=False`, no saved verdict
     is read or written.
     """
-    from pacproofs.verdicts.runner import check_claims
+    from pacproofs.claims.runner import check_claims
 
     library, claims = select(targets, models)
     return check_claims(library, claims, jobs=jobs, progress=progress, cache=cache)
@@ -42,7 +42,7 @@ def verify(
 
 def replay(report: Report | Target, *, models: Iterable[Model] = ()) -> "Replay":
     """Re-evaluate every witness in a report, or in a file that holds one, with no search."""
-    from pacproofs.search.replay import read_report, replay_report
+    from pacproofs.engine.search.replay import read_report, replay_report
 
     if isinstance(report, Report):
         return replay_report(report, with_built_in(models))
@@ -68,7 +68,7 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
 
     @cache
     def check(claim: Claim) -> Result:
-        from pacproofs.verdicts.runner import check_claims
+        from pacproofs.claims.runner import check_claims
 
         return check_claims(library, [claim], jobs=1).claims[0]
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.search import drawn
+from pacproofs.engine.search.drawn import labels
+from pacproofs.engine.search.space import Space, space_of
+from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, suggest
 from pacproofs.models import MODELS, Model, World, draw
-from pacproofs.probability.distribution import Point
-from pacproofs.search import drawn
-from pacproofs.search.drawn import labels
-from pacproofs.search.space import Space, space_of
-from pacproofs.statement import find_model
 
 __all__ = ["Examples", "examples", "geometry", "labels", "masses", "worlds"]
 

@@ -92,7 +92,7 @@ def check(spec):
 @pytest.fixture
 def impatient(monkeypatch):
     """The prover gives up early. A search that must fail would otherwise take many seconds."""
-    monkeypatch.setattr("pacproofs.tactics.prover.MOST_WORK", 1_500_000)
+    monkeypatch.setattr("pacproofs.engine.tactics.prover.MOST_WORK", 1_500_000)
 
 
 @pytest.fixture

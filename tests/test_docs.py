@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 import pacproofs.models
-from pacproofs.cards import glossary
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import RULE_NAMES, ClaimTable, ClassTable, StepTable
-from pacproofs.formula.resolve import Scope
+from pacproofs.core.formula.resolve import Scope
 from pacproofs.models import MODELS
+from pacproofs.render.cards import glossary
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGES = sorted((DOCS / "manual").glob("*.md"))

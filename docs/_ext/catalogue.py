@@ -6,8 +6,8 @@ from pathlib import Path
 
 from docutils import nodes
 
-from pacproofs.cards.elements import badge, box, folded, joined, line, unsearched
-from pacproofs.kernel.rules import RULES
+from pacproofs.core.kernel.rules import RULES
+from pacproofs.render.cards.elements import badge, box, folded, joined, line, unsearched
 from pacproofs.report import Verdict
 from pacproofs.sphinxext.base import Directive, Role
 from pacproofs.sphinxext.results import project

@@ -12,8 +12,8 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
-from pacproofs.cards.elements import line
-from pacproofs.grading.wheel import wheel, wheel_name
+from pacproofs.grading.publish.wheel import wheel, wheel_name
+from pacproofs.render.cards.elements import line
 from pacproofs.sphinxext.base import Directive
 from pacproofs.sphinxext.tracking import this_page
 
@@ -26,7 +26,7 @@ class Figure(SphinxDirective):
     option_spec: ClassVar = {"alt": directives.unchanged_required}
 
     def run(self):
-        from pacproofs.figures.style import save
+        from pacproofs.render.figures.style import save
 
         this_page(self.env)
         module, _, name = self.arguments[0].rpartition(".")

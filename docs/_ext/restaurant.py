@@ -6,8 +6,8 @@ from statistics import mean
 
 from sklearn.tree import DecisionTreeClassifier
 
-from pacproofs.figures.style import BLUE, ORANGE
 from pacproofs.models import greedy
+from pacproofs.render.figures.style import BLUE, ORANGE
 
 YES_OR_NO = ("alternate", "bar", "weekend", "hungry", "raining", "reservation")
 CHOICES = {

@@ -12,15 +12,15 @@ from pacproofs.calculator.reading import with_values_for_lets
 from pacproofs.calculator.too_few import TooFew
 from pacproofs.calculator.values import LARGEST_M, SHORT_NAMES, least_whole
 from pacproofs.claims.claim import Claim
+from pacproofs.core.exact.decimals import readable
+from pacproofs.core.formula.text import text
+from pacproofs.core.logic.sorts import REAL
+from pacproofs.engine.search.examine import examine
+from pacproofs.engine.search.witness import stored_values
+from pacproofs.engine.statement import Statement, read_statement
 from pacproofs.errors import InputError, TooLarge, suggest
-from pacproofs.exact.decimals import readable
-from pacproofs.formula.text import text
-from pacproofs.logic.sorts import REAL
 from pacproofs.models import Model
 from pacproofs.report import Record, Result, Verdict, Witness, Wording
-from pacproofs.search.examine import examine
-from pacproofs.search.witness import stored_values
-from pacproofs.statement import Statement, read_statement
 
 
 class TrueSize(Record):

@@ -2,16 +2,16 @@
 
 from typing import Literal
 
-from pacproofs import budget
 from pacproofs.calculator.bound import solve
 from pacproofs.calculator.guarantee import Values
 from pacproofs.claims.library import Library, built_in_files
+from pacproofs.core.exact.decimals import readable
+from pacproofs.engine.evaluate.case import Case, Run
+from pacproofs.engine.evaluate.dimension import ends
 from pacproofs.errors import InputError, NoValue, suggest
-from pacproofs.evaluate.case import Case, Run
-from pacproofs.evaluate.dimension import ends
-from pacproofs.exact.decimals import readable
 from pacproofs.models import Model
 from pacproofs.report import Record
+from pacproofs.support import budget
 
 TARGETS = ("eps", "delta")
 ENOUGH = "vc-upper"

@@ -7,28 +7,28 @@ from typing import Literal
 
 import numpy as np
 
-from pacproofs import budget
 from pacproofs.calculator.guarantee import Values
 from pacproofs.calculator.own_world import own_case
 from pacproofs.calculator.schema import DistributionFile
 from pacproofs.calculator.values import least_whole
 from pacproofs.claims.schema import SpecFile
-from pacproofs.classes.model import read_classes
+from pacproofs.core.exact import decimals, enclosure, reals
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Distribution
+from pacproofs.core.probability.samples import Detail, set_probability
+from pacproofs.engine.classes.model import read_classes
+from pacproofs.engine.evaluate.case import Case, Run
+from pacproofs.engine.search.order import check_run
+from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, TooClose, TooLarge, suggest
-from pacproofs.evaluate.case import Case, Run
-from pacproofs.exact import decimals, enclosure, reals
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Rational
-from pacproofs.files import inside, parse_toml, read_text, read_toml
 from pacproofs.models import Model
 from pacproofs.models.fast_lists import GreedyLaw
 from pacproofs.models.loading import running
 from pacproofs.models.model import Law, Threshold
-from pacproofs.probability.distribution import Distribution
-from pacproofs.probability.samples import Detail, set_probability
 from pacproofs.report import Record
-from pacproofs.search.order import check_run
-from pacproofs.statement import find_model
+from pacproofs.support import budget
+from pacproofs.support.files import inside, parse_toml, read_text, read_toml
 
 MOST_ATOMS = 16  # for a learner that is run on every set of atoms
 LARGEST_M = 10**18

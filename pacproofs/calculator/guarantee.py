@@ -8,13 +8,10 @@ from fractions import Fraction
 
 from pacproofs.calculator.reading import error_limit, promise
 from pacproofs.calculator.values import LARGEST_M, least_whole
-from pacproofs.errors import InputError, NotChosen, TooClose, Undefined
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.judge import Judge
-from pacproofs.exact import decimals, reals
-from pacproofs.exact.reals import Rational
-from pacproofs.formula.resolve import template
-from pacproofs.logic.operators import (
+from pacproofs.core.exact import decimals, reals
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.resolve import template
+from pacproofs.core.logic.operators import (
     MAPS,
     MEAN,
     SAMPLE_SIZE,
@@ -28,10 +25,13 @@ from pacproofs.logic.operators import (
     conjunction,
     conjuncts,
 )
-from pacproofs.logic.sorts import INT, REAL
-from pacproofs.logic.terms import Term, Var, walk
-from pacproofs.search.numbers import Numbers
-from pacproofs.statement import Statement, read_statement
+from pacproofs.core.logic.sorts import INT, REAL
+from pacproofs.core.logic.terms import Term, Var, walk
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.judge import Judge
+from pacproofs.engine.search.numbers import Numbers
+from pacproofs.engine.statement import Statement, read_statement
+from pacproofs.errors import InputError, NotChosen, TooClose, Undefined
 
 Values = Mapping[str, Rational]
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from math import lcm
 
-from pacproofs import budget
 from pacproofs.calculator.guarantee import Values
 from pacproofs.calculator.schema import MAX_DIGITS, AtomTable
+from pacproofs.core.probability.distribution import Distribution, Point, point_text
+from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import InputError, Undefined
-from pacproofs.evaluate.case import Case, Run
 from pacproofs.models import Model, World, agnostic, finite
 from pacproofs.models.boolean import Listed
 from pacproofs.models.scene import Concept
-from pacproofs.probability.distribution import Distribution, Point, point_text
+from pacproofs.support import budget
 
 
 def own_case(model: Model, atoms: Sequence[AtomTable], hypotheses: Sequence[Sequence[int]], values: Values) -> Case:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pacproofs.evaluate import events
-from pacproofs.formula.resolve import template
-from pacproofs.formula.text import disagreement
-from pacproofs.logic import operators as ops
-from pacproofs.logic.numbers import GREATER, INEQUALITIES, LESS, SUBTRACT
-from pacproofs.logic.sorts import NUMERIC, REAL
-from pacproofs.logic.terms import Bind, Call, Term, Var
-from pacproofs.statement import EVERY_SAMPLE, Statement, read_statement
+from pacproofs.core.formula.resolve import template
+from pacproofs.core.formula.text import disagreement
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import GREATER, INEQUALITIES, LESS, SUBTRACT
+from pacproofs.core.logic.sorts import NUMERIC, REAL
+from pacproofs.core.logic.terms import Bind, Call, Term, Var
+from pacproofs.engine.evaluate import events
+from pacproofs.engine.statement import EVERY_SAMPLE, Statement, read_statement
 
 
 class Promise(NamedTuple):

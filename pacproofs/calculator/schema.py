@@ -7,10 +7,10 @@ from pydantic import Field, PlainValidator
 
 from pacproofs.calculator.values import read_number
 from pacproofs.claims.schema import Classes
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.reals import Rational
 from pacproofs.errors import InputError
-from pacproofs.exact import reals
-from pacproofs.exact.reals import Rational
-from pacproofs.files import Table
+from pacproofs.support.files import Table
 
 MAX_ATOMS = 5000
 MAX_COORDINATES = 2000

@@ -5,22 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from pacproofs import budget
 from pacproofs.calculator.guarantee import Values
 from pacproofs.calculator.values import least_whole
+from pacproofs.engine.evaluate import events
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.search.evidence import Evidence
+from pacproofs.engine.search.hunt import Search
+from pacproofs.engine.search.shaping import Shaper
+from pacproofs.engine.search.shrink import Shrinker
+from pacproofs.engine.search.stages import PORTABLE
+from pacproofs.engine.search.witness import make_witness
+from pacproofs.engine.statement import Statement
 from pacproofs.errors import NoValue
-from pacproofs.evaluate import events
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.judge import Judge, Status
 from pacproofs.models import draw
 from pacproofs.report import Witness
-from pacproofs.search.evidence import Evidence
-from pacproofs.search.hunt import Search
-from pacproofs.search.shaping import Shaper
-from pacproofs.search.shrink import Shrinker
-from pacproofs.search.stages import PORTABLE
-from pacproofs.search.witness import make_witness
-from pacproofs.statement import Statement
+from pacproofs.support import budget
 
 SMALL_WORLDS = 60
 LARGEST_OWN_SIZE = 16  # at which a user's Python is run, for a witness

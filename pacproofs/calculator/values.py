@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.enclosure import Interval
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.parser import spell
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.logic.constants import constant
+from pacproofs.core.logic.sorts import REAL
 from pacproofs.errors import InputError, NoValue, Undefined
-from pacproofs.exact import reals
-from pacproofs.exact.enclosure import Interval
-from pacproofs.exact.reals import Rational
-from pacproofs.files import inside
-from pacproofs.formula.parser import spell
-from pacproofs.formula.resolve import Scope
-from pacproofs.logic.constants import constant
-from pacproofs.logic.sorts import REAL
+from pacproofs.support.files import inside
 
 Number = int | float | str | Fraction | Decimal
 SHORT_NAMES = {"size(H)": "H", "size(X)": "X"}

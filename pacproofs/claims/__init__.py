@@ -1,1 +1,1 @@
-"""Spec files: their schema, and the claims that they are read into."""
+"""Spec files, the claims that they are read into, and the verdict on each claim."""

@@ -6,17 +6,17 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.shattering import VC
+from pacproofs.core.formula.written import names
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.sorts import REAL
+from pacproofs.core.logic.terms import Every, Term, Var, bind
+from pacproofs.engine.statement import Statement, read_formula, read_head, read_statement
 from pacproofs.errors import InputError, suggest
-from pacproofs.files import inside
-from pacproofs.formula.resolve import Scope
-from pacproofs.formula.shattering import VC
-from pacproofs.formula.written import names
-from pacproofs.logic import operators as ops
-from pacproofs.logic.sorts import REAL
-from pacproofs.logic.terms import Every, Term, Var, bind
 from pacproofs.models import Model
 from pacproofs.report import Wording
-from pacproofs.statement import Statement, read_formula, read_head, read_statement
+from pacproofs.support.files import inside
 
 
 @dataclass(frozen=True, eq=False)

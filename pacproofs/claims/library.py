@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pacproofs.claims.claim import Claim, Sources, read_claim, read_definition, unsolved
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, SpecFile
-from pacproofs.classes.model import read_classes
+from pacproofs.engine.classes.model import read_classes
+from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, suggest
-from pacproofs.files import PRELUDE, SPEC, inside, read_toml
 from pacproofs.models import MODELS, Model, with_built_in
-from pacproofs.statement import find_model
+from pacproofs.support.files import PRELUDE, SPEC, inside, read_toml
 
 MAX_CITATION_DEPTH = 40
 Target = str | PathLike[str]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from pacproofs.errors import suggest
-from pacproofs.files import Table
+from pacproofs.support.files import Table
 
 MAX_CLAIMS = 1000
 MAX_ITEMS = 200

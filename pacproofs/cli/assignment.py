@@ -33,7 +33,7 @@ def assignment() -> None:
 @click.option("--example", type=click.Choice(["pac", "vc"]), default="pac", help="vc: Hoeffding and VC dimension.")
 def new(folder: Path, example: str) -> None:
     """Write an example assignment in a new folder. Its solution is public."""
-    from pacproofs.grading.authoring import new_assignment
+    from pacproofs.grading.publish.authoring import new_assignment
 
     new_assignment(folder, example)
     click.echo("This is a public example: anyone who installs pacproofs has its solution. Change the questions.")
@@ -55,8 +55,8 @@ def setup() -> None:
 @trust_option
 def check(folder: Path, trust: bool) -> None:
     """Write the starter, and check that the solution gets full marks, and that wrong answers lose some."""
-    from pacproofs.grading.authoring import check_assignment, check_title
     from pacproofs.grading.grader import make_grader
+    from pacproofs.grading.publish.authoring import check_assignment, check_title
 
     found = _up_to_date(folder)
     _report(chain(check_title(found), check_assignment(make_grader(found, trust=trust))))
@@ -64,7 +64,7 @@ def check(folder: Path, trust: bool) -> None:
 
 def _up_to_date(folder: Path) -> "Assignment":
     from pacproofs.grading.assignment import read_assignment
-    from pacproofs.grading.authoring import write_starter
+    from pacproofs.grading.publish.authoring import write_starter
 
     found = read_assignment(folder)
     for name in write_starter(found):
@@ -88,11 +88,11 @@ def _refuse_failures(findings: Iterable["Finding"]) -> None:
 @trust_option
 def handout(folder: Path, output: Path | None, live: bool, trust: bool) -> None:
     """Write what students get: handout.html and starter.zip."""
-    from pacproofs.grading.authoring import check_handouts
-    from pacproofs.grading.export import for_students
     from pacproofs.grading.grader import make_grader
-    from pacproofs.grading.leaks.search import Search
-    from pacproofs.grading.outputs import SITE, check_folder, default_output, withdraw_leaks
+    from pacproofs.grading.publish.authoring import check_handouts
+    from pacproofs.grading.publish.export import for_students
+    from pacproofs.grading.publish.leaks.search import Search
+    from pacproofs.grading.publish.outputs import SITE, check_folder, default_output, withdraw_leaks
     from pacproofs.grading.writing import write_file
 
     found = _up_to_date(folder)
@@ -104,7 +104,7 @@ def handout(folder: Path, output: Path | None, live: bool, trust: bool) -> None:
     if live:
         if not find_spec("docutils"):
             raise InputError("--live needs the package docutils; install it with pip")
-        from pacproofs.live.handout import live_handout
+        from pacproofs.render.live.handout import live_handout
 
         site = live_handout(found)
     for name, content in for_students(found).items():
@@ -121,10 +121,10 @@ def handout(folder: Path, output: Path | None, live: bool, trust: bool) -> None:
 @click.option("--search", is_flag=True, help="Also test a bound or a counterexample against its claim.")
 def preview(submission: Path, search: bool) -> None:
     """For students: show what the grader would find in your folder or zip. No code is run."""
-    from pacproofs.grading.form import find_form
+    from pacproofs.grading.intake.submissions import one_submission
+    from pacproofs.grading.intake.work import FORM, Work
     from pacproofs.grading.preview import preview
-    from pacproofs.grading.submissions import one_submission
-    from pacproofs.grading.work import FORM, Work
+    from pacproofs.grading.publish.form import find_form
 
     contents = one_submission(submission).read()
     questions = find_form(contents.files, submission)
@@ -158,11 +158,11 @@ def _line(finding: "Finding") -> str:
 @trust_option
 def export(folder: Path, platform: str, output: Path | None, image: str, trust: bool) -> None:
     """Check the assignment, and then write the upload for a platform, and what students get."""
-    from pacproofs.grading.authoring import check_assignment
-    from pacproofs.grading.export import export
     from pacproofs.grading.grader import make_grader
-    from pacproofs.grading.leaks.search import Search
-    from pacproofs.grading.outputs import check_folder, default_output, withdraw_leaks
+    from pacproofs.grading.publish.authoring import check_assignment
+    from pacproofs.grading.publish.export import export
+    from pacproofs.grading.publish.leaks.search import Search
+    from pacproofs.grading.publish.outputs import check_folder, default_output, withdraw_leaks
 
     found = _up_to_date(folder)
     output = output or default_output(found)

@@ -16,9 +16,9 @@ from pacproofs.claims.library import select
 from pacproofs.cli.terminal import console, jobs_option, json_option, model_option, print_json, printable, progress_bar
 from pacproofs.cli.watch import watch
 from pacproofs.errors import InputError
-from pacproofs.files import SPEC
 from pacproofs.models import Model
 from pacproofs.report import ClaimResult, Report, Result, Verdict
+from pacproofs.support.files import SPEC
 
 COLOURS = {
     Verdict.PROVED: "bold green",
@@ -43,7 +43,7 @@ def verify(
     targets: tuple[str, ...], models: list[Model], as_json: bool, jobs: int | None, no_cache: bool, watching: bool
 ) -> None:
     """Check the built-in claims, or those named, step by step."""
-    from pacproofs.verdicts.runner import check_claims, with_support
+    from pacproofs.claims.runner import check_claims, with_support
 
     if watching:
         options = [

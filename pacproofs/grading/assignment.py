@@ -12,15 +12,15 @@ from pydantic import AfterValidator, Field
 from pacproofs.claims.library import Library, spec_paths
 from pacproofs.claims.schema import ClaimTable, Classes, DefinitionTable, SpecFile, Text, Texts
 from pacproofs.errors import InputError
-from pacproofs.files import Table, inside, read_toml, validate
-from pacproofs.grading.form import write_form
+from pacproofs.grading.intake.submissions import Contents, list_entries, one_submission
+from pacproofs.grading.intake.work import FORM, Work
 from pacproofs.grading.kinds import kind_of
 from pacproofs.grading.kinds.question import AS_FLOAT, Question
-from pacproofs.grading.starter import is_ours, starter_files
-from pacproofs.grading.submissions import Contents, list_entries, one_submission
-from pacproofs.grading.work import FORM, Work
+from pacproofs.grading.publish.form import write_form
+from pacproofs.grading.publish.starter import is_ours, starter_files
 from pacproofs.models import load_model
 from pacproofs.models.loading import running
+from pacproofs.support.files import Table, inside, read_toml, validate
 
 FILE = "assignment.toml"
 

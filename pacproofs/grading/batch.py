@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import read_assignment
-from pacproofs.grading.downloads import find_submissions
 from pacproofs.grading.gradebook.book import Gradebook
 from pacproofs.grading.gradebook.claiming import locked
 from pacproofs.grading.gradebook.confirmations import Confirmations
@@ -18,10 +17,11 @@ from pacproofs.grading.gradebook.results import Results, Saved, files_digest
 from pacproofs.grading.gradebook.settling import settled
 from pacproofs.grading.gradebook.worksheets import read_worksheet
 from pacproofs.grading.grader import Grader, make_grader
+from pacproofs.grading.intake.downloads import find_submissions
+from pacproofs.grading.intake.submissions import Submission
 from pacproofs.grading.marks import Graded, Grades
 from pacproofs.grading.sandbox.parent import Sandbox, scratch_folder
-from pacproofs.grading.submissions import Submission
-from pacproofs.pool import Pool, count_workers
+from pacproofs.support.pool import Pool, count_workers
 
 
 def grade_all(

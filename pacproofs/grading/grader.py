@@ -13,13 +13,13 @@ from typing import Any
 
 from pacproofs.errors import CutShort, GraderFault, InputError, NoValue
 from pacproofs.grading.assignment import Assignment
+from pacproofs.grading.intake.submissions import Submission
+from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.marks import Graded, Mark, QuestionMark, for_review
 from pacproofs.grading.sandbox.choice import choose_runtime, with_packages
 from pacproofs.grading.sandbox.parent import Job, Sandbox
 from pacproofs.grading.sandbox.runtime import STRICT, Native
-from pacproofs.grading.submissions import Submission
-from pacproofs.grading.work import Work
 from pacproofs.models.loading import running
 
 JUDGING_SECONDS = 60

@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 
 from pacproofs.errors import InputError, PacproofsError
 from pacproofs.grading.assignment import Assignment, read_assignment
-from pacproofs.grading.form import read_form
 from pacproofs.grading.grader import Grader, make_grader
+from pacproofs.grading.intake.submissions import Contents, Submission, one_submission
+from pacproofs.grading.intake.work import FORM
 from pacproofs.grading.kinds.question import Asked, Question, Visibility
 from pacproofs.grading.marks import Graded, Mark, QuestionMark
 from pacproofs.grading.preview import reading
+from pacproofs.grading.publish.form import read_form
 from pacproofs.grading.sandbox.parent import Sandbox
 from pacproofs.grading.sandbox.runtime import STRICT, Native
-from pacproofs.grading.submissions import Contents, Submission, one_submission
-from pacproofs.grading.work import FORM
 from pacproofs.grading.writing import write_file
 
 MOST_BYTES = 900_000

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pacproofs.errors import InputError, suggest
-from pacproofs.grading.answers import Written, is_blank, loosely
+from pacproofs.grading.intake.answers import Written, is_blank, loosely
+from pacproofs.grading.intake.programs import is_stub
+from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds import WRITTEN
 from pacproofs.grading.kinds.question import Asked
 from pacproofs.grading.marks import Finding
-from pacproofs.grading.programs import is_stub
-from pacproofs.grading.work import Work
 
 
 def preview(work: Work, questions: Sequence[Asked], search: bool = False) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models.boxes import tightest_box
 from pacproofs.models.built_in import MODELS
 from pacproofs.models.conjunctions import eliminate
@@ -12,7 +13,6 @@ from pacproofs.models.memoriser import memorise
 from pacproofs.models.model import Model, Shortcuts
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, World
-from pacproofs.probability.distribution import Distribution
 
 __all__ = [
     "MODELS",

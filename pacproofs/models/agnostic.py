@@ -12,14 +12,14 @@ from functools import partial
 from itertools import pairwise, permutations
 from operator import sub
 
-from pacproofs.exact import binomial, reals
-from pacproofs.exact.reals import Real
+from pacproofs.core.exact import binomial, reals
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.core.probability.totals import Counts, Totals
 from pacproofs.models import finite
 from pacproofs.models.boolean import Listed, functions
 from pacproofs.models.model import Law, Setting, Threshold
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
-from pacproofs.probability.distribution import Distribution, Point
-from pacproofs.probability.totals import Counts, Totals
 
 
 @dataclass(frozen=True)

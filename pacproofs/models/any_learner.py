@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, get_args
 
+from pacproofs.core.probability.distribution import Distribution, Point, point_text
+from pacproofs.core.probability.samples import Detail
 from pacproofs.errors import TooLarge
 from pacproofs.models.boolean import Listed, functions
 from pacproofs.models.model import Setting
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
-from pacproofs.probability.distribution import Distribution, Point, point_text
-from pacproofs.probability.samples import Detail
 
 SIZE = "size(X)"
 MOST_QUESTIONS = 10

@@ -8,11 +8,11 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
+from pacproofs.core.exact import reals
+from pacproofs.core.probability.distribution import Point, point_text
 from pacproofs.errors import TooLarge
-from pacproofs.exact import reals
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes
-from pacproofs.probability.distribution import Point, point_text
 
 Tables = NDArray[np.uint32]  # of at most 5 variables
 

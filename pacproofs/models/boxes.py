@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise, product
 
+from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import Undefined
-from pacproofs.exact.decimals import exact_text
-from pacproofs.exact.reals import Rational
 from pacproofs.models.boolean import Listed
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Ends, Pick, Scene, Sizes
-from pacproofs.probability.distribution import Point
 
 
 @dataclass(frozen=True)

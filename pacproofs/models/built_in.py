@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from pacproofs.core.probability.distribution import Point
+from pacproofs.core.probability.samples import Detail
 from pacproofs.models import (
     agnostic,
     any_learner,
@@ -28,8 +30,6 @@ from pacproofs.models.model import ConceptClass, Learner, Model
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Concept, Scene, Sizes
 from pacproofs.models.unseen import shattered
-from pacproofs.probability.distribution import Point
-from pacproofs.probability.samples import Detail
 
 
 def _listed_points(sizes: Sizes) -> int:

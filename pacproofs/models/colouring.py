@@ -3,10 +3,10 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from fractions import Fraction
 
+from pacproofs.core.probability.distribution import Point
 from pacproofs.models.boolean import zeros
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Pick, Scene
-from pacproofs.probability.distribution import Point
 
 Partition = tuple[tuple[int, ...], ...]
 # Given a source of labelled examples and eps, it returns a k-term DNF, or None if it gives up.

@@ -6,10 +6,11 @@ from functools import cache, lru_cache, partial
 
 import numpy as np
 
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.logic.terms import UNSTATED
+from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge, Undefined
-from pacproofs.exact import reals
-from pacproofs.exact.reals import Real
-from pacproofs.logic.terms import UNSTATED
 from pacproofs.models import boolean
 from pacproofs.models.boolean import (
     Conjunction,
@@ -25,7 +26,6 @@ from pacproofs.models.boolean import (
 )
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes
-from pacproofs.probability.distribution import Point
 
 ABSENT = 2
 

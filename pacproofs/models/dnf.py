@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge
 from pacproofs.models import boolean
 from pacproofs.models.boolean import Conjunction, Literal, closure, count_terms, distinct, table, tabulated, terms
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes
-from pacproofs.probability.distribution import Point
 
 MOST_CLAUSES = 20_000
 

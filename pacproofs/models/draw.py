@@ -5,12 +5,12 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 
+from pacproofs.core.exact import decimals
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.errors import TooLarge
-from pacproofs.exact import decimals
 from pacproofs.models.model import Family, Model
 from pacproofs.models.scene import Pick, Sizes, World
 from pacproofs.models.unseen import Shattered
-from pacproofs.probability.distribution import Distribution
 
 MOST_ATOMS = 6
 LARGEST_SIZE = 2000

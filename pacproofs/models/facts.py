@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from pacproofs.formula.resolve import INTERNAL, Scope, template
-from pacproofs.logic import operators as ops
-from pacproofs.logic.operators import SAMPLE_SIZE, TARGET, call
-from pacproofs.logic.sequent import Assumption, Sequent
-from pacproofs.logic.sorts import CONCEPT, INT, members
-from pacproofs.logic.terms import Num, Term, Var
+from pacproofs.core.formula.resolve import INTERNAL, Scope, template
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.operators import SAMPLE_SIZE, TARGET, call
+from pacproofs.core.logic.sequent import Assumption, Sequent
+from pacproofs.core.logic.sorts import CONCEPT, INT, members
+from pacproofs.core.logic.terms import Num, Term, Var
 from pacproofs.models.model import Model
 
 F, G = Var("f", CONCEPT), Var("g", CONCEPT)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.probability.distribution import Point
+from pacproofs.core.probability.samples import set_probability, weigh
 from pacproofs.errors import TooLarge
-from pacproofs.exact.powers import PowerSum
 from pacproofs.models.model import Threshold
 from pacproofs.models.scene import Scene
-from pacproofs.probability.distribution import Point
-from pacproofs.probability.samples import set_probability, weigh
 
 MOST_ATOMS = 22
 

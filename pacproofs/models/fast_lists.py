@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.probability.distribution import Point
+from pacproofs.core.probability.samples import few_draws, over_subsets, set_probability, weigh
 from pacproofs.errors import TooLarge, Undefined
-from pacproofs.exact import reals
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Real
 from pacproofs.models.boolean import count_terms
 from pacproofs.models.fast import every_set, failing_weight
 from pacproofs.models.model import Threshold
 from pacproofs.models.scene import Scene
-from pacproofs.probability.distribution import Point
-from pacproofs.probability.samples import few_draws, over_subsets, set_probability, weigh
 
 MOST_TESTS = 100_000
 AT_ONCE = 32  # tests, as the bits of one word

@@ -8,14 +8,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.core.probability.samples import set_probability, weigh
 from pacproofs.errors import TooLarge
-from pacproofs.exact.powers import PowerSum
 from pacproofs.models.boolean import Listed
 from pacproofs.models.fast import every_set, failing_weight
 from pacproofs.models.model import Setting, Threshold
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
-from pacproofs.probability.distribution import Distribution, Point
-from pacproofs.probability.samples import set_probability, weigh
 
 SIZE = "size(H)"
 LARGEST_LISTED = 2000

@@ -8,11 +8,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.errors import TooLarge
 from pacproofs.models import agnostic, finite
 from pacproofs.models.boolean import Listed
 from pacproofs.models.scene import Collection, Pick, Scene, Sizes, World
-from pacproofs.probability.distribution import Distribution
 
 MOST_DRAWN = 24
 

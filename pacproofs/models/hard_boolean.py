@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, Self
 
-from pacproofs.exact import reals
-from pacproofs.exact.decimals import mass_text, readable
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Rational, Real
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.decimals import mass_text, readable
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Rational, Real
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models import unseen
 from pacproofs.models.boolean import Conjunction, Literal, cube
 from pacproofs.models.decision_lists import DecisionList
 from pacproofs.models.model import Law, Threshold
 from pacproofs.models.scene import Sizes, World
 from pacproofs.models.unseen import at_least
-from pacproofs.probability.distribution import Distribution
 
 LARGEST_SUBCUBE = 16
 

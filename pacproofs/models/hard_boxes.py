@@ -6,13 +6,13 @@ from fractions import Fraction
 from math import ceil, comb, floor
 from typing import ClassVar
 
+from pacproofs.core.exact.decimals import mass_text
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import TooLarge
-from pacproofs.exact.decimals import mass_text
-from pacproofs.exact.powers import PowerSum
 from pacproofs.models.boxes import Box, dimension
 from pacproofs.models.model import Law, Threshold, ladder
 from pacproofs.models.scene import Sizes, World
-from pacproofs.probability.distribution import Distribution, Point
 
 LONGEST = 10**12
 FEW_ARMS = 20

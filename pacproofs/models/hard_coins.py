@@ -7,16 +7,16 @@ from itertools import pairwise, product
 from math import floor, isqrt, log, prod
 from typing import ClassVar, Self
 
-from pacproofs.exact import binomial, reals
-from pacproofs.exact.decimals import mass_text, readable
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Real
+from pacproofs.core.exact import binomial, reals
+from pacproofs.core.exact.decimals import mass_text, readable
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models import agnostic
 from pacproofs.models.boolean import Listed
 from pacproofs.models.finite import SIZE, completed
 from pacproofs.models.model import Law, Threshold, ladder
 from pacproofs.models.scene import Sizes, World
-from pacproofs.probability.distribution import Distribution
 
 HALF = Fraction(1, 2)
 Above = Callable[[Fraction], Fraction]

@@ -7,16 +7,16 @@ from itertools import product
 from math import ceil, comb, prod
 from typing import ClassVar
 
-from pacproofs.exact import enclosure, reals
-from pacproofs.exact.binomial import any_of
-from pacproofs.exact.decimals import mass_text, readable
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Real
+from pacproofs.core.exact import enclosure, reals
+from pacproofs.core.exact.binomial import any_of
+from pacproofs.core.exact.decimals import mass_text, readable
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models.boolean import Listed
 from pacproofs.models.finite import SIZE, completed
 from pacproofs.models.model import Law, Threshold, ladder
 from pacproofs.models.scene import Sizes, World
-from pacproofs.probability.distribution import Distribution
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from itertools import combinations, islice
 from math import floor
 from typing import ClassVar, Self
 
+from pacproofs.core.exact.decimals import mass_text, readable
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.probability.distribution import Distribution
 from pacproofs.errors import TooLarge
-from pacproofs.exact.decimals import mass_text, readable
-from pacproofs.exact.powers import PowerSum
 from pacproofs.models import unseen
 from pacproofs.models.boolean import Listed
 from pacproofs.models.finite import LARGEST_LISTED
 from pacproofs.models.model import Law, Threshold
 from pacproofs.models.scene import Sizes, World
-from pacproofs.probability.distribution import Distribution
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from itertools import combinations, islice
 from math import comb
 from typing import ClassVar
 
+from pacproofs.core.probability.distribution import Point
 from pacproofs.models.boolean import Conjunction, Listed, cube
 from pacproofs.models.boxes import Box, dimension
 from pacproofs.models.dnf import DNF
 from pacproofs.models.scene import Concept, Sizes
 from pacproofs.models.unseen import MOST_POINTS, Unseen
-from pacproofs.probability.distribution import Point
 
 LaidOut = tuple[Concept, Point, list[Point]]
 

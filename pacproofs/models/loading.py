@@ -9,9 +9,9 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
-from pacproofs.budget import METER
 from pacproofs.errors import InputError, PacproofsError
 from pacproofs.models.model import Model
+from pacproofs.support.budget import METER
 
 PREFIX = "pacproofs_model_"
 _serial = count()

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from pacproofs.core.probability.distribution import Point
 from pacproofs.models.boolean import Listed, draw_point
 from pacproofs.models.scene import Collection, Pick, Scene, Sizes
-from pacproofs.probability.distribution import Point
 
 
 def memorise(points: Sequence[Point], labels: Sequence[int], n: int | None = None) -> Listed:

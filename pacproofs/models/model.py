@@ -7,17 +7,17 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self
 
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Rational, Real
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.sequent import Assumption
+from pacproofs.core.logic.terms import Operator
+from pacproofs.core.probability.distribution import Point
+from pacproofs.core.probability.samples import Detail, Sample
 from pacproofs.errors import InputError
-from pacproofs.exact import reals
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Rational, Real
-from pacproofs.logic import operators as ops
-from pacproofs.logic.sequent import Assumption
-from pacproofs.logic.terms import Operator
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Ends, Pick, Scene, Sizes, World
-from pacproofs.probability.distribution import Point
-from pacproofs.probability.samples import Detail, Sample
 from pacproofs.report import ClassWording
 
 Law = Callable[[int, int], Real]  # a probability, from the precision and m

@@ -7,11 +7,11 @@ from functools import wraps
 from numbers import Integral
 from typing import Any
 
+from pacproofs.core.exact.enclosure import Interval
+from pacproofs.core.formula.prelude import read_sort
+from pacproofs.core.logic.sorts import INT, REAL
+from pacproofs.core.logic.terms import UNSTATED, Operator
 from pacproofs.errors import InputError
-from pacproofs.exact.enclosure import Interval
-from pacproofs.formula.prelude import read_sort
-from pacproofs.logic.sorts import INT, REAL
-from pacproofs.logic.terms import UNSTATED, Operator
 
 
 @dataclass(frozen=True)

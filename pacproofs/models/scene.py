@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from pacproofs import budget
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.reals import Rational, Real
+from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import NotChosen, TooLarge
-from pacproofs.exact import reals
-from pacproofs.exact.reals import Rational, Real
-from pacproofs.probability.distribution import Distribution, Point
+from pacproofs.support import budget
 
 if TYPE_CHECKING:
-    from pacproofs.kernel.theorem import Theorem
+    from pacproofs.core.kernel.theorem import Theorem
     from pacproofs.models.model import Model
 
 Concept = Callable[[Point], bool]

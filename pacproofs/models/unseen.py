@@ -10,14 +10,14 @@ from functools import cache
 from math import comb, floor, isqrt
 from typing import ClassVar, Self
 
+from pacproofs.core.exact import enclosure, reals
+from pacproofs.core.exact.decimals import mass_text, readable
+from pacproofs.core.exact.powers import PowerSum
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import TooLarge
-from pacproofs.exact import enclosure, reals
-from pacproofs.exact.decimals import mass_text, readable
-from pacproofs.exact.powers import PowerSum
-from pacproofs.exact.reals import Real
 from pacproofs.models.model import Law, Threshold, ladder
 from pacproofs.models.scene import Concept, Sizes, World
-from pacproofs.probability.distribution import Distribution, Point
 
 MOST_SUMMED = 300  # past this many points, the chance of missing them is only bounded
 MOST_POINTS = 2**4200  # more than any m that is tried

@@ -9,7 +9,7 @@ from sphinx.config import Config
 from sphinx.ext.mathjax import MATHJAX_URL
 from sphinx.util.typing import ExtensionMetadata
 
-from pacproofs.live.runtime import STATIC
+from pacproofs.render.live.runtime import STATIC
 from pacproofs.sphinxext import directives, handout, links, runtime, tools, tracking, writers
 
 HERE = Path(__file__).parent
@@ -66,4 +66,4 @@ def _add_assets(app: Sphinx, config: Config) -> None:
 
 def _add_search_script(app: Sphinx, page: str, *_: object) -> None:
     if page == "search":
-        app.add_js_file("pacproofs/search.js", loading_method="defer")
+        app.add_js_file("pacproofs/engine/search.js", loading_method="defer")

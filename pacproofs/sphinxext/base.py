@@ -11,10 +11,10 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.nodes import make_id
 
-from pacproofs.cards.card import Card
 from pacproofs.claims.claim import Claim
 from pacproofs.errors import InputError, suggest
 from pacproofs.grading.writing import write_file
+from pacproofs.render.cards.card import Card
 from pacproofs.report import ClaimResult
 from pacproofs.sphinxext.links import for_sphinx
 from pacproofs.sphinxext.results import project

@@ -11,19 +11,19 @@ from sphinx.util.nodes import split_explicit_title
 
 from pacproofs.calculator.bound import Bound, TrueSize, solve
 from pacproofs.calculator.values import read_values
-from pacproofs.cards import glossary
-from pacproofs.cards.card import Card
-from pacproofs.cards.elements import badge, box, bullets, folded, joined, label, line, link, plain, unsearched
-from pacproofs.cards.witness import witness_box
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
+from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
-from pacproofs.live.checker import editor
 from pacproofs.models.loading import running
+from pacproofs.render.cards import glossary
+from pacproofs.render.cards.card import Card
+from pacproofs.render.cards.elements import badge, box, bullets, folded, joined, label, line, link, plain, unsearched
+from pacproofs.render.cards.witness import witness_box
+from pacproofs.render.live.checker import editor
 from pacproofs.sphinxext.base import Directive, Role, checked, reliable
 from pacproofs.sphinxext.results import project
 from pacproofs.sphinxext.sources import editable
-from pacproofs.statement import read_statement
 
 MANY = 1000
 

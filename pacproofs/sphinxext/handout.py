@@ -7,17 +7,17 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from pacproofs.cards.elements import box, line
-from pacproofs.cards.markdown import markdown
 from pacproofs.errors import InputError
-from pacproofs.grading import markup
 from pacproofs.grading.assignment import FILE, Assignment, read_assignment
-from pacproofs.grading.export import STARTER
 from pacproofs.grading.grader import make_grader
 from pacproofs.grading.kinds.question import points_text
-from pacproofs.grading.leaks.search import Search
+from pacproofs.grading.publish import markup
+from pacproofs.grading.publish.export import STARTER
+from pacproofs.grading.publish.leaks.search import Search
 from pacproofs.grading.writing import zipped
-from pacproofs.live import preview
+from pacproofs.render.cards.elements import box, line
+from pacproofs.render.cards.markdown import markdown
+from pacproofs.render.live import preview
 from pacproofs.sphinxext.base import Directive
 
 LINKS = rf"{markup.WEB}|[^:#]+\.(md|rst)(#|$)"  # and to the project's own pages

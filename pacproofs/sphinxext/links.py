@@ -14,7 +14,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
-from pacproofs.cards.elements import Backlinks, Link, Part, box, joined, label, line, link, plain, unsearched
+from pacproofs.render.cards.elements import Backlinks, Link, Part, box, joined, label, line, link, plain, unsearched
 from pacproofs.sphinxext.tracking import pages, this_page
 
 logger = logging.getLogger(__name__)

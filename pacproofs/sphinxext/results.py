@@ -10,9 +10,9 @@ from sphinx.util import logging
 
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
+from pacproofs.claims.runner import check_claims
 from pacproofs.models import load_model
 from pacproofs.report import ClaimResult
-from pacproofs.verdicts.runner import check_claims
 
 logger = logging.getLogger(__name__)
 

@@ -9,17 +9,17 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.display import progress_message
 
-from pacproofs.cards.markup import tag
+from pacproofs.claims.runner import with_support
 from pacproofs.errors import InputError
 from pacproofs.grading.writing import write_file
-from pacproofs.live.checker import editor, examples
-from pacproofs.live.html import to_html
-from pacproofs.live.runtime import FOLDER, fetched, runtime_files
-from pacproofs.live.site import result_key
+from pacproofs.render.cards.markup import tag
+from pacproofs.render.live.checker import editor, examples
+from pacproofs.render.live.html import to_html
+from pacproofs.render.live.runtime import FOLDER, fetched, runtime_files
+from pacproofs.render.live.site import result_key
 from pacproofs.sphinxext.links import place_of
 from pacproofs.sphinxext.results import project
 from pacproofs.sphinxext.tracking import pages
-from pacproofs.verdicts.runner import with_support
 
 TRY = "try"
 

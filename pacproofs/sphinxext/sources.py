@@ -9,7 +9,7 @@ import tomlkit
 
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
-from pacproofs.files import SPEC, read_text
+from pacproofs.support.files import SPEC, read_text
 
 # These would be about the claim as it was, and not as it has been edited.
 STALE = ("expect", "corrected_by", "source", "plain", "sketch", "sharper")

@@ -6,10 +6,10 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 
 from pacproofs.calculator.values import read_values
-from pacproofs.cards.elements import box, folded, formula, line
+from pacproofs.core.formula.resolve import Scope
 from pacproofs.errors import InputError, suggest
-from pacproofs.formula.resolve import Scope
-from pacproofs.live import calculator, checker, exercises, rectangles, steppers
+from pacproofs.render.cards.elements import box, folded, formula, line
+from pacproofs.render.live import calculator, checker, exercises, rectangles, steppers
 from pacproofs.sphinxext.base import Directive, reliable
 from pacproofs.sphinxext.directives import MANY, read_pairs
 from pacproofs.sphinxext.results import project

@@ -9,11 +9,11 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from pacproofs.cards import glossary
+from pacproofs.claims.fingerprint import engine_key
 from pacproofs.claims.library import spec_paths
 from pacproofs.errors import InputError
+from pacproofs.render.cards import glossary
 from pacproofs.sphinxext.results import project, start_project
-from pacproofs.verdicts.fingerprint import engine_key
 
 
 @dataclass

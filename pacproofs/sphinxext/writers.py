@@ -5,7 +5,7 @@ from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 from sphinx.writers.latex import LaTeXTranslator
 
-from pacproofs.cards.elements import Block, Formula, Line
+from pacproofs.render.cards.elements import Block, Formula, Line
 
 ON_SCREEN_ONLY = {"pac-screen", "pac-tool"}
 

@@ -6,7 +6,7 @@ from time import perf_counter
 from browsing import chromium, finished, open_site, press, visit
 from measure import report
 
-from pacproofs.live.checker import examples
+from pacproofs.render.live.checker import examples
 
 THEOREMS = {
     "of the lectures": ("finite", "rectangles", "conjunctions"),

@@ -7,15 +7,15 @@ from dataclasses import replace
 from measure import report
 from weakening import weakened_bounds
 
-from pacproofs.classes.model import read_class
-from pacproofs.evaluate.judge import Judge, Status
+from pacproofs.engine.classes.model import read_class
+from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.search import stages
+from pacproofs.engine.search.evidence import Evidence
+from pacproofs.engine.search.examine import examine
+from pacproofs.engine.search.hunt import Search
+from pacproofs.engine.search.witness import make_witness, replay_witness
+from pacproofs.engine.statement import read_statement
 from pacproofs.report import ClassWording, Wording
-from pacproofs.search import stages
-from pacproofs.search.evidence import Evidence
-from pacproofs.search.examine import examine
-from pacproofs.search.hunt import Search
-from pacproofs.search.witness import make_witness, replay_witness
-from pacproofs.statement import read_statement
 
 HYPOTHESIS_ALONE = replace(stages.THOROUGH, known=False)
 BETWEEN = "any(c(y) and y[i] <= x[i] for y in S) and any(c(y) and x[i] <= y[i] for y in S)"

@@ -11,10 +11,10 @@ import peers
 from measure import pacproofs, report
 
 from pacproofs.calculator.failure import failure_law, least_m, rounded
-from pacproofs.evaluate.case import Case
+from pacproofs.core.probability.distribution import Distribution
+from pacproofs.engine.evaluate.case import Case
 from pacproofs.models import MODELS, World
 from pacproofs.models.boolean import Listed
-from pacproofs.probability.distribution import Distribution
 
 EPS = Fraction(1, 10)
 SEEDS, EVERY_EPS = range(4), [Fraction(1, n) for n in (20, 10, 4, 2)]

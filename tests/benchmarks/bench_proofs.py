@@ -5,7 +5,7 @@ import time
 from measure import report
 from proving import LIBRARY, claim_follows, step_follows
 
-from pacproofs.verdicts.runner import with_support
+from pacproofs.claims.runner import with_support
 
 THEOREMS = ["finite", "rectangles", "boxes", "conjunctions", "no-free-lunch", "decision-lists"]
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from measure import pacproofs, process, report
 
-from pacproofs.files import SPEC
+from pacproofs.support.files import SPEC
 
 CORE = ["finite", "rectangles", "conjunctions", "decision-lists-size", "decision-lists", "no-free-lunch"]
 EDITED = {"rectangles": "rectangles", "concentration": "hoeffding", "sauer": "sauer"}  # files, and a claim in each

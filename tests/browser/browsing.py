@@ -91,7 +91,7 @@ def press(form, button):
 
 def inaccessible(tab):
     """What axe finds against WCAG 2.1 AA."""
-    tab.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    tab.evaluate((Path(__file__).parent / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
     found = tab.evaluate(
         """axe.run({exclude: ['mjx-math']},
             {runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], resultTypes: ['violations']})"""

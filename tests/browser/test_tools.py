@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 from browsing import OVERFLOWING, PHONE, UNTYPESET, finished, inaccessible, open_site, press, visit
 
-from pacproofs.live.checker import examples
+from pacproofs.render.live.checker import examples
 
 TRUE = '[[claim]]\nid = "a"\ngiven = { x = "real" }\nshow = "x**2 >= 0"\n'
 

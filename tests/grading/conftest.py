@@ -8,11 +8,11 @@ from files import download
 from submissions import ANSWERS, SOLUTION
 
 from pacproofs.grading.assignment import read_assignment
-from pacproofs.grading.authoring import new_assignment
 from pacproofs.grading.grader import make_grader
+from pacproofs.grading.intake.submissions import one_submission
+from pacproofs.grading.publish.authoring import new_assignment
 from pacproofs.grading.sandbox.runtime import STRICT, Native
 from pacproofs.grading.sandbox.wasm import set_up
-from pacproofs.grading.submissions import one_submission
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]  # they compare with Linux's own confinement
 

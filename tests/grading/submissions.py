@@ -4,7 +4,7 @@ import re
 from textwrap import dedent
 
 from pacproofs.grading.assignment import read_assignment
-from pacproofs.grading.authoring import HOMEWORK
+from pacproofs.grading.publish.authoring import HOMEWORK
 
 SOLUTION = (HOMEWORK / "pac/solution/solution.py").read_text(encoding="utf-8")
 ANSWERS = (HOMEWORK / "pac/solution/answers.toml").read_text(encoding="utf-8")

@@ -4,19 +4,19 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from unittest.mock import patch
 
+from pacproofs.claims import check as verdicts
 from pacproofs.claims.claim import read_claim, read_definition
+from pacproofs.claims.derive import derive, lemma
+from pacproofs.claims.ledger import Ledger
 from pacproofs.claims.library import Library
+from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import DefinitionTable
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.sequent import Assumption
+from pacproofs.engine.search.examine import examine
+from pacproofs.engine.tactics import prover
 from pacproofs.errors import InputError
-from pacproofs.kernel import theorem as kernel
-from pacproofs.logic.sequent import Assumption
 from pacproofs.report import weakest
-from pacproofs.search.examine import examine
-from pacproofs.tactics import prover
-from pacproofs.verdicts import check as verdicts
-from pacproofs.verdicts.derive import derive, lemma
-from pacproofs.verdicts.ledger import Ledger
-from pacproofs.verdicts.runner import check_claims
 
 LIBRARY = Library()
 SPARE_WORK = 4 * prover.QUICK

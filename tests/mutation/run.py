@@ -16,7 +16,7 @@ from pathlib import Path
 from fates import LIBRARY, fate
 from mutants import learner_mutants, spec_mutants
 
-from pacproofs.verdicts.runner import check_claims
+from pacproofs.claims.runner import check_claims
 
 LISTED = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))["survivors"]
 REASONS = {name: group["reason"] for group in LISTED for name in group["mutants"]}

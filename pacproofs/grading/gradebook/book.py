@@ -18,8 +18,8 @@ from pacproofs.grading.gradebook.results import Results
 from pacproofs.grading.gradebook.settling import settled
 from pacproofs.grading.gradebook.uploads import Student, Upload, Worksheet
 from pacproofs.grading.gradebook.worksheets import remember_worksheet, worksheets_for
+from pacproofs.grading.intake.submissions import Submission
 from pacproofs.grading.marks import Change, Graded, Platform
-from pacproofs.grading.submissions import Submission
 from pacproofs.grading.writing import write_file
 from pacproofs.report import Record
 

@@ -8,7 +8,7 @@ import re
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
-from pacproofs.grading.attachments import feedback_file
+from pacproofs.grading.gradebook.attachments import feedback_file
 from pacproofs.grading.gradebook.sheets import Sheet, as_text, for_platforms, score_text
 from pacproofs.grading.gradebook.uploads import Student, Upload, Worksheet, read_maximum, scaled_score
 from pacproofs.grading.writing import zipped

@@ -13,7 +13,7 @@ from pacproofs.grading.assignment import FILE, Assignment
 from pacproofs.grading.gradebook.keys import question_digests, question_keys
 from pacproofs.grading.gradebook.records import read_record, write_record
 from pacproofs.grading.gradebook.results import Results
-from pacproofs.grading.submissions import Submission, printable
+from pacproofs.grading.intake.submissions import Submission, printable
 from pacproofs.report import Record
 
 RECORD = ".assignment"

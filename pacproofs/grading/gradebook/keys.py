@@ -8,8 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from pacproofs.files import parse_toml, read_text
 from pacproofs.grading.assignment import Assignment
+from pacproofs.support.files import parse_toml, read_text
 
 # The keys of assignment.toml that cannot change a mark.
 WORDING = {"title", "text", "says", "visibility", "wrong", "plain", "source", "in_words", "sketch", "why"}

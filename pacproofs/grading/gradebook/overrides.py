@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pacproofs.errors import InputError, suggest
-from pacproofs.files import inside, read_text
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook.sheets import MOST_CHARACTERS, Sheet, quoted_cells, read_numbers, read_sheet
 from pacproofs.grading.marks import Graded
+from pacproofs.support.files import inside, read_text
 
 FILE = "overrides.csv"
 WHOLE = "*"  # in place of a question: the row sets the total

@@ -7,15 +7,15 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
+from pacproofs.claims.fingerprint import engine_key
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook.keys import key_in_0_2
 from pacproofs.grading.gradebook.records import write_record
 from pacproofs.grading.gradebook.rules import EDITION, may_mark_otherwise
+from pacproofs.grading.intake.submissions import Submission
 from pacproofs.grading.marks import Graded, Origin
-from pacproofs.grading.submissions import Submission
 from pacproofs.report import Record
-from pacproofs.verdicts.fingerprint import engine_key
 
 STALE = "This grade may be for an earlier version of the assignment. Grade this student's files again."
 OUTDATED = "Another release of pacproofs made this grade, and this one may differ. Grade this student's files again."

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pacproofs.errors import InputError
-from pacproofs.files import read_text
+from pacproofs.support.files import read_text
 
 MOST_CHARACTERS = 20_000_000
 BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"  # without which Excel does not take a file for UTF-8

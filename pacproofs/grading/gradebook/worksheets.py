@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from pacproofs.errors import InputError
-from pacproofs.files import inside
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook import canvas, moodle
 from pacproofs.grading.gradebook.records import read_record, write_record
 from pacproofs.grading.gradebook.sheets import read_sheet
 from pacproofs.grading.gradebook.uploads import Worksheet
 from pacproofs.grading.marks import Platform
+from pacproofs.support.files import inside
 
 PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle")
 

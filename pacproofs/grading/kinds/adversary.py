@@ -8,10 +8,12 @@ from typing import Any
 
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Text
+from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.explain import reasons
+from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.statement import read_statement
 from pacproofs.errors import GraderFault
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.explain import reasons
-from pacproofs.evaluate.judge import Judge, Status
 from pacproofs.grading.kinds.code import CodeQuestion, CodeTable, Run, crashed
 from pacproofs.grading.marks import Mark, right, wrong
 from pacproofs.grading.sandbox.inside.calls import samples
@@ -20,9 +22,7 @@ from pacproofs.grading.sandbox.reply import Answer
 from pacproofs.models import World
 from pacproofs.models.any_learner import SIZE, domain
 from pacproofs.models.boolean import Listed
-from pacproofs.probability.distribution import Distribution, Point
 from pacproofs.report import Wording
-from pacproofs.statement import read_statement
 
 FUEL = 1_000_000
 

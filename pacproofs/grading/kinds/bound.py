@@ -8,24 +8,24 @@ from typing import Any
 
 from pydantic import Field
 
+from pacproofs.claims.check import from_held, settled
 from pacproofs.claims.claim import Claim
+from pacproofs.claims.ledger import Ledger, pinned
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Named, Text, Texts
+from pacproofs.core.logic.operators import IF, SAMPLE_SIZE
+from pacproofs.core.logic.sorts import CONCEPT, REAL, SAMPLE
+from pacproofs.core.logic.terms import Bind, walk
+from pacproofs.engine.search.examine import examine
+from pacproofs.engine.statement import Statement, read_formula, read_statement
+from pacproofs.engine.tactics.prover import BRIEF, FULL, Effort
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Share
 from pacproofs.grading.kinds.typed import USUAL, as_formula, check_formula, read_as, single, value_of_m
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
-from pacproofs.logic.operators import IF, SAMPLE_SIZE
-from pacproofs.logic.sorts import CONCEPT, REAL, SAMPLE
-from pacproofs.logic.terms import Bind, walk
 from pacproofs.models import Model
 from pacproofs.report import Result, Verdict, Witness, Wording
-from pacproofs.search.examine import examine
-from pacproofs.statement import Statement, read_formula, read_statement
-from pacproofs.tactics.prover import BRIEF, FULL, Effort
-from pacproofs.verdicts.check import from_held, settled
-from pacproofs.verdicts.ledger import Ledger, pinned
 
 ONLY_NUMBERS = "a bound is a formula in the question's numbers alone; leave out m, comparisons and the rest"
 UNDECIDED = "the bound was neither derived from the theorems of the course nor refuted"

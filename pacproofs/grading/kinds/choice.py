@@ -9,12 +9,12 @@ from pydantic import Field
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Text
 from pacproofs.errors import InputError
-from pacproofs.files import inside
 from pacproofs.grading.kinds.options import lookalikes, plain, read_options
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable
 from pacproofs.grading.kinds.typed import only
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, right, wrong
+from pacproofs.support.files import inside
 
 
 class _Options(Form):

@@ -14,13 +14,13 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator
 
+from pacproofs.grading.intake.programs import Program, is_stub, shape
+from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds.question import MOST_VERSIONS, Form, Question, QuestionTable, agreed, no_answer, wrapped
 from pacproofs.grading.kinds.stated import misstated
 from pacproofs.grading.marks import Mark, for_review, wrong
-from pacproofs.grading.programs import Program, is_stub, shape
 from pacproofs.grading.sandbox.parent import Calls, Code, Job, Sandbox
 from pacproofs.grading.sandbox.reply import Answer, Reply
-from pacproofs.grading.work import Work
 
 SEEDS = 3
 Run = Callable[[Sequence[Mapping[str, Any]]], list[Answer]]

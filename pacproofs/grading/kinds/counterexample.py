@@ -12,22 +12,22 @@ from pacproofs.calculator.values import read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id
+from pacproofs.core.exact.decimals import exact_text, readable
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.text import text
+from pacproofs.core.logic.operators import conjuncts
+from pacproofs.core.probability.distribution import Distribution
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.explain import reasons
+from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.errors import InputError, suggest
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.explain import reasons
-from pacproofs.evaluate.judge import Judge, Status
-from pacproofs.exact.decimals import exact_text, readable
-from pacproofs.exact.reals import Rational
-from pacproofs.files import Table, inside, validate
-from pacproofs.formula.text import text
-from pacproofs.grading.answers import is_blank
+from pacproofs.grading.intake.answers import is_blank
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, at_values
 from pacproofs.grading.kinds.stated import in_full
 from pacproofs.grading.kinds.typed import single, tidy, whole_number
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
-from pacproofs.logic.operators import conjuncts
-from pacproofs.probability.distribution import Distribution
+from pacproofs.support.files import Table, inside, validate
 
 FUEL = 2_000_000
 MOST_ATOMS = 500

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Step
-from pacproofs.kernel import theorem as kernel
-from pacproofs.logic.numbers import INEQUALITIES
-from pacproofs.logic.operators import EQUAL, conjunction, conjuncts, implies
-from pacproofs.logic.sequent import Sequent
-from pacproofs.logic.sorts import NUMERIC
-from pacproofs.logic.terms import Term
-from pacproofs.statement import Statement
-from pacproofs.tactics.obvious import RESPELLINGS
-from pacproofs.tactics.prover import FULL, HARD, Effort
-from pacproofs.verdicts.check import Check
-from pacproofs.verdicts.derive import derive
-from pacproofs.verdicts.ledger import Ledger
+from pacproofs.claims.derive import derive
+from pacproofs.claims.ledger import Ledger
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.numbers import INEQUALITIES
+from pacproofs.core.logic.operators import EQUAL, conjunction, conjuncts, implies
+from pacproofs.core.logic.sequent import Sequent
+from pacproofs.core.logic.sorts import NUMERIC
+from pacproofs.core.logic.terms import Term
+from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics.obvious import RESPELLINGS
+from pacproofs.engine.tactics.prover import FULL, HARD, Effort
 
 AS_WRITTEN = replace(FULL, stages=RESPELLINGS)
 

@@ -3,22 +3,22 @@
 import re
 from fractions import Fraction
 
-from pacproofs import budget
 from pacproofs.calculator.bound import solve
 from pacproofs.calculator.guarantee import Guarantee, Values
 from pacproofs.calculator.values import read_number
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
+from pacproofs.core.exact import decimals
+from pacproofs.core.exact.enclosure import Interval
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.logic.sorts import REAL
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.judge import Judge
+from pacproofs.engine.evaluate.shatter import check_points
+from pacproofs.engine.statement import find_model, read_statement
 from pacproofs.errors import InputError, NotChosen, NoValue
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.judge import Judge
-from pacproofs.evaluate.shatter import check_points
-from pacproofs.exact import decimals
-from pacproofs.exact.enclosure import Interval
-from pacproofs.exact.reals import Rational
-from pacproofs.logic.sorts import REAL
 from pacproofs.report import Wording
-from pacproofs.statement import find_model, read_statement
+from pacproofs.support import budget
 
 DIGITS = 30
 OF_CLASS = re.compile(r"\b(size|vc) *\( *[HCX] *\)|\bgrowth *\([^()]*\)")

@@ -11,8 +11,9 @@ from pydantic import BeforeValidator, Field
 from pacproofs.calculator.schema import Exact
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Named, Text
+from pacproofs.core.logic.terms import Term
+from pacproofs.engine.statement import find_model, read_statement
 from pacproofs.errors import InputError, suggest
-from pacproofs.files import inside
 from pacproofs.grading.kinds.code import CodeQuestion, CodeTable, Run, crashed
 from pacproofs.grading.kinds.membership import Membership
 from pacproofs.grading.kinds.properties import IN_C, IN_H, MOST_SHOWN, Minimiser, Property, PropertyTable, typed
@@ -27,10 +28,9 @@ from pacproofs.grading.marks import Mark, right
 from pacproofs.grading.sandbox.inside.errors import OUT_OF_TIME
 from pacproofs.grading.sandbox.parent import Calls
 from pacproofs.grading.sandbox.reply import Answer
-from pacproofs.logic.terms import Term
 from pacproofs.models import MODELS
 from pacproofs.report import Wording
-from pacproofs.statement import find_model, read_statement
+from pacproofs.support.files import inside
 
 SHRINKS = 10
 FEWEST_TRIALS = 20

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from pacproofs.grading.answers import Written, is_blank
+from pacproofs.grading.intake.answers import Written, is_blank
+from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds.question import Asked, QuestionTable
 from pacproofs.grading.kinds.typed import unescaped
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review
 from pacproofs.grading.sandbox.parent import Sandbox
-from pacproofs.grading.work import Work
 
 
 def _text(answer: Any) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from pacproofs import budget
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.evaluate.case import Case, Run
+from pacproofs.engine.evaluate.shatter import OnPoints
 from pacproofs.errors import NoValue, TooLarge
-from pacproofs.evaluate.case import Case, Run
-from pacproofs.evaluate.shatter import OnPoints
 from pacproofs.grading.kinds.samples.noisy import NoisyTrial
 from pacproofs.grading.kinds.samples.targets import fitted
 from pacproofs.grading.kinds.samples.trial import Trial
@@ -15,7 +15,7 @@ from pacproofs.models import Model, dnf
 from pacproofs.models.boolean import Listed
 from pacproofs.models.model import Listing
 from pacproofs.models.scene import Sizes
-from pacproofs.probability.distribution import Point
+from pacproofs.support import budget
 
 
 class Membership:

@@ -8,24 +8,24 @@ from typing import Any
 
 from pydantic import Field
 
+from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Claim, Step, read_step
 from pacproofs.claims.library import Library
+from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import Id, Named, StepTable, Text
+from pacproofs.core.formula.parser import parse
+from pacproofs.core.logic.sequent import Sequent
+from pacproofs.engine.statement import read_statement
 from pacproofs.errors import CutShort, InputError, suggest
-from pacproofs.files import Table, inside, validate
-from pacproofs.formula.parser import parse
-from pacproofs.grading.answers import is_blank
+from pacproofs.grading.intake.answers import is_blank
 from pacproofs.grading.kinds.goals import Goal
 from pacproofs.grading.kinds.question import Amount, Asked, Form, QuestionTable
 from pacproofs.grading.kinds.stated import in_full, public_claim
 from pacproofs.grading.kinds.typed import tidy
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right
-from pacproofs.logic.sequent import Sequent
 from pacproofs.report import Result, Verdict
-from pacproofs.statement import read_statement
-from pacproofs.verdicts.check import Check
-from pacproofs.verdicts.runner import check_claims
+from pacproofs.support.files import Table, inside, validate
 
 MOST_STEPS = 30
 STEPS = (

@@ -6,19 +6,33 @@ from itertools import product
 from typing import Any
 
 from pacproofs.claims.schema import Text
+from pacproofs.core.logic.operators import (
+    ALL,
+    ANY,
+    FALSE,
+    IN,
+    LEARN,
+    TARGET,
+    THE_SAMPLE,
+    TRUE,
+    C,
+    H,
+    X,
+    call,
+    conjuncts,
+)
+from pacproofs.core.logic.sorts import POINT
+from pacproofs.core.logic.terms import Bind, Call, Term, Var, walk
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.evaluate.compiler import Compiler
+from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.statement import Statement
 from pacproofs.errors import GraderFault, InputError, TooLarge
-from pacproofs.evaluate.compiler import Compiler
-from pacproofs.evaluate.judge import Judge, Status
-from pacproofs.files import Table
 from pacproofs.grading.kinds.membership import Membership
 from pacproofs.grading.kinds.question import Amount
 from pacproofs.grading.kinds.samples.noisy import NoisyTrial
 from pacproofs.grading.kinds.samples.trial import Trial
-from pacproofs.logic.operators import ALL, ANY, FALSE, IN, LEARN, TARGET, THE_SAMPLE, TRUE, C, H, X, call, conjuncts
-from pacproofs.logic.sorts import POINT
-from pacproofs.logic.terms import Bind, Call, Term, Var, walk
-from pacproofs.probability.distribution import Point
-from pacproofs.statement import Statement
+from pacproofs.support.files import Table
 
 FUEL = 2_000_000
 MOST_SHOWN, MOST_IN_A_WITNESS = 12, 32

@@ -14,13 +14,13 @@ from pacproofs.calculator.values import SHORT_NAMES
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id, Text
-from pacproofs.exact.decimals import exact_text
-from pacproofs.exact.reals import Rational
-from pacproofs.files import Table
+from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.exact.reals import Rational
+from pacproofs.grading.intake.work import Work
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.grading.sandbox.parent import Job, Sandbox
-from pacproofs.grading.work import Work
 from pacproofs.models import Model
+from pacproofs.support.files import Table
 
 MOST_VERSIONS = 6
 AS_FLOAT = BeforeValidator(lambda typed: float(typed) if isinstance(typed, Decimal) else typed)

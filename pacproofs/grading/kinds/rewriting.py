@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
-from pacproofs.classes.formulas import MOST_TURNS, written_out
+from pacproofs.core.formula.resolve import template
+from pacproofs.core.logic.constants import rational
+from pacproofs.core.logic.numbers import BINOMIAL, POWER
+from pacproofs.core.logic.operators import ONE, TRUE, conjunction
+from pacproofs.core.logic.terms import Call, Term
+from pacproofs.engine.classes.formulas import MOST_TURNS, written_out
 from pacproofs.errors import InputError, Refused
-from pacproofs.formula.resolve import template
-from pacproofs.logic.constants import rational
-from pacproofs.logic.numbers import BINOMIAL, POWER
-from pacproofs.logic.operators import ONE, TRUE, conjunction
-from pacproofs.logic.terms import Call, Term
 
 MOST_FACTORS = 12
 Rule = Callable[[Call], tuple[Term, Term]]  # a condition, and what the term equals under it

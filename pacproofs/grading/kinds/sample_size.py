@@ -15,15 +15,15 @@ from pacproofs.calculator.values import read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id
+from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.exact.reals import Rational
+from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError, NoValue
-from pacproofs.exact.decimals import exact_text
-from pacproofs.exact.reals import Rational
 from pacproofs.grading.kinds.question import Asked, QuestionTable, Share, at_values
 from pacproofs.grading.kinds.typed import read_as, single, value_of_m, whole_number
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.report import Wording
-from pacproofs.statement import read_statement
 
 Slip = Literal["rounding", "base", "swap"]
 

@@ -9,17 +9,17 @@ from pydantic import Field
 from pacproofs.calculator.values import read_number
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Text
+from pacproofs.core.probability.distribution import Point, point_text
+from pacproofs.engine.evaluate.shatter import check_points, missed_labelling
+from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, TooLarge, suggest
-from pacproofs.evaluate.shatter import check_points, missed_labelling
-from pacproofs.files import inside
-from pacproofs.grading.answers import Written
+from pacproofs.grading.intake.answers import Written
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
 from pacproofs.grading.kinds.typed import only, single
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.models import Model
-from pacproofs.probability.distribution import Point, point_text
-from pacproofs.statement import find_model
+from pacproofs.support.files import inside
 
 MOST_POINTS, MOST_TYPED = 12, 200
 BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")

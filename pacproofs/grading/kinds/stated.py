@@ -7,11 +7,11 @@ from contextlib import suppress
 from pacproofs.calculator.values import SHORT_NAMES, read_number
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.schema import ClaimTable
+from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.written import names
 from pacproofs.errors import InputError
-from pacproofs.exact.decimals import exact_text
-from pacproofs.exact.reals import Rational
-from pacproofs.formula.parser import parse
-from pacproofs.formula.written import names
 
 POINTS = re.compile(r"(?i)[(\[](\d+(?:\.\d+)?) (?:points?|marks?|pts?)[)\]]")
 NUMBER = re.compile(r"\d*\.?\d+(?:e-?\d+|(?:\*\*|\^|/)-?\d+| ?%)?")

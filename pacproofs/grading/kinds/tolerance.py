@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from pacproofs.calculator.schema import Exact
-from pacproofs.exact.decimals import exact_text
-from pacproofs.exact.reals import Rational
+from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.exact.reals import Rational
 
 NUMBER: TypeAdapter[Rational] = TypeAdapter(Exact)
 

@@ -10,14 +10,14 @@ from keyword import iskeyword
 from typing import Any
 
 from pacproofs.calculator.values import read_number
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.parser import MAX_LENGTH, parse, spell
+from pacproofs.core.logic.sorts import REAL
+from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
-from pacproofs.exact.reals import Rational
-from pacproofs.formula.parser import MAX_LENGTH, parse, spell
-from pacproofs.grading.answers import is_blank
-from pacproofs.logic.sorts import REAL
+from pacproofs.grading.intake.answers import is_blank
 from pacproofs.models import MODELS
 from pacproofs.report import Wording
-from pacproofs.statement import read_statement
 
 HABITS = {
     r"^\$(.*)\$$": r"\1",

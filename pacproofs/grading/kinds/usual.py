@@ -1,10 +1,10 @@
 """The values that a variable usually takes, where a question does not say how far it goes."""
 
-from pacproofs.logic.numbers import INEQUALITIES
-from pacproofs.logic.operators import conjuncts, smaller_and_larger
-from pacproofs.logic.sorts import INT
-from pacproofs.logic.terms import Term
-from pacproofs.statement import Statement
+from pacproofs.core.logic.numbers import INEQUALITIES
+from pacproofs.core.logic.operators import conjuncts, smaller_and_larger
+from pacproofs.core.logic.sorts import INT
+from pacproofs.core.logic.terms import Term
+from pacproofs.engine.statement import Statement
 
 PROBABILITIES = ("eps", "epsilon", "delta", "p")
 

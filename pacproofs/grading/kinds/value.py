@@ -12,14 +12,18 @@ from pydantic import BeforeValidator, Field, PlainValidator
 from pacproofs.calculator.schema import Exact
 from pacproofs.calculator.values import SHORT_NAMES, read_number, read_values
 from pacproofs.claims.claim import Claim
+from pacproofs.claims.derive import derive
+from pacproofs.claims.ledger import Ledger
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id, Text, Texts
+from pacproofs.core.exact.decimals import exact_text, readable
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.logic.sorts import REAL
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.judge import Judge
+from pacproofs.engine.search.examine import examine
+from pacproofs.engine.statement import Statement, read_formula, read_statement
 from pacproofs.errors import InputError, NoValue, Undefined
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.judge import Judge
-from pacproofs.exact.decimals import exact_text, readable
-from pacproofs.exact.reals import Real
-from pacproofs.files import inside
 from pacproofs.grading.kinds import keys
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
 from pacproofs.grading.kinds.rewriting import rewritings
@@ -28,12 +32,8 @@ from pacproofs.grading.kinds.typed import as_formula, read_as, single
 from pacproofs.grading.kinds.usual import usual_limits
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
-from pacproofs.logic.sorts import REAL
 from pacproofs.report import Result, Verdict, Wording
-from pacproofs.search.examine import examine
-from pacproofs.statement import Statement, read_formula, read_statement
-from pacproofs.verdicts.derive import derive
-from pacproofs.verdicts.ledger import Ledger
+from pacproofs.support.files import inside
 
 INFINITY = "infinity"
 MEANS_INFINITY = re.compile(r"""(?i)\+? *(\\?inf(ty|inity|inite)?|∞|unbounded|float\(['"]inf['"]\))""")

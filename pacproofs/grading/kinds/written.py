@@ -7,12 +7,12 @@ from typing import Any, ClassVar, Self, cast
 
 from pacproofs.claims.library import Library
 from pacproofs.errors import InputError
-from pacproofs.grading.answers import Written, is_blank, loosely, text_of
+from pacproofs.grading.intake.answers import Written, is_blank, loosely, text_of
+from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds.question import MOST_VERSIONS, Asked, Question, T, agreed, no_answer, wrapped
 from pacproofs.grading.kinds.stated import misstated
 from pacproofs.grading.marks import Mark, for_review, wrong
 from pacproofs.grading.sandbox.parent import Sandbox
-from pacproofs.grading.work import Work
 
 
 def comment(text: str) -> str:

@@ -17,12 +17,12 @@ from threading import Event
 from typing import IO, Any
 
 from pacproofs.errors import GraderFault
-from pacproofs.files import PACKAGE, SPEC
-from pacproofs.grading.programs import importable
+from pacproofs.grading.intake.programs import importable
 from pacproofs.grading.sandbox.inside.confine import NOBODY
 from pacproofs.grading.sandbox.inside.errors import OUT_OF_TIME
 from pacproofs.grading.sandbox.reply import Answer, Reply, read_reply
 from pacproofs.grading.sandbox.runtime import Runtime
+from pacproofs.support.files import PACKAGE, SPEC
 
 if sys.platform != "emscripten":  # a browser only reads answers
     import psutil

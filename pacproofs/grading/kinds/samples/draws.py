@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import cycle, islice, pairwise, product
 from random import Random
 
+from pacproofs.core.probability.distribution import Point
 from pacproofs.grading.kinds.samples.space import Space
 from pacproofs.models.scene import Concept, Sizes
-from pacproofs.probability.distribution import Point
 
 DRAWS, FEW, MANY = 40, 8, 12
 BASE = 7  # a model draws coordinates from -3 to 3

@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import cycle
 from math import ceil, floor
 
-from pacproofs.exact.reals import Rational
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Point
 from pacproofs.grading.kinds.samples.precision import Precision, power_of_two
 from pacproofs.grading.kinds.samples.trial import quick
-from pacproofs.probability.distribution import Point
 
 Range = tuple[Rational, Rational]
 

@@ -6,10 +6,11 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.shatter import Labels, labellings
 from pacproofs.errors import InputError
-from pacproofs.evaluate.case import Case
-from pacproofs.evaluate.shatter import Labels, labellings
-from pacproofs.exact.reals import Rational
 from pacproofs.grading.kinds.samples.draws import (
     MANY,
     draw_target,
@@ -29,7 +30,6 @@ from pacproofs.grading.kinds.samples.trial import Placement, Trial
 from pacproofs.models import Model, agnostic, finite
 from pacproofs.models.boolean import Listed
 from pacproofs.models.scene import Sizes
-from pacproofs.probability.distribution import Distribution, Point
 
 GROUNDS, GROUNDS_AT_HOME = 12, 8
 WIDE_GROUNDS, UNEVEN, STARS = 3, 30, 2

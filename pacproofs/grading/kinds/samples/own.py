@@ -8,14 +8,14 @@ from typing import Annotated
 from pydantic import Field
 
 from pacproofs.calculator.schema import Exact, Label
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.evaluate.shatter import check_points
 from pacproofs.errors import InputError
-from pacproofs.evaluate.shatter import check_points
-from pacproofs.files import Table
 from pacproofs.grading.kinds.samples.precision import bits_needed, magnitude, power_of_two
 from pacproofs.grading.kinds.samples.space import ROUNDING, Space
 from pacproofs.grading.kinds.samples.trial import Placement, quick
 from pacproofs.models.scene import Sizes
-from pacproofs.probability.distribution import Point
+from pacproofs.support.files import Table
 
 ROUNDED_BITS = 20
 LARGEST = 10**100

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
-from pacproofs.classes.formulas import POINT_X, read_formulas
-from pacproofs.exact.reals import Rational
-from pacproofs.logic.numbers import ADD, NEGATE, NUMBERS, SUBTRACT
-from pacproofs.logic.operators import COORDINATE, IF
-from pacproofs.logic.sorts import NUMERIC
-from pacproofs.logic.terms import walk
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.logic.numbers import ADD, NEGATE, NUMBERS, SUBTRACT
+from pacproofs.core.logic.operators import COORDINATE, IF
+from pacproofs.core.logic.sorts import NUMERIC
+from pacproofs.core.logic.terms import walk
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.classes.formulas import POINT_X, read_formulas
 from pacproofs.models import Model
-from pacproofs.probability.distribution import Point
 
 EXACT_OPERATIONS = (COORDINATE, ADD, SUBTRACT, NEGATE, IF, NUMBERS["abs"], NUMBERS["min"], NUMBERS["max"])
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import pairwise, product
 from random import Random
 
-from pacproofs.exact.reals import Rational
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Point
 from pacproofs.grading.kinds.samples.space import Space
 from pacproofs.models.scene import Sizes
-from pacproofs.probability.distribution import Point
 
 STEP = Fraction(1, 4)
 MOST_AROUND, MOST_BETWEEN = 64, 8

@@ -8,10 +8,10 @@ from itertools import cycle, product
 from random import Random
 from typing import NamedTuple
 
-from pacproofs import budget
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import InputError, NoValue
-from pacproofs.evaluate.case import Case, Run
-from pacproofs.exact.reals import Rational
 from pacproofs.grading.kinds.samples.draws import (
     draw_points,
     draw_target,
@@ -28,7 +28,7 @@ from pacproofs.grading.kinds.samples.space import ROUNDING, Space
 from pacproofs.grading.kinds.samples.targets import fitted, nearly_fitted
 from pacproofs.grading.kinds.samples.trial import Trial
 from pacproofs.models.scene import Concept, Sizes
-from pacproofs.probability.distribution import Point
+from pacproofs.support import budget
 
 ROUNDS = 30
 LONG, LONG_AND_DISTINCT = 300, 120

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from pacproofs import budget
+from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.probability.distribution import Point, point_text
+from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import InputError
-from pacproofs.evaluate.case import Case, Run
-from pacproofs.exact.decimals import exact_text
 from pacproofs.grading.kinds.samples.frames import HOME, LARGE, SMALL, STEPS_IN_A_RANGE, Frame, Range, frames
 from pacproofs.grading.kinds.samples.precision import (
     POWERS,
@@ -23,7 +23,7 @@ from pacproofs.grading.kinds.samples.precision import (
 from pacproofs.grading.kinds.samples.trial import Placement, quick
 from pacproofs.models import Collection, Model
 from pacproofs.models.scene import Sizes
-from pacproofs.probability.distribution import Point, point_text
+from pacproofs.support import budget
 
 ROUNDING = "it is wrong only on numbers at which rounding may be the cause"
 FAR = "it fails only on very large or very small numbers, which can defeat a right numerical method"

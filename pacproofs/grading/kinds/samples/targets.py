@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from pacproofs import budget
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import NoValue, Undefined
-from pacproofs.evaluate.case import Case, Run
 from pacproofs.models import Model, dnf
 from pacproofs.models.scene import Concept, Sizes
-from pacproofs.probability.distribution import Point
+from pacproofs.support import budget
 
 
 def fitted(model: Model, sizes: Sizes, labels: Mapping[Point, int]) -> Concept | None:

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from pacproofs.evaluate.case import Case
-from pacproofs.exact.reals import Rational
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.engine.evaluate.case import Case
 from pacproofs.models import World
 from pacproofs.models.scene import Concept, Sizes
-from pacproofs.probability.distribution import Distribution, Point
 
 
 class _Hashed(tuple[Rational, ...]):

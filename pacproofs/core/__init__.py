@@ -1,0 +1,1 @@
+"""Exact numbers, terms, the strict syntax and the kernel: what every verdict rests on."""

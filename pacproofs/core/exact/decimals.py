@@ -1,0 +1,85 @@
+"""Numbers as people read them, and the nearby numbers that are easiest to read."""
+
+import math
+from contextlib import suppress
+from decimal import MAX_PREC, Context, Decimal
+from fractions import Fraction
+
+from pacproofs.core.exact import enclosure, reals
+from pacproofs.core.exact.enclosure import Interval
+from pacproofs.core.exact.reals import Rational, Real
+from pacproofs.errors import TooLarge
+
+LONGEST_DECIMAL = 100
+
+
+def approximate(value: Real, digits: int = 6) -> str:
+    return enclosure.digits(enclosure.enclose(value, 8 * digits), digits).replace(".0e", "e").removesuffix(".0")
+
+
+def exact_text(value: Rational) -> str:
+    """A decimal if a short one is exact, and otherwise a fraction."""
+    if value.denominator == 1 or 10**LONGEST_DECIMAL % value.denominator:
+        return str(value)
+    scaled = value.numerator * (10**LONGEST_DECIMAL // value.denominator)
+    decimal = Decimal(f"{scaled}e-{LONGEST_DECIMAL}").normalize(Context(prec=MAX_PREC))
+    return format(decimal, "f" if decimal.adjusted() > -9 else "e")
+
+
+def readable(value: Real, digits: int = 6) -> str:
+    """The exact value if it is short, with its decimal beside a fraction. `~` marks a rounded value."""
+    if not isinstance(value, Interval) and reals.length(value) <= 4 * LONGEST_DECIMAL:
+        text = exact_text(value)
+        if len(text) <= (24 if "/" in text else max(20, 2 * digits)):
+            return f"{text} (~{approximate(value, digits)})" if "/" in text else text
+    if isinstance(value, Interval) and not enclosure.is_narrow(value, 20):
+        with suppress(TooLarge):
+            low, high = ends(value)
+            least = approximate(low and below(low, digits), digits)
+            most = approximate(above(high, digits), digits)
+            return f"at least {least}" if high == 1 else f"between {least} and {most}"
+    return f"~{approximate(value, digits)}"
+
+
+def mass_text(mass: Rational) -> str:
+    """With all its digits, since a hard mass differs from a threshold only in the last of them."""
+    return readable(mass, LONGEST_DECIMAL // 2) if "/" not in exact_text(mass) else readable(mass)
+
+
+def ends(value: Real) -> tuple[Fraction, Fraction]:
+    """Rationals below and above the value."""
+    return enclosure.endpoints(value) if isinstance(value, Interval) else (Fraction(value), Fraction(value))
+
+
+def last_place(value: Rational, digits: int) -> Fraction:
+    """The unit of the last of the first `digits` significant digits."""
+    if not value:
+        return Fraction(1, 10**digits)
+    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
+    return Fraction(10) ** (exponent + 1 - digits)
+
+
+def above(value: Rational, digits: int) -> Fraction:
+    """The least decimal of so many significant digits that is strictly above the value."""
+    unit = last_place(value, digits)
+    return (math.floor(value / unit) + 1) * unit
+
+
+def below(value: Rational, digits: int) -> Fraction:
+    return -above(-value, digits)
+
+
+def simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator from `low` to `high`, by continued fractions."""
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest(-high, -low)
+    wholes = []
+    while math.ceil(low) > high:
+        wholes.append(math.floor(low))
+        low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
+    value = Fraction(math.ceil(low))
+    for whole in reversed(wholes):
+        value = whole + 1 / value
+    return value

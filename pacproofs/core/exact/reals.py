@@ -1,0 +1,238 @@
+"""Arithmetic that stays rational while it can, and encloses when it cannot.
+
+Every function takes the precision first. A rational result longer than `exact_bits(bits)` is
+enclosed instead, so a higher precision also settles more ties.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeVar
+
+from pacproofs.core.exact import enclosure, logarithms
+from pacproofs.core.exact.enclosure import Interval, Logarithm, enclose
+from pacproofs.errors import TooClose, TooLarge, Undefined
+
+Rational = int | Fraction
+Real = int | Fraction | Interval
+T = TypeVar("T")
+
+PRECISIONS = (64, 256, 1024, 4096)
+
+
+def exact_bits(bits: int) -> int:
+    return 64 * bits
+
+
+def refine(attempt: Callable[[int], T]) -> T:
+    """Run `attempt` at ever higher precision, until its comparisons are decided."""
+    for bits in PRECISIONS[:-1]:
+        try:
+            return attempt(bits)
+        except TooClose:
+            continue
+    return attempt(PRECISIONS[-1])
+
+
+def length(a: Rational) -> int:
+    return max(a.numerator.bit_length(), a.denominator.bit_length())
+
+
+def tidy(bits: int, a: Rational) -> Real:
+    if length(a) > exact_bits(bits):
+        return enclose(a, bits)
+    return a.numerator if a.denominator == 1 else a
+
+
+def compare(bits: int, a: Real, b: Real) -> int:
+    """The sign of a - b. Raises TooClose rather than guess."""
+    if not isinstance(a, Interval) and not isinstance(b, Interval):
+        left, right = a.numerator * b.denominator, b.numerator * a.denominator
+        return (left > right) - (left < right)
+    sign = enclosure.order(enclose(a, bits), enclose(b, bits))
+    if sign is not None:
+        return sign
+    if isinstance(a, Interval) and isinstance(b, Interval) and logarithms.quotient(a.form, b.form) == 1:
+        return 0
+    raise TooClose(f"two values agree to {bits} bits, but were not shown to be equal")
+
+
+def add(bits: int, a: Real, b: Real) -> Real:
+    if not isinstance(a, Interval) and not isinstance(b, Interval):
+        return tidy(bits, a + b)
+    if a == 0 or b == 0:
+        return b if a == 0 else a
+    form = logarithms.add(a.form, b.form) if isinstance(a, Interval) and isinstance(b, Interval) else None
+    if form and form.of == 1:
+        return 0
+    return enclosure.add(enclose(a, bits), enclose(b, bits), bits)._replace(form=form)
+
+
+def negate(bits: int, a: Real) -> Real:
+    if isinstance(a, Interval):
+        return enclosure.negate(a)._replace(form=logarithms.scale(a.form, -1))
+    return -a
+
+
+def subtract(bits: int, a: Real, b: Real) -> Real:
+    return add(bits, a, negate(bits, b))
+
+
+def multiply(bits: int, a: Real, b: Real) -> Real:
+    if not isinstance(a, Interval):
+        return multiply(bits, b, a) if isinstance(b, Interval) else tidy(bits, a * b)
+    if b == 0:
+        return 0
+    product = enclosure.multiply(a, enclose(b, bits), bits)
+    if not isinstance(b, Interval):
+        return product._replace(form=logarithms.scale(a.form, b))
+    exact = logarithms.quotient(a.form, logarithms.invert(b.form))
+    return product if exact is None else tidy(bits, exact)
+
+
+def divide(bits: int, a: Real, b: Real) -> Real:
+    if compare(bits, b, 0) == 0:
+        raise Undefined("it divides by zero")
+    if not isinstance(b, Interval):
+        return multiply(bits, a, Fraction(b.denominator, b.numerator))
+    inverse = enclosure.divide(enclose(1, bits), b, bits)
+    return multiply(bits, a, inverse._replace(form=logarithms.invert(b.form)))
+
+
+def power(bits: int, a: Real, b: Real) -> Real:
+    """a ** b, where 0 ** 0 is 1 and a negative base needs a whole exponent."""
+    if not isinstance(b, Interval) and b.denominator == 1:
+        return _whole_power(bits, a, b.numerator)
+    sign = compare(bits, a, 0)
+    if sign < 0:
+        return _whole_power(bits, a, whole(bits, b, "the exponent of a negative number"))
+    if sign == 0:
+        return _whole_power(bits, 0, compare(bits, b, 0))
+    if not isinstance(a, Interval) and not isinstance(b, Interval):
+        root = logarithms.root(Fraction(a), b.denominator)
+        if root is not None:
+            return _whole_power(bits, root, b.numerator)
+    return exp(bits, multiply(bits, b, ln(bits, a)))
+
+
+def _whole_power(bits: int, a: Real, exponent: int) -> Real:
+    if exponent < 0:
+        return divide(bits, 1, _whole_power(bits, a, -exponent))
+    if exponent == 0:
+        return 1
+    if a in (0, 1, -1):
+        return a if exponent % 2 else multiply(bits, a, a)
+    if not isinstance(a, Interval) and (length(a) - 1) * exponent <= exact_bits(bits):
+        return tidy(bits, a**exponent)
+    # The relative error of the base grows with the exponent.
+    wide = bits + min(exponent.bit_length(), enclosure.MAX_EXPONENT_BITS)
+    if exponent.bit_length() > 32 and compare(bits, a, 0) > 0:  # cheaper than so many squarings
+        return enclosure.exp(
+            enclosure.multiply(enclosure.ln(enclose(a, wide), wide), enclose(exponent, wide), wide), wide
+        )
+    return enclosure.power(enclose(a, wide), exponent, bits)
+
+
+def exp(bits: int, a: Real) -> Real:
+    if a == 0:
+        return 1
+    if isinstance(a, Interval) and a.form and a.form.power == 1 and a.form.factor.denominator == 1:
+        return _whole_power(bits, a.form.of, a.form.factor.numerator)
+    return enclosure.exp(enclose(a, bits), bits)
+
+
+def ln(bits: int, a: Real) -> Real:
+    if compare(bits, a, 0) <= 0:
+        raise Undefined("it takes the logarithm of a number that is not positive")
+    if a == 1:
+        return 0
+    form = None if isinstance(a, Interval) else Logarithm(Fraction(1), Fraction(a), 1)
+    return enclosure.ln(enclose(a, bits), bits)._replace(form=form)
+
+
+def log(bits: int, a: Real, base: int) -> Real:
+    return divide(bits, ln(bits, a), ln(bits, base))
+
+
+def sqrt(bits: int, a: Real) -> Real:
+    if compare(bits, a, 0) < 0:
+        raise Undefined("it takes the square root of a negative number")
+    return power(bits, a, Fraction(1, 2))
+
+
+def floor(bits: int, a: Real) -> int:
+    if not isinstance(a, Interval):
+        return math.floor(a)
+    low, high = enclosure.floors(a)
+    if low != high:
+        raise TooClose(f"a value is too near a whole number to round at {bits} bits")
+    return low
+
+
+def ceil(bits: int, a: Real) -> int:
+    return -floor(bits, negate(bits, a))
+
+
+def absolute(bits: int, a: Real) -> Real:
+    try:
+        return negate(bits, a) if compare(bits, a, 0) < 0 else a
+    except TooClose:
+        return hull(bits, 0, greatest(bits, a, negate(bits, a)))
+
+
+def least(bits: int, a: Real, b: Real) -> Real:
+    try:
+        return a if compare(bits, a, b) <= 0 else b
+    except TooClose:
+        return enclosure.least(enclose(a, bits), enclose(b, bits))
+
+
+def greatest(bits: int, a: Real, b: Real) -> Real:
+    return negate(bits, least(bits, negate(bits, a), negate(bits, b)))
+
+
+def hull(bits: int, low: Real, high: Real) -> Real:
+    """Some number that is known to be at least `low` and at most `high`."""
+    if not isinstance(low, Interval) and low == high:
+        return low
+    return enclosure.span(enclose(low, bits), enclose(high, bits))
+
+
+def clamped(bits: int, chance: Real) -> Real:
+    """An enclosure of a probability, without its parts below 0 and above 1."""
+    return greatest(bits, least(bits, chance, 1), 0)
+
+
+def is_whole(bits: int, a: Real) -> bool:
+    return compare(bits, floor(bits, a), a) == 0
+
+
+def whole(bits: int, a: Real, what: str) -> int:
+    if isinstance(a, int):
+        return a
+    if not is_whole(bits, a):
+        raise Undefined(f"{what} is not a whole number")
+    return floor(bits, a)
+
+
+def factorial(bits: int, a: Real) -> Real:
+    n = whole(bits, a, "the argument of factorial")
+    if n < 0:
+        raise Undefined("it takes the factorial of a negative number")
+    if n <= exact_bits(bits) // 8:
+        return tidy(bits, math.factorial(n))
+    # Stirling's formula, whose remainder lies between 1/(12n + 1) and 1/(12n) (Robbins).
+    remainder = enclosure.span(enclose(Fraction(1, 12 * n + 1), bits), enclose(Fraction(1, 12 * n), bits))
+    main = exp(bits, add(bits, multiply(bits, n, subtract(bits, ln(bits, n), 1)), remainder))
+    return multiply(bits, sqrt(bits, multiply(bits, 2 * n, enclosure.pi(bits))), main)
+
+
+@lru_cache(maxsize=1 << 10)
+def binomial(bits: int, a: Real, b: Real) -> Real:
+    n, k = whole(bits, a, "an argument of binomial"), whole(bits, b, "an argument of binomial")
+    if n < 0 or k < 0:
+        raise Undefined("it takes binomial of a negative number")
+    if min(k, n - k) * n.bit_length() > exact_bits(PRECISIONS[-1]):
+        raise TooLarge("a binomial coefficient is too large to compute")
+    return tidy(bits, math.comb(n, k))

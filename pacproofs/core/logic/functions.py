@@ -1,0 +1,26 @@
+"""Putting a formula for a variable that stands for a function."""
+
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.terms import Bind, Call, Term, bind, require, walk
+
+
+def applied(term: Term) -> Term:
+    """With each function that is given by a formula worked out at its argument."""
+    if not any(part.op is ops.FUNCTION for part in walk(term)):
+        return term
+    match term:
+        case Call(ops.AT, (Bind(ops.FUNCTION) as function, argument)):
+            # f(1/0) has no value, even if the formula for f ignores its argument.
+            total = all(
+                part.op is None or (isinstance(part, Call) and part.op.domain == "True") for part in walk(argument)
+            )
+            require(total, "a function is applied to a term that may have no value")
+            return applied(function.at(argument))
+        case Call(ops.IN, (Bind(ops.FUNCTION) as function, Call(ops.MAPS, (over,)))):
+            var = function.fresh(over)
+            return applied(ops.for_all(var, over, ops.call(ops.DEFINED, function.at(var))))
+        case Bind():
+            var = term.fresh()
+            return bind(term.op, var, applied(term.over), applied(term.at(var)), *map(applied, term.args))
+    assert isinstance(term, Call)
+    return Call(term.op, tuple(map(applied, term.args)))

@@ -1,0 +1,165 @@
+"""The operators of logic, collections and samples, the binders, and the builders of terms made from them."""
+
+from pacproofs.core.logic.numbers import AT_MOST, LESS
+from pacproofs.core.logic.sorts import (
+    BOOL,
+    CONCEPT,
+    INT,
+    POINT,
+    REAL,
+    SAMPLE,
+    Sort,
+    common,
+    fits,
+    function_of,
+    members,
+    set_of,
+)
+from pacproofs.core.logic.terms import UNSTATED, Bind, Binder, Call, Every, Num, Operator, Term, Var, bind
+
+# Logic has three values: `a or b` is true if either is, even where the other has no value.
+TRUE, FALSE = Call(Operator("True", (), BOOL, smt="true")), Call(Operator("False", (), BOOL, smt="false"))
+NOT = Operator("not", (BOOL,), BOOL)
+AND = Operator("and", (BOOL, BOOL), BOOL, variadic=True)
+OR = Operator("or", (BOOL, BOOL), BOOL, variadic=True)
+IMPLIES = Operator("implies", (BOOL, BOOL), BOOL)
+HOLDS = Operator("holds", (BOOL,), BOOL)  # false where its argument has no value
+DEFINED = Operator("defined", (None,), BOOL)  # whether its argument has a value
+IF = Operator("if", (BOOL, None, None), lambda test, a, b: common(a, b), smt="ite")
+EQUAL = Operator("==", (None, None), lambda a, b: common(a, b) and BOOL, smt="=")
+
+IN = Operator("in", (None, None), lambda a, b: common(a, members(b)) and BOOL)
+FINITE = Operator("finite", (None,), lambda a: members(a) and BOOL, r"#1 \text{ is finite}")
+SIZE = Operator("size", (None,), lambda a: members(a) and INT, r"\lvert #1 \rvert", domain="finite(a)")
+RANGE = Operator("range", (REAL, REAL), set_of(INT), domain="integer(a) and integer(b)")
+SET = Operator("set", (None,), lambda *sorts: (sort := common(*sorts)) and set_of(sort), variadic=True)
+SUBSETS = Operator("subsets", (None,), lambda a: (sort := members(a)) and set_of(set_of(sort)), r"\mathcal{P}(#1)")
+UNION = Operator("union", (None, None), lambda a, b: a if a == b and a.name == "set" else None, r"#1 \cup #2")
+# A variable over maps(A) is a function that has a real value at each member of A, and perhaps elsewhere.
+MAPS = Operator("maps", (None,), lambda a: (sort := members(a)) and set_of(function_of(sort)), r"\mathbb{R}^{#1}")
+AT = Operator(
+    "at", (None, None), lambda f, a: REAL if f.name == "function" and fits(a, *f.parts) else None, domain=UNSTATED
+)
+
+# The names that every model has. A point has `dimension` coordinates, or perhaps more.
+X = Every(POINT)
+H = Call(Operator("H", (), set_of(CONCEPT), r"\mathcal{H}"))
+C = Call(Operator("C", (), set_of(CONCEPT), r"\mathcal{C}"))  # the targets
+DIMENSION = Call(Operator("dimension", (), INT))
+LONGER = Operator("longer", (POINT, REAL), BOOL)
+TUPLE = Operator("point", (REAL,), POINT, domain=UNSTATED, variadic=True)
+COORDINATE = Operator("coordinate", (POINT, REAL), REAL, domain="integer(b) and 0 <= b < dimension or longer(a, b)")
+APPLY = Operator("apply", (CONCEPT, POINT), BOOL)
+SAMPLES = Operator("samples", (REAL,), set_of(SAMPLE), "X^{#1}", domain="integer(a) and a >= 0")
+DRAW = Operator("draw", (SAMPLE, REAL), POINT, domain="integer(b) and 0 <= b < size(a)")
+LEARN = Operator("learn", (CONCEPT, SAMPLE), CONCEPT, domain="a in C")  # from the sample, as the concept labels it
+
+TARGET, THE_SAMPLE, SAMPLE_SIZE = Var("c", CONCEPT), Var("S", SAMPLE), Var("m", INT)
+ZERO, ONE, TWO = Num(0), Num(1), Num(2)
+
+
+def _finite(term: Bind) -> Term:
+    return call(FINITE, term.over)
+
+
+def _finite_and_not_empty(term: Bind) -> Term:
+    return conjunction(_finite(term), exists(term.fresh(), term.over, TRUE))
+
+
+def _level_is_reached(term: Bind) -> Term:
+    x, level = term.fresh(), term.args[0]
+    return conjunction(call(LESS, ZERO, level), call(LESS, level, chance(x, X, inside(x, term.over))))
+
+
+def _is_drawn(over: Term) -> bool:
+    return over == X or over.op is SAMPLES
+
+
+def _is_part_of_x(over: Term) -> bool:
+    return over == X or (over.op is FILTER and over.parts[0] == X)
+
+
+ALL = Binder("all", BOOL, lambda var, body: BOOL)
+ANY = Binder("any", BOOL, lambda var, body: BOOL)
+FILTER = Binder("filter", BOOL, lambda var, body: set_of(var))
+IMAGE = Binder("image", None, lambda var, body: set_of(body))
+FUNCTION = Binder(
+    "function", REAL, lambda var, body: function_of(var), ranges_over=lambda over: isinstance(over, Every)
+)
+SUM = Binder("sum", REAL, lambda var, body: body, _finite)  # over a sample, with its repeats
+PRODUCT = Binder("prod", REAL, lambda var, body: body, _finite)
+LEAST = Binder("min", REAL, lambda var, body: body, _finite_and_not_empty)
+GREATEST = Binder("max", REAL, lambda var, body: body, _finite_and_not_empty)
+MEAN = Binder("mean", REAL, lambda var, body: REAL, ranges_over=_is_drawn)  # over one draw from X, or over samples(k)
+QUANTILE = Binder("quantile", REAL, lambda var, body: REAL, _level_is_reached, 1, _is_part_of_x)
+
+
+def call(op: Operator, *args: Term) -> Call:
+    return Call(op, args)
+
+
+def conjunction(*parts: Term) -> Term:
+    kept = tuple(part for part in parts if part != TRUE)
+    return Call(AND, kept) if len(kept) > 1 else kept[0] if kept else TRUE
+
+
+def conjuncts(term: Term) -> list[Term]:
+    if term.op is AND:
+        return [found for part in term.parts for found in conjuncts(part)]
+    return [] if term == TRUE else [term]
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return conclusion if premise == TRUE else call(IMPLIES, premise, conclusion)
+
+
+def at_most(a: Term, b: Term) -> Term:
+    return call(AT_MOST, a, b)
+
+
+def smaller_and_larger(inequality: Term) -> tuple[Term, Term]:
+    """Its two sides, whichever way round it is written."""
+    left, right = inequality.parts
+    return (left, right) if inequality.op in (LESS, AT_MOST) else (right, left)
+
+
+def equal(a: Term, b: Term) -> Term:
+    return call(EQUAL, a, b)
+
+
+def for_all(var: Var, over: Term, body: Term) -> Bind:
+    return bind(ALL, var, over, body)
+
+
+def exists(var: Var, over: Term, body: Term) -> Bind:
+    return bind(ANY, var, over, body)
+
+
+def indicator(event: Term) -> Term:
+    return call(IF, event, ONE, ZERO)
+
+
+def is_indicator(term: Term) -> bool:
+    return term.op is IF and term.parts[1:] == (ONE, ZERO)
+
+
+def chance(var: Var, over: Term, event: Term) -> Bind:
+    """A probability is the mean of 1s and 0s."""
+    return bind(MEAN, var, over, indicator(event))
+
+
+def is_chance(term: Term) -> bool:
+    return term.op is MEAN and is_indicator(term.parts[1])
+
+
+def inside(member: Term, collection: Term) -> Term:
+    """`member in collection`, with the conditions of a comprehension written out."""
+    if isinstance(collection, Bind) and collection.op is FILTER:
+        return conjunction(inside(member, collection.over), collection.at(member))
+    return TRUE if collection == Every(member.sort) else call(IN, member, collection)
+
+
+def member_sort(collection: Term) -> Sort:
+    sort = members(collection.sort)
+    assert sort is not None
+    return sort

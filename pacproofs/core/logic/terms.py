@@ -1,0 +1,237 @@
+"""Terms. A constructor computes the sort, and refuses parts that do not fit, so every term is well sorted.
+
+A bound variable has no name: it counts the binders between itself and its own. So terms that differ only
+in such names are equal, and no substitution can capture a variable. To look inside a binder, open it `at`
+a fresh variable.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count
+from typing import Any, ClassVar
+
+from pacproofs.core.logic.sorts import INT, REAL, Sort, fits, members, set_of
+from pacproofs.errors import Refused
+
+UNSTATED = "unstated"
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    """All that is known of one function. Its formulas call the arguments a, b and c."""
+
+    name: str
+    takes: tuple[Sort | None, ...]  # None is any sort
+    gives: Sort | Callable[..., Sort | None]  # or a function of the arguments' sorts, which gives None to refuse them
+    latex: str = ""  # with #1, #2, ... for the arguments
+    evaluate: Callable[..., Any] | None = None  # of the precision or, in a model, of the scene; then the arguments
+    cost: Callable[..., int] | None = None  # of evaluating it, in turns of a loop
+    domain: str = "True"  # a formula that holds just where it has a value, or UNSTATED
+    means: str = ""  # its definition by other operators
+    smt: str = ""  # or else Z3's name for it. With neither, Z3 knows only its facts
+    facts: Mapping[str, str] = field(default_factory=dict)  # true of all reals a, b and c
+    slopes: tuple[str, ...] = ()  # its derivative by each argument. Where that has a value, it is right
+    tame: bool = False  # whether bounded arguments give bounded values
+    variadic: bool = False  # whether the last argument may be repeated
+
+
+@dataclass(frozen=True, eq=False)
+class Binder:
+    """`name(body for variable in over, *args)`, where the args are numbers."""
+
+    name: str
+    takes: Sort | None  # the body's
+    gives: Callable[[Sort, Sort], Sort]  # from the variable's sort and the body's
+    domain: Callable[["Bind"], "Term"] | None = None  # needed for it to have a value
+    args: int = 0
+    ranges_over: Callable[["Term"], bool] = lambda over: True
+
+
+class _Leaf:
+    parts: ClassVar[tuple["Term", ...]] = ()
+    op: ClassVar[None] = None
+    free: frozenset["Var"] = frozenset()
+    loose: frozenset["Bound"] = frozenset()
+
+
+@dataclass(frozen=True)
+class Num(_Leaf):
+    value: int | Fraction
+
+    def __post_init__(self) -> None:
+        require(type(self.value) in (int, Fraction), "a numeral is a whole number or a fraction")
+
+    def __hash__(self) -> int:
+        return hash(self.value.numerator)  # that of a fraction is slow
+
+    @property
+    def sort(self) -> Sort:
+        return INT if self.value.denominator == 1 else REAL
+
+
+@dataclass(frozen=True)
+class Var(_Leaf):
+    name: str
+    sort: Sort
+    serial: int = 0  # tells apart variables of one name
+    fixed: bool = False  # a model's size, on which its other names depend, so that nothing may be put in its place
+
+    def __post_init__(self) -> None:
+        vars(self)["free"] = frozenset([self])
+
+
+@dataclass(frozen=True)
+class Bound(_Leaf):
+    index: int  # how many binders lie between it and its own
+    sort: Sort
+
+    def __post_init__(self) -> None:
+        vars(self)["loose"] = frozenset([self])
+
+
+@dataclass(frozen=True)
+class Every(_Leaf):
+    """All the values of a sort. X is every point."""
+
+    member: Sort
+
+    @property
+    def sort(self) -> Sort:
+        return set_of(self.member)
+
+
+class _Branch:
+    op: Operator | Binder
+    sort: Sort
+    parts: tuple["Term", ...]
+    free: frozenset[Var]
+    loose: frozenset[Bound]  # the bound variables whose binders lie outside it
+    _hash: int
+
+    def _finish(self, sort: Sort, parts: tuple["Term", ...], loose: frozenset[Bound]) -> None:
+        free = _union([part.free for part in parts])
+        vars(self).update(sort=sort, parts=parts, free=free, loose=loose, _hash=hash((self.op, parts)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, _Branch) or self._hash != other._hash:
+            return self is other
+        return self.op is other.op and self.parts == other.parts
+
+
+@dataclass(frozen=True, eq=False)
+class Call(_Branch):
+    op: Operator
+    args: tuple["Term", ...] = ()
+
+    def __post_init__(self) -> None:
+        op, sorts = self.op, [arg.sort for arg in self.args]
+        takes = op.takes + op.takes[-1:] * (len(sorts) - len(op.takes)) * op.variadic
+        fitting = len(takes) == len(sorts) and all(not b or fits(a, b) for a, b in zip(sorts, takes, strict=True))
+        sort = None if not fitting else op.gives if isinstance(op.gives, Sort) else op.gives(*sorts)
+        if sort is None:
+            raise Refused(f"{op.name} does not apply to {', '.join(map(str, sorts)) or 'nothing'}")
+        self._finish(sort, tuple(self.args), _union([arg.loose for arg in self.args]))
+
+
+@dataclass(frozen=True, eq=False)
+class Bind(_Branch):
+    """Only the body sees the variable. Make one with `bind`."""
+
+    op: Binder
+    over: "Term"
+    body: "Term"
+    args: tuple["Term", ...]
+    hint: Var  # the variable as it was written, which no comparison looks at
+
+    def __post_init__(self) -> None:
+        op, sort, inner = self.op, self.hint.sort, self.body.loose
+        require(
+            members(self.over.sort) == sort and all(bound.sort == sort for bound in inner if bound.index == 0),
+            f"the variable of {op.name} is not a member of its collection",
+        )
+        require(op.ranges_over(self.over), f"{op.name} does not range over such a collection")
+        require(not op.takes or fits(self.body.sort, op.takes), f"{op.name} does not apply to {self.body.sort}")
+        require([fits(arg.sort, REAL) for arg in self.args] == [True] * op.args, f"{op.name} takes {op.args} numbers")
+        outer = frozenset(Bound(bound.index - 1, bound.sort) for bound in inner if bound.index)
+        loose = _union([self.over.loose, outer, *(arg.loose for arg in self.args)])
+        self._finish(op.gives(sort, self.body.sort), (self.over, self.body, *self.args), loose)
+
+    def at(self, value: "Term") -> "Term":
+        """The body, with this value for the variable."""
+        require(not self.loose and not value.loose, "a binder is opened only where no other is")
+        require(fits(value.sort, self.hint.sort), f"the variable of {self.op.name} is not {value.sort}")
+        if not isinstance(value, Var):
+            return self._opened(value)
+        known: dict[Var, Term] = vars(self).setdefault("_bodies", {})
+        return known.get(value) or known.setdefault(value, self._opened(value))
+
+    def _opened(self, value: "Term") -> "Term":
+        return _replace(self.body, lambda term: bool(term.loose), lambda leaf, depth: value)
+
+    def fresh(self, *avoid: "Term") -> Var:
+        return fresh(self.hint, self, *avoid)
+
+
+Term = Num | Var | Bound | Every | Call | Bind
+
+
+def _union(sets: list[frozenset[Any]]) -> frozenset[Any]:
+    """One of them if that holds the rest, so that terms share it."""
+    found = sets[0] if sets else frozenset()
+    for other in sets:
+        if not other <= found:
+            found = other if found <= other else found | other
+    return found
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Refused(otherwise)
+
+
+def bind(op: Binder, var: Var, over: Term, body: Term, *args: Term) -> Bind:
+    require(not body.loose, "a binder is closed only where no other is open")
+    closed = _replace(body, lambda term: var in term.free, lambda leaf, depth: Bound(depth, var.sort))
+    return Bind(op, over, closed, args, var)
+
+
+def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
+    for var, value in values.items():
+        require(fits(value.sort, var.sort) and not value.loose, f"{var.name} is {var.sort}, and not {value.sort}")
+    return _replace(term, lambda part: not part.free.isdisjoint(values), lambda leaf, depth: values[leaf])
+
+
+def _replace(term: Term, touched: Callable[[Term], bool], new: Callable[[Any, int], Term], depth: int = 0) -> Term:
+    """Put `new` for each leaf that is `touched`. A variable that is bound inside the term is left alone."""
+    if not touched(term) or (isinstance(term, Bound) and term.index < depth):
+        return term
+    if isinstance(term, Call):
+        return Call(term.op, tuple(_replace(arg, touched, new, depth) for arg in term.args))
+    if isinstance(term, Bind):
+        over, *args = (_replace(part, touched, new, depth) for part in (term.over, *term.args))
+        return Bind(term.op, over, _replace(term.body, touched, new, depth + 1), tuple(args), term.hint)
+    return new(term, depth)
+
+
+_numbered = lru_cache(maxsize=1 << 10)(Var)  # terms compare sooner if they share their variables
+
+
+def fresh(like: Var, *avoid: Term) -> Var:
+    """A variable of this name and sort that is free in none of the terms."""
+    options = (_numbered(like.name, like.sort, serial) for serial in count(max(1, like.serial)))
+    return next(var for var in options if not any(var in term.free for term in avoid))
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """Every subterm, outermost first. One that comes again is not entered again. Those in a binder may be loose."""
+    waiting, entered = [term], set[Term]()
+    while waiting:
+        yield (found := waiting.pop())
+        if found.parts and found not in entered:
+            entered.add(found)
+            waiting.extend(reversed(found.parts))

@@ -1,0 +1,191 @@
+"""Looking for points that a class shatters, or for labellings that no points can all have.
+
+Z3 proposes points. A labelling that the class misses on them is then required too, with parameters of its own,
+until the points are shattered or there are none.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise, product
+from random import Random
+
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import DIVIDE, MULTIPLY, is_arithmetic
+from pacproofs.core.logic.operators import FALSE, call
+from pacproofs.core.logic.sequent import Sequent
+from pacproofs.core.logic.terms import Num, Operator, Term, Var, substitute, walk
+from pacproofs.core.probability.distribution import Point
+from pacproofs.engine.classes.fitting import at_point
+from pacproofs.engine.classes.formulas import Formulas
+from pacproofs.engine.classes.vc.dependence import reals
+from pacproofs.engine.classes.vc.proof import Obstacle
+from pacproofs.engine.classes.vc.steps import about_functions
+from pacproofs.errors import NoValue, TooLarge
+
+Labels = tuple[int, ...]
+Parameters = tuple[Fraction, ...]
+
+# Of Z3's own units of work, for one question. A unit can take long where unknowns are multiplied.
+LINEAR, NONLINEAR = (30_000, 5_000_000), (30_000,)
+MOST_WORK = 60_000_000  # for one class
+WORK_OF_A_PART = 100  # of a formula, which is translated and parsed for each question
+MOST_UNANSWERED = 12
+MOST_ROUNDS = 40
+MOST_COUNTED = 12
+DRAWN_MEMBERS = 150
+
+
+class Search:
+    """`holds` and `allows` evaluate exactly. No member is kept on Z3's word."""
+
+    def __init__(
+        self,
+        formulas: Formulas,
+        dimension: int,
+        holds: Callable[[Parameters, Point], bool],
+        allows: Callable[[Parameters], bool],
+    ) -> None:
+        self.formulas, self.dimension, self.holds, self.allows = formulas, dimension, holds, allows
+        self.members: list[Parameters] = []
+        self.work, self.has_drawn = 0, False
+
+    def ask(self, required: Sequence[Term]) -> Theorem | Mapping[str, Fraction] | None:
+        """That the formulas contradict each other; or values that may meet them; or None."""
+        known, parts = about_functions(required), [part for formula in required for part in walk(formula)]
+        for effort in LINEAR if all(map(_is_linear, parts)) else NONLINEAR:
+            if self.work > MOST_WORK:
+                raise TooLarge("the search reached its limit on work")
+            found = kernel.follows(Sequent(tuple(required), FALSE), known, effort)
+            self.work += LINEAR[0] + WORK_OF_A_PART * len(parts)
+            if isinstance(found, Theorem):
+                return found
+            if found.guess or found.hopeless:
+                return found.guess
+        self.work += MOST_WORK // MOST_UNANSWERED
+        return None
+
+    def gives(self, points: Sequence[Sequence[Term]], labels: Labels, parameters: Sequence[Var]) -> list[Term]:
+        own = dict(zip(self.formulas.parameters, parameters, strict=True))
+        said = (substitute(at_point(self.formulas.holds, x), own) for x in points)
+        wanted = (holds if label else call(ops.NOT, holds) for holds, label in zip(said, labels, strict=True))
+        return [substitute(self.formulas.limits, own), *wanted]
+
+    def labelled(self, points: Sequence[Point], members: Sequence[Parameters]) -> dict[Labels, Parameters]:
+        found: dict[Labels, Parameters] = {}
+        for member in members:
+            with suppress(NoValue):
+                found.setdefault(tuple(int(self.holds(member, x)) for x in points), member)
+        return found
+
+    def keep(self, members: Sequence[Parameters]) -> list[Parameters]:
+        kept = []
+        for member in members:
+            with suppress(NoValue):
+                kept += [member] * self.allows(member)
+        self.members += kept
+        return kept
+
+    def fit(self, points: Sequence[Point], labels: Labels, found: dict[Labels, Parameters]) -> bool:
+        """Whether a member with these labels is among those found, or can be added to them."""
+        if labels not in found:
+            names = self.formulas.parameters
+            answer = self.ask(self.gives([[*map(Num, x)] for x in points], labels, names))
+            if isinstance(answer, Theorem):
+                return False
+            found |= self.labelled(points, self.keep([] if answer is None else [_values(answer, names)]))
+        if labels not in found and not self.has_drawn:  # Z3 knows too little of a function in the formula
+            self.has_drawn, random = True, Random(0)
+            drawn = [
+                tuple(Fraction(random.randint(-24, 24), random.choice((1, 4, 16))) for _ in self.formulas.parameters)
+                for _ in range(DRAWN_MEMBERS)
+            ]
+            found |= self.labelled(points, self.keep(drawn))
+        return labels in found
+
+    def missed(self, points: Sequence[Point], but: Sequence[Labels] = ()) -> Labels | None:
+        """A labelling for which no member was found."""
+        found = self.labelled(points, self.members)
+        tried = (labels for labels in hardest_first(len(points)) if labels not in but)
+        return next((labels for labels in tried if not self.fit(points, labels, found)), None)
+
+    def unknown_points(self, count: int) -> tuple[list[list[Var]], list[Term]]:
+        points = [reals(f"x {i}", self.dimension) for i in range(count)]
+        return points, [ops.at_most(a[0], b[0]) for a, b in pairwise(points)]
+
+    def decide(self, count: int) -> Obstacle | list[Point] | None:
+        """Why no set of so many points is shattered; or one that is; or None."""
+        points, required = self.unknown_points(count)
+        members: dict[Labels, Sequence[Var]] = {}
+        labels: Labels | None = next(hardest_first(count))
+        while labels is not None and len(members) < MOST_ROUNDS:
+            members[labels] = reals(f"p {len(members)}", len(self.formulas.parameters))
+            required += self.gives(points, labels, members[labels])
+            if (answer := self.ask(required)) is None:
+                return None
+            if isinstance(answer, Theorem):
+                return Obstacle(answer, points, members)
+            proposed: list[Point] = [_values(answer, x) for x in points]
+            self.keep([_values(answer, unknowns) for unknowns in members.values()])
+            if (labels := self.missed(proposed, [*members])) is None and self.missed(proposed) is None:
+                return proposed
+        return None
+
+    def possible(self, count: int) -> int:
+        """A bound on the labellings of so many points: the number that no theorem rules out, each taken alone."""
+        if count > MOST_COUNTED:
+            return 1 << count
+        points, ordered = self.unknown_points(count)
+        left = list[Labels]([()])
+        for known in range(1, count + 1):
+            left = [(*labels, label) for labels in left for label in (0, 1)]
+            with suppress(TooLarge):
+                each = (self.gives(points[:known], labels, self.formulas.parameters) for labels in left)
+                answers = [self.ask([*ordered, *required]) for required in each]
+                left = [labels for labels, answer in zip(left, answers, strict=True) if not isinstance(answer, Theorem)]
+        return len(left)
+
+    def extended(self, points: Sequence[Point]) -> list[Point] | None:
+        """A shattered set with one more point, if a simple one will do."""
+        count = len(points) + 1
+        tried = [sorted([*points, x]) for x in _simple_points(self.dimension, len(points)) if x not in points]
+        tried.append([(2**i,) if self.dimension == 1 else _on_curve(i, self.dimension) for i in range(count)])
+        return next((more for more in tried if self.missed(more) is None), None)
+
+    def plainer(self, points: Sequence[Point]) -> list[Point]:
+        """The ranks of the coordinates in place of their values, if those are shattered too."""
+        axes = [sorted(set(axis)) for axis in zip(*points, strict=True)]
+        ranked: list[Point] = [tuple(axis.index(value) for axis, value in zip(axes, x, strict=True)) for x in points]
+        return ranked if self.missed(ranked) is None else list(points)
+
+
+def _is_linear(term: Term) -> bool:
+    unknown = [bool(part.free) for part in term.parts]
+    if term.op in (MULTIPLY, DIVIDE):
+        return not (unknown[1] and (unknown[0] or term.op is DIVIDE))
+    return not (any(unknown) and is_arithmetic(term.op) and isinstance(term.op, Operator) and term.op.facts)
+
+
+def _values(answer: Mapping[str, Fraction], unknowns: Sequence[Var]) -> Parameters:
+    return tuple(answer.get(var.name, Fraction(0)) for var in unknowns)
+
+
+def hardest_first(count: int) -> Iterator[Labels]:
+    """Every labelling, starting with those that classes miss most often: by turns, all but one, and only one."""
+    by_turns = [tuple((i + first) % 2 for i in range(count)) for first in (1, 0)]
+    odd_one = [tuple(int((i == j) == only) for i in range(count)) for only in (False, True) for j in range(count)]
+    yield from dict.fromkeys([*by_turns, *odd_one, *product((0, 1), repeat=count)])
+
+
+def _on_curve(t: int, dimension: int) -> Point:
+    return tuple(t ** (i + 1) for i in range(dimension))
+
+
+def _simple_points(dimension: int, known: int) -> list[Point]:
+    """Points of a line, ends of the axes, and points of the moment curve, which lie in general position."""
+    if dimension == 1:
+        return [(known,), (2**known,), (-known - 1,)]
+    ends = [tuple(sign * (i == axis) for i in range(dimension)) for sign in (1, -1) for axis in range(dimension)]
+    return [*ends[max(0, known - 2) : known + 2], (0,) * dimension, _on_curve(known + 1, dimension)]

@@ -1,0 +1,90 @@
+"""What the operators and the binders do to values, where their own records do not say."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cmp_to_key, partial, reduce
+from typing import Any
+
+from pacproofs.core.exact import reals
+from pacproofs.core.exact.enclosure import Interval
+from pacproofs.core.exact.reals import Real
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.sorts import CONCEPT, POINT
+from pacproofs.core.logic.terms import Binder, Operator
+from pacproofs.engine.evaluate import sets
+from pacproofs.engine.evaluate.case import Run
+from pacproofs.errors import TooLarge, Undefined
+
+
+def _extreme(pick: Callable[[int, Real, Real], Real], bits: int, values: list[Real]) -> Real:
+    if not values:
+        raise Undefined("it takes the least or greatest of no values")
+    return reduce(partial(pick, bits), values)
+
+
+FOLDS: dict[Binder, Callable[[int, list[Real]], Real]] = {
+    ops.SUM: lambda bits, values: reduce(partial(reals.add, bits), [0, *values]),
+    ops.PRODUCT: lambda bits, values: reduce(partial(reals.multiply, bits), [1, *values]),
+    ops.LEAST: partial(_extreme, reals.least),
+    ops.GREATEST: partial(_extreme, reals.greatest),
+}
+
+
+def integral(bits: int, found: list[tuple[Real, int]], total: int) -> Real:
+    """From pairs of a value and its weight."""
+    return reals.divide(bits, FOLDS[ops.SUM](bits, [reals.multiply(bits, v, w) for v, w in found if v != 0]), total)
+
+
+def quantile(bits: int, found: list[tuple[Real, int]], total: int, level: Real) -> Real:
+    """The least value that, with all lesser ones, has at least this much mass."""
+    whole = Fraction(sum(weight for _, weight in found), total)
+    if reals.compare(bits, level, 0) <= 0 or reals.compare(bits, level, whole) >= 0:
+        raise Undefined("the level of a quantile is not strictly between 0 and the mass of its points")
+    below = 0
+
+    def order(a: tuple[Real, int], b: tuple[Real, int]) -> int:
+        return reals.compare(bits, a[0], b[0])
+
+    ranked = sorted(found, key=cmp_to_key(order))
+    for value, weight in ranked[:-1]:
+        below += weight
+        if reals.compare(bits, Fraction(below, total), level) >= 0:
+            return value
+    return ranked[-1][0]
+
+
+def _point(run: Run, *coordinates: Real) -> Any:
+    if any(isinstance(value, Interval) for value in coordinates):
+        raise TooLarge("a point has a coordinate that is not known exactly")
+    if not sets.holds(run, POINT, coordinates, run.points):
+        raise Undefined("it names a point that is not in X")
+    return coordinates
+
+
+def _item(what: str, run: Run, whole: Sequence[Any], index: Real) -> Any:
+    i = reals.whole(run.bits, index, f"the index of a {what}")
+    if not 0 <= i < len(whole):
+        raise Undefined(f"it asks for a {what} before the first or after the last of {len(whole)}")
+    return whole[i]
+
+
+def _learn(run: Run, target: Any, sample: Any) -> Any:
+    if target is not run.world.target and not sets.holds(run, CONCEPT, target, run.targets):
+        raise Undefined("it learns a concept that is not one of the targets")
+    return run.learned(target, sample)
+
+
+OPERATIONS: dict[Operator, Callable[..., Any]] = {
+    ops.TRUE.op: lambda run: True,
+    ops.FALSE.op: lambda run: False,
+    ops.H.op: lambda run: run.hypotheses,
+    ops.C.op: lambda run: run.targets,
+    ops.SIZE: sets.size,
+    ops.FINITE: sets.is_finite,
+    ops.RANGE: lambda run, *ends: range(*(reals.whole(run.bits, end, "an end of a range") for end in ends)),
+    ops.SAMPLES: sets.samples,
+    ops.TUPLE: _point,
+    ops.COORDINATE: partial(_item, "coordinate"),
+    ops.DRAW: partial(_item, "draw"),
+    ops.LEARN: _learn,
+}

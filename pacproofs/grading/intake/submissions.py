@@ -1,0 +1,199 @@
+"""One student's files, from a file, a folder or a zip. A zip is read in memory, and never unpacked."""
+
+import io
+import lzma
+import os
+import re
+import time
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import IO
+
+from pacproofs.errors import InputError
+from pacproofs.grading.intake.clutter import CLUTTER, may_be_work
+from pacproofs.grading.marks import Origin
+
+MOST_ENTRIES = 50_000
+MOST_FILES, MOST_OTHER_FILES = 200, 1000
+MOST_BYTES = 50_000_000
+MOST_NESTING = 2
+MOST_CLUTTER_NAMED = 5
+WANTED = (".py", ".ipynb", ".toml", ".zip", ".py.txt", ".toml.txt")  # Notepad adds the .txt
+UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file on disk, or a member of the zip that is."""
+
+    name: str
+    path: Path
+    member: int | None = None
+    time: float = 0
+    is_link: bool = False  # which is not followed: it could point at the solution
+    is_clutter: bool = False
+
+
+@dataclass(frozen=True)
+class Contents:
+    files: dict[str, bytes]
+    left_out: list[str] = field(default_factory=list)  # links, files past the limits, and clutter that may be work
+
+    @property
+    def digest(self) -> str:
+        digests = [(name, sha256(content).hexdigest()) for name, content in sorted(self.files.items())]
+        left_out = [name for name in self.left_out if not CLUTTER.search(name)]
+        return sha256(ascii((digests, left_out)).encode()).hexdigest()
+
+
+@dataclass(eq=False)
+class Submission:
+    name: str
+    id: str = ""
+    late: bool = False
+    entries: list[Entry] = field(default_factory=list)
+    source: str = ""  # the path that it came from, unless it has an id
+    origin: Origin | None = None
+
+    def read(self) -> Contents:
+        reader = _Reader()
+        try:
+            with ExitStack() as stack:
+                zips = {entry.path for entry in self.entries if entry.member is not None}
+                archives = {path: stack.enter_context(zipfile.ZipFile(path)) for path in zips}
+                clutter = [entry.name for entry in self.entries if entry.is_clutter]
+                reader.name_clutter(clutter, {entry.name for entry in self.entries})
+                for entry in self.entries:
+                    if entry.is_clutter:
+                        continue
+                    if entry.is_link:
+                        reader.contents.left_out.append(entry.name)
+                    elif entry.member is None:
+                        reader.add(entry.name, partial(_open, entry.path))
+                    else:
+                        archive = archives[entry.path]
+                        reader.add(entry.name, partial(archive.open, archive.infolist()[entry.member]))
+        except UNREADABLE as error:
+            raise InputError(f"a file cannot be read ({error}); hand it in again, with no password") from None
+        return reader.contents
+
+
+class _Reader:
+    """Code and answers have one allowance and other files another, so that a large scan costs no marks."""
+
+    def __init__(self) -> None:
+        self.contents = Contents({})
+        self.bytes_left = {True: MOST_BYTES, False: MOST_BYTES}
+        self.files_left = {True: MOST_FILES, False: MOST_OTHER_FILES}
+
+    def add(self, name: str, opener: Callable[[], IO[bytes]], depth: int = 0) -> None:
+        name, wanted = safe_path(name), name.lower().endswith(WANTED)
+        self.files_left[wanted] -= 1
+        if min(self.files_left[wanted], self.bytes_left[wanted]) >= 0:
+            with opener() as file:
+                content = file.read(self.bytes_left[wanted] + 1)
+            self.bytes_left[wanted] -= len(content)
+        if min(self.files_left[wanted], self.bytes_left[wanted]) < 0:
+            if wanted:
+                raise InputError(f"it holds over {MOST_FILES} files or {MOST_BYTES // 10**6} MB of work; hand in less")
+            self.contents.left_out.append(name)
+        elif name.lower().endswith(".zip"):
+            self.add_zip(name, content, depth)
+        else:
+            name = re.sub(r"(?i)\.txt$", "", name) if wanted else name
+            while name in self.contents.files:
+                name = f"again/{name}"
+            self.contents.files[name] = content
+
+    def add_zip(self, name: str, content: bytes, depth: int) -> None:
+        if depth == MOST_NESTING:
+            raise InputError(f"its zips are nested more than {MOST_NESTING} deep; hand in the files themselves")
+        if not zipfile.is_zipfile(io.BytesIO(content)):
+            raise InputError(f"{name} cannot be read as a zip; hand it in again")
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            clutter, names = [], set()
+            for _, info in _members(archive):
+                inner = info.filename.replace("\\", "/")
+                path = f"{name}/{inner}"
+                names.add(path)
+                if CLUTTER.search(inner):
+                    clutter.append(path)
+                else:
+                    self.add(path, partial(archive.open, info), depth + 1)
+            self.name_clutter(clutter, names)
+
+    def name_clutter(self, clutter: Iterable[str], others: set[str]) -> None:
+        doubtful = [printable(name) for name in clutter if may_be_work(name, others)]
+        doubtful.sort(key=lambda name: (not name.lower().endswith(WANTED), name.count("/"), name))
+        self.contents.left_out.extend(doubtful[:MOST_CLUTTER_NAMED])
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def safe_path(name: str) -> str:
+    """A path that stays inside its folder, and that any system can hold."""
+    parts = [re.sub(r'[<>:"|?*\\\x00-\x1f]', "_", part).rstrip(". ") for part in printable(name).split("/")]
+    parts = [re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", part) for part in parts if part]
+    return "/".join(part.encode()[-200:].decode(errors="ignore") for part in parts[-12:]) or "_"
+
+
+def printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
+
+
+def _members(archive: zipfile.ZipFile) -> list[tuple[int, zipfile.ZipInfo]]:
+    if len(archive.infolist()) > MOST_ENTRIES:
+        raise InputError(f"a zip has more than {MOST_ENTRIES:,} entries; leave out what is not your own work")
+    # Python expands these two without regard to the limit on a read.
+    if any(info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) for info in archive.infolist()):
+        raise InputError("a zip is packed with bzip2 or LZMA; make an ordinary zip")
+    return [(index, info) for index, info in enumerate(archive.infolist()) if not info.filename.endswith(("/", "\\"))]
+
+
+def list_entries(path: Path) -> list[Entry]:
+    """Without the clutter."""
+    return [entry for entry in _entries(path) if not entry.is_clutter]
+
+
+def _entries(path: Path) -> list[Entry]:
+    if not path.is_dir() and not path.is_file():
+        raise InputError(f"{path}: there is no such file or folder; check the path")
+    found = _in_folder(path) if path.is_dir() else _in_file(path)
+    return [replace(entry, is_clutter=bool(CLUTTER.search(entry.name))) for entry in found]
+
+
+def _in_folder(path: Path) -> Iterator[Entry]:
+    def refuse(error: OSError) -> None:
+        if not CLUTTER.search(Path(error.filename).relative_to(path).as_posix()):
+            raise InputError(f"{error.filename}: cannot be read ({error.strerror}); make it readable")
+
+    for folder, folders, names in os.walk(path, onerror=refuse):
+        folders.sort()
+        for file in (Path(folder, name) for name in (*sorted(names), *folders)):
+            is_link = file.is_symlink() or not (file.is_file() or file.is_dir())
+            if is_link or file.is_file():
+                yield Entry(file.relative_to(path).as_posix(), file, None, file.lstat().st_mtime, is_link)
+
+
+def _in_file(path: Path) -> list[Entry]:
+    if path.suffix.lower() == ".zip":
+        # If it cannot be listed, that is reported when it is graded.
+        with suppress(InputError, *UNREADABLE), zipfile.ZipFile(path) as archive:
+            return [
+                Entry(info.filename.replace("\\", "/"), path, index, time.mktime((*info.date_time, 0, 0, -1)))
+                for index, info in _members(archive)
+            ]
+    return [Entry(path.name, path, time=path.stat().st_mtime)]
+
+
+def one_submission(path: Path) -> Submission:
+    name, source = printable(path.resolve().name), printable(str(path.resolve()))
+    return Submission(name, entries=_entries(path), source=source)

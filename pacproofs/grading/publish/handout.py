@@ -1,0 +1,101 @@
+"""The handout: one page of HTML, with its mathematics as MathML. It needs no script and no network."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape, unescape
+from pathlib import Path
+from string import Template
+from typing import Any
+from unicodedata import category
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+
+from pacproofs.errors import InputError
+from pacproofs.grading.assignment import Assignment
+from pacproofs.grading.kinds.question import points_text
+from pacproofs.grading.publish import markup
+from pacproofs.grading.publish.starter import ANSWERS, CODE, FORMULAS, LEARNERS, PREVIEW
+
+PAGE = Path(__file__).with_name("templates") / "handout.html"
+# What mathematics needs. With others, such as href and style, it could link or restyle the page.
+ATTRIBUTES = {
+    *("accent", "accentunder", "columnalign", "depth", "display", "displaystyle", "fence", "form", "height"),
+    *("linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel"),
+    *("stretchy", "width"),
+}
+
+
+def _mathml(latex: str, display: bool) -> str:
+    """Raises InputError if it is not LaTeX that can be typeset."""
+    source = re.sub(r"\{(aligned|gathered)\}", "{align*}", latex)
+    try:
+        root = convert_to_element(source, display="block" if display else "inline")
+    except Exception:  # it raises many kinds, with no common base
+        raise InputError(f"${latex.strip()[:80]}$ cannot be typeset; check its braces") from None
+    for element in root.iter("mi"):
+        if re.fullmatch(r"\\[A-Za-z]+|&", element.text or ""):
+            raise InputError(f"${latex.strip()[:80]}$ cannot be typeset; replace {element.text}")
+    return _serialised(root)
+
+
+def _serialised(element: Element) -> str:
+    text, kept = unescape(element.text or ""), {k: v for k, v in element.attrib.items() if k in ATTRIBUTES}
+    is_sign = len(text) == 1 and (text == ":" or (category(text) == "Sm" and text not in "∞∂∅∇"))
+    tag = "mo" if element.tag == "mi" and is_sign else element.tag  # which gets it its spaces
+    if tag == "mo" and text in ("|", "‖") and "fence" not in kept:  # or it is spaced as a relation
+        kept |= {"lspace": "0", "rspace": "0", "stretchy": "false"}
+    if tag == "mi" and len(text) > 1:
+        kept["class"] = "function"
+    attributes = "".join(f' {key}="{escape(value)}"' for key, value in kept.items())
+    return f"<{tag}{attributes}>{escape(text)}{''.join(map(_serialised, element))}</{tag}>"
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    def render(latex: str, options: dict[str, Any]) -> str:
+        return _mathml(latex, options["display_mode"])
+
+    return markup.parser(renderer=render)
+
+
+def typeset(paragraphs: Sequence[str]) -> str:
+    return str(_markdown().render("\n\n".join(paragraphs)))
+
+
+def handout(assignment: Assignment, tool: str = "") -> bytes:
+    """`tool` is HTML to go after the questions. Only then may the page load anything, from its own site."""
+    questions = assignment.questions
+    files = [f"`{name}`" for name in (ANSWERS, CODE) if name in assignment.starter.files]
+    how = [
+        f"Fill in the starter's {' and '.join(files) or 'files'}, as each question shows, and hand in your work.",
+        *[FORMULAS] * any(not question.runs_code for question in questions),
+        *[LEARNERS] * any(question.table.kind == "learner" for question in questions),
+        PREVIEW,
+    ]
+    return (
+        Template(PAGE.read_text(encoding="utf-8"))
+        .substitute(
+            title=escape(assignment.title),
+            points=points_text(assignment.points),
+            introduction=typeset([assignment.table.text]),
+            how=typeset(how),
+            sources="'self'" if tool else "'none'",
+            styles="'self' " if tool else "",
+            tool=tool,
+            questions="\n".join(_sections(assignment)),
+        )
+        .encode()
+    )
+
+
+def _sections(assignment: Assignment) -> Iterator[str]:
+    for question in assignment.questions:
+        table, task = question.table, typeset(question.task())
+        task = re.sub(r"<li>(?=\([a-z]\) )", '<li class="option">', task)
+        yield (
+            f"<section>\n<h2>Question {escape(table.id)} <small>{points_text(table.points)}</small></h2>\n"
+            f'{task}<pre class="answer">{escape(question.skeleton())}</pre>\n</section>'
+        )

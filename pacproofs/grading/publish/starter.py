@@ -1,0 +1,69 @@
+"""The starter, as it is written from the questions. A file that a person wrote or edited is left as it is."""
+
+import re
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from pacproofs.grading.intake.answers import text_of
+from pacproofs.grading.intake.work import FORM, Work
+from pacproofs.grading.kinds.code import CodeQuestion, docstring
+from pacproofs.grading.kinds.question import Question
+from pacproofs.grading.kinds.written import comment
+
+ANSWERS, CODE = "answers.toml", "solution.py"
+STAMP = re.compile(r"# Written from the assignment \((\w{8})\)\.\n")
+FORMULAS = (
+    'Formulas are written as in Python, in quotes: `"4/eps * ln(4/delta)"`. Write `ln`, `log2` or `log10`, '
+    "never `log`. There are also `exp`, `sqrt`, `binomial`, `factorial`, `ceil`, `floor`, `min` and `max`."
+)
+PREVIEW = "To check that your answers can be read, run `pacproofs assignment preview .` in their folder."
+LEARNERS = (
+    "A learner takes a list of points, each a tuple, and a list of their labels, each 0 or 1. It returns a function "
+    "from a point to a label. A sample has at least one example, in any order, and with repeats unless the task "
+    "rules them out. It may have no positives."
+)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:8]
+
+
+def _stamped(parts: Sequence[str], between: str) -> bytes:
+    text = between.join(parts) + "\n"
+    return f"# Written from the assignment ({_digest(text)}).\n{text}".encode()
+
+
+def is_ours(name: str, content: bytes) -> bool:
+    """Whether the file is as it was once written, whatever has become of its encoding and its line endings."""
+    if name not in (ANSWERS, CODE):
+        return name == FORM
+    text = text_of(content)
+    stamp = STAMP.match(text)
+    return stamp is not None and stamp[1] == _digest(text[stamp.end() :])
+
+
+def starter_files(title: str, questions: Sequence[Question[Any]], by_hand: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those that are needed beside the hand-written ones."""
+    code = [question for question in questions if isinstance(question, CodeQuestion)]
+    written = [question for question in questions if not question.runs_code]
+    own, files = Work(by_hand), {}
+    if written and ANSWERS not in by_hand and not own.named(".toml"):
+        head = comment(f"{title}: the written questions.\n\n{FORMULAS}\n\n{PREVIEW}")
+        files[ANSWERS] = _stamped([head, *(question.stub() for question in written)], "\n\n")
+    wanted = {question.table.function for question in code}
+    if code and CODE not in by_hand and not any(wanted & program.functions.keys() for program in own.programs):
+        has_examples = any(">>>" in question.table.text for question in code)
+        notes = [LEARNERS] * any(question.table.kind == "learner" for question in code)
+        notes += [f"To try the examples below, run: python -m doctest {CODE}"] * has_examples
+        head = docstring("\n\n".join([f"{title}: the programming questions.", *notes]))
+        files[CODE] = _stamped([head, *_stubs(code)], "\n\n\n")
+    return files
+
+
+def _stubs(questions: Sequence[CodeQuestion[Any]]) -> list[str]:
+    """Questions about one function share its stub."""
+    by_function: dict[str, list[CodeQuestion[Any]]] = {}
+    for question in questions:
+        by_function.setdefault(question.table.function, []).append(question)
+    return [first.stub(*others) for first, *others in by_function.values()]

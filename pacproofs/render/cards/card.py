@@ -1,0 +1,195 @@
+"""A claim and its result, laid out: the mathematics on the left, and the check of it on the right."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from docutils import nodes
+
+from pacproofs.claims.claim import Claim, Step
+from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.render.cards import glossary
+from pacproofs.render.cards.elements import (
+    Backlinks,
+    Part,
+    badge,
+    box,
+    folded,
+    joined,
+    label,
+    line,
+    link,
+    maths,
+    plain,
+    sentence,
+    unsearched,
+)
+from pacproofs.render.cards.markdown import markdown, phrase
+from pacproofs.render.cards.statement import claim_lines, formulas, let_lines, stated_lets, step_lines
+from pacproofs.render.cards.witness import witness_box
+from pacproofs.report import ClaimResult, Result, Verdict, weakest
+from pacproofs.syntax.latex import latex
+
+RULE = re.compile(r"(?<=he rule )([\w-]+)")  # in the reason for a verdict
+
+
+@dataclass(frozen=True)
+class Card:
+    claim: Claim
+    result: ClaimResult
+    anchor: str = ""  # the anchors of its steps begin with this
+
+    def whole(self, *, titled: bool = True, editor: Sequence[nodes.Node] = ()) -> nodes.Element:
+        claim = self.claim
+        card = box("claim", *([self.title()] if titled else []), self.source(), *self.plain(), self.headline())
+        card.extend([*self.witness(self.result, claim), *markdown(claim.table.sketch), *self.symbols(), *editor])
+        if claim.steps:
+            card += line("Proof", kind="heading")
+            card += box("lets", *let_lines(claim, claim.statement.scope.lets.keys() - stated_lets(claim), "Let"))
+            card += box("row columns", box("left", line("Sketch")), box("right", line("Check")))
+            for step, result in zip(claim.steps, self.result.steps, strict=True):
+                card.extend([self.step(step, result), *self.witness(result, step)])
+        card += Backlinks(key=claim.key)
+        return card
+
+    def brief(self) -> nodes.Element:
+        """A claim with no plain sentence has only its sketch to explain it, so that is not folded away."""
+        sketch = markdown(self.claim.table.sketch)
+        folds = [folded("The idea", *sketch)] if sketch and self.claim.table.plain else sketch
+        folds = [*folds, *(folded("The witness", part) for part in self.witness(self.result, self.claim))]
+        return box(
+            "claim brief", self.title(linked=True), *self.plain(), self.headline(True), *folds, *self.symbols(True)
+        )
+
+    def definition(self, on_each_model: Iterable["Card"]) -> nodes.Element:
+        right = box("right")
+        for card in on_each_model:
+            right += line(label("Model"), plain(card.claim.table.model or "", "pac-id"))
+            right.extend(card.verdict(card.result))
+        row = box("row statement", box("left", *claim_lines(self.claim)), unsearched(right))
+        sketch = markdown(self.claim.table.sketch)
+        return box("claim", self.title(), self.source(), row, *sketch, *self.symbols(), Backlinks(key=self.claim.key))
+
+    def erratum(self, corrected: "Card") -> nodes.Element:
+        printed, fixed = self.result.verdict, corrected.result.verdict
+        outcome = {Verdict.REFUTED: ", it is false", Verdict.FLAWED: ", a step of its proof is false"}.get(printed, "")
+        return box(
+            "claim",
+            self.title(linked=True),
+            self.source(),
+            *self.plain(),
+            *markdown(self.claim.table.sketch),
+            box("panel", line(f"As printed{outcome} ", badge(printed), kind="subheading"), *claim_lines(self.claim)),
+            *glossary.setting(self.claim.statement),
+            *self.witness(self.result, self.claim),
+            *(part for pair in zip(self.result.steps, self.claim.steps, strict=True) for part in self.witness(*pair)),
+            box(
+                "panel",
+                line("Corrected: ", corrected.name(), " ", badge(fixed), kind="subheading"),
+                *claim_lines(corrected.claim),
+            ),
+        )
+
+    def rules(self) -> list[str]:
+        """Those that its steps name, or were proved by."""
+        found = (name for result in (self.result, *self.result.steps) for name in RULE.findall(result.reason))
+        return [*(step.rule for step in self.claim.table.step if step.rule), *found]
+
+    def name(self) -> nodes.Element:
+        return link(self.claim.key, self.claim.table.title or self.claim.id)
+
+    def title(self, *, linked: bool = False) -> nodes.Element:
+        return line(self.name() if linked else self.claim.table.title or self.claim.id, kind="title")
+
+    def source(self) -> nodes.Element:
+        table = self.claim.table
+        return line(plain(table.id, "pac-id"), *([f" · {table.source}"] if table.source else []), kind="source")
+
+    def plain(self) -> list[nodes.Element]:
+        return [line(*phrase(self.claim.table.plain), kind="plain")] if self.claim.table.plain else []
+
+    def symbols(self, brief: bool = False) -> list[nodes.Element]:
+        lines = glossary.symbols(self.claim.statement, formulas(self.claim, with_steps=not brief))
+        return [unsearched(folded("The symbols", *lines, kind="screen"))] if lines else []
+
+    def witness(self, result: Result, of: Claim | Step) -> list[nodes.Element]:
+        is_false = result.verdict == Verdict.REFUTED
+        return [witness_box(result.witness, of.statement)] if is_false and result.witness else []
+
+    def headline(self, brief: bool = False) -> nodes.Element:
+        table, result = self.claim.table, self.result
+        right = box("right", *self.verdict(result, brief=brief))
+        if not brief:
+            worst = weakest(step.verdict for step in result.steps)
+            failed = [step.id for step in result.steps if step.verdict == worst and not worst.passes]
+            right.extend(self.steps("See step", failed))
+            right.extend(_links("Cites", result.cites))
+            right.extend(_links("Rules", result.rules, "rule "))
+            right.extend(_links("Definitions", result.definitions, "definition "))
+            right.extend(_links("Sharper", table.sharper))
+            right.extend(_detail(result))
+        right.extend(_links("Corrected by", filter(None, [table.corrected_by])))
+        setting = glossary.setting(self.claim.statement, () if brief else (s.statement for s in self.claim.steps))
+        left = box("left", *claim_lines(self.claim, brief=brief), *setting)
+        return box("row statement", left, unsearched(right))
+
+    def step(self, step: Step, result: Result) -> nodes.Element:
+        table, number = step.table, self.claim.steps.index(step) + 1
+        heading = line(plain(f"{number}. ", "pac-number"), plain(step.id, "pac-id"), kind="step-name")
+        left = box("left", heading, *step_lines(step, self.claim), *markdown(table.why))
+        right = box("right", *self.verdict(result), *self.steps("From step", table.uses))
+        if table.rule and f"the rule {table.rule}" not in result.reason:
+            right.extend(_links("Rule", [table.rule], "rule "))
+        right.extend(_links("Cites", filter(None, [table.cite])))
+        if table.substitution:
+            scope = step.statement.scope
+            values = (
+                maths(*latex(parse(name), Scope({})), "{}:={}", *latex(parse(value), scope))
+                for name, value in table.substitution.items()
+            )
+            right += line(label("With"), *joined(values), kind="formula")
+        right.extend(_links("Definitions", table.definitions, "definition "))
+        right.extend(
+            self.steps("Used in step", [other.id for other in self.claim.steps if step.id in other.table.uses])
+        )
+        right.extend(_detail(result, line(label("As written"), nodes.literal("", " ".join(table.show.split())))))
+        row = box("row step", left, unsearched(right))
+        row["ids"].append(f"{self.anchor}-step-{number}")
+        return row
+
+    def steps(self, opening: str, ids: Sequence[str]) -> list[nodes.Element]:
+        numbers = [number for number, step in enumerate(self.claim.steps, 1) if step.id in ids]
+        links = (nodes.reference("", str(n), refid=f"{self.anchor}-step-{n}", classes=["pac-to-step"]) for n in numbers)
+        return [line(label(opening + "s" * (len(numbers) > 1)), *joined(links))] if numbers else []
+
+    def verdict(self, result: Result, *, brief: bool = False) -> Iterator[nodes.Element]:
+        expect, note = self.result.expect, []
+        if result is self.result and expect and (self.claim.table.is_erratum or not self.result.as_expected):
+            note = [" as expected" if self.result.as_expected else f" but expected to be {expect}"]
+        yield line(link(f"verdict {result.verdict}", badge(result.verdict)), *note)
+        yield line(*_reason(result, brief), kind="reason")
+
+
+def _reason(result: Result, brief: bool) -> list[Part]:
+    if result.verdict == Verdict.REFUTED:
+        return ["It is false, as the witness shows."]
+    is_cut = brief and result.verdict == Verdict.TESTED  # how far the search reached is on the whole card
+    pieces = RULE.split(sentence(result.reason.partition("; it reached ")[0] if is_cut else result.reason))
+    return [link(f"rule {piece}", piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+
+
+def _links(opening: str, names: Iterable[str], prefix: str = "") -> list[nodes.Element]:
+    links = joined(link(prefix + name) for name in names)
+    return [line(label(opening), *links)] if links else []
+
+
+def _detail(result: Result, *more: nodes.Element) -> list[nodes.Element]:
+    lines = list(more)
+    if result.closest:
+        lines.append(line(label("Closest call, where the two sides came nearest:"), result.closest))
+    if result.verdict.is_derived:
+        lines.append(line(label("Also evaluated on"), f"{result.cases:,} cases"))
+    if result.facts:
+        lines.append(line(label("Facts"), "; ".join(result.facts)))
+    return [folded("Detail", *lines, kind="screen")] if lines else []

@@ -1,0 +1,1 @@
+"""Plumbing that every other folder uses: files, limits on work, interrupts and worker processes."""

@@ -1,1 +1,0 @@
-"""The verdict on a claim, from its theorem and from the search."""

@@ -1,0 +1,128 @@
+"""Saved verdicts are used when nothing has changed, and never when something has."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pacproofs
+from pacproofs.claims import cache, check, fingerprint
+from pacproofs.models import load_model
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+LEMMA = {"id": "lemma", "given": {"x": "real"}, "show": "x**2 >= 0"}
+CITING = {**LEMMA, "id": "citing", "show": "x**2 > -1", "step": [{"id": "one", "cite": "lemma", "show": "x**2 >= 0"}]}
+APART = {**LEMMA, "id": "apart", "show": "x + 1 > x"}
+
+
+@pytest.fixture
+def checked(own_cache, monkeypatch):
+    """Verify, and return the ids of the claims that were really checked."""
+    seen, real = [], check.check_claim
+    monkeypatch.setattr(check, "check_claim", lambda claim, *more: seen.append(claim.id) or real(claim, *more))
+
+    def checked(*targets, **options):
+        seen.clear()
+        pacproofs.verify(*targets, jobs=1, **options)
+        return set(seen)
+
+    return checked
+
+
+def test_an_edit_checks_that_claim_and_what_cites_it(checked, spec):
+    assert checked(spec(LEMMA, CITING, APART)) == {"lemma", "citing", "apart"}
+    assert checked(spec(LEMMA, CITING, {**APART, "sketch": "Only words."}, name="moved.toml")) == set()
+    path = spec({**LEMMA, "show": "x**2 >= 1"}, CITING, APART)
+    assert checked(path) == {"lemma", "citing"}
+    assert [claim.verdict for claim in pacproofs.verify(path).claims] == ["refuted", "undecided", "proved"]
+
+
+def test_a_saved_report_is_the_same_as_a_fresh_one(own_cache, spec):
+    path = spec(LEMMA, CITING, {**APART, "show": "x > 1/3"})
+    assert pacproofs.verify(path) == pacproofs.verify(path) == pacproofs.verify(path, cache=False)
+
+
+def test_a_bound_is_checked_again_when_a_theorem_that_it_may_follow_from_changes(checked, spec, pac):
+    bound = pac("memoriser", "m >= 1/(eps*delta)")
+    assert checked(spec({**bound, "id": "held", "assumed": "A guess."}, bound)) >= {"own"}
+    assert checked(spec({**bound, "id": "held", "assumed": "A guess."}, bound)) == set()
+    assert checked(spec(bound)) == {"own"}
+
+
+def test_a_changed_class_is_a_miss(own_cache, write):
+    text = """
+        [[class]]
+        id = "rays"
+        dimension = 1
+        parameters = ["a"]
+        holds = "%s"
+        [[claim]]
+        id = "own"
+        model = "rays"
+        given = { x = "X", y = "X" }
+        assume = ["c(x)", "y[0] > x[0]"]
+        show = "c(y)"
+        """
+    verdicts = [pacproofs.verify(write(text % f"x[0] {sign} a"))["own"].verdict for sign in "><"]
+    assert [verdict.passes for verdict in verdicts] == [True, False]
+
+
+def test_nothing_that_rests_on_python_is_saved(checked, spec):
+    path = spec({"model": "circles", "show": "m >= 0"}, LEMMA)
+    models = [load_model(EXAMPLES / "circles.py")]
+    assert [checked(path, models=models) for _ in range(2)] == [{"own", "lemma"}, {"own"}]
+
+
+@pytest.mark.parametrize("changed", ["pacproofs", "z3-solver", "source"])
+def test_another_checker_is_a_miss(checked, spec, monkeypatch, changed):
+    path, version, read = spec(LEMMA), fingerprint.version, Path.read_bytes
+    checked(path)
+    monkeypatch.setattr(cache, "checker_key", fingerprint.checker_key.__wrapped__)
+    assert checked(path) == set()
+    monkeypatch.setattr(fingerprint, "version", lambda name: version(name) + "+" * (name == changed))
+    monkeypatch.setattr(Path, "read_bytes", lambda p: read(p) + b"#" * (changed == "source" and p.name == "sums.py"))
+    assert checked(path) == {"lemma"}
+
+
+def test_no_cache_neither_reads_nor_writes(own_cache, spec, run):
+    path = spec(LEMMA)
+    assert run("verify", "--no-cache", path).exit_code == 0
+    assert not list(own_cache.iterdir())
+    run("verify", path)
+    [saved] = own_cache.iterdir()
+    saved.write_text(saved.read_text().replace("for all values", "tampered"))
+    assert ["tampered" in run("verify", *options, path).output for options in ([], ["--no-cache"])] == [True, False]
+
+
+def test_a_cache_that_is_damaged_or_cannot_be_written_is_only_a_miss(checked, own_cache, spec, monkeypatch):
+    checked(path := spec(LEMMA))
+    [saved] = own_cache.iterdir()
+    saved.write_bytes(b'{"id": \xff')
+    assert [checked(path), checked(path)] == [{"lemma"}, set()]
+    monkeypatch.setenv("PACPROOFS_CACHE", str(path / "under-a-file"))
+    assert [checked(path), checked(path)] == [{"lemma"}, {"lemma"}]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl-C as a signal")
+def test_watching_checks_again_on_each_save(spec):
+    command = [sys.executable, "-m", "pacproofs", "verify", "--watch", spec(LEMMA)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watching:
+
+        def run():
+            return "".join(iter(lambda: (watching.stdout.readline() or "Waiting").split(" for a save")[0], "Waiting"))
+
+        try:
+            assert "1 proved" in run()
+            spec({**LEMMA, "show": "x**2 >="})
+            assert "Error" in run()
+            spec({**LEMMA, "show": "x**2 > 0"})
+            assert "1 refuted" in run()
+        finally:
+            watching.send_signal(signal.SIGINT)
+        assert "Traceback" not in watching.stdout.read()
+
+
+def test_watching_needs_a_file(run):
+    assert "no file to watch" in run("verify", "--watch", "finite").output
