@@ -1,7 +1,24 @@
-"""Every exception that pacproofs raises."""
+"""Every exception that pacproofs raises, and the diagnostic that one about bad input carries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """What is wrong with an input. Code reads `code` and `terms`; the sentences are for people."""
+
+    code: str
+    cause: str
+    cure: str
+    terms: Mapping[str, Any] = field(default_factory=dict)  # the names and values that the cause speaks of
+    place: tuple[str, ...] = ()  # from the file inwards
+
+    def __str__(self) -> str:
+        message = f"{self.cause}; {self.cure}" if self.cure else self.cause
+        return ": ".join([*self.place, message])
 
 
 class PacproofsError(Exception):
@@ -10,6 +27,19 @@ class PacproofsError(Exception):
 
 class InputError(PacproofsError):
     """Bad input. The message names the place, the cause and the cure."""
+
+    def __init__(self, cause: str, cure: str = "", *, code: str = "bad-input", **terms: Any) -> None:
+        super().__init__(cause)
+        self.diagnostic = Diagnostic(code, cause, cure, terms)
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
+
+    def within(self, place: str) -> Self:
+        """The same error, with this in front of its place."""
+        error = type(self)(self.diagnostic.cause)
+        error.diagnostic = replace(self.diagnostic, place=(place, *self.diagnostic.place))
+        return error
 
 
 class InternalError(PacproofsError):

@@ -44,7 +44,7 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
+        raise error.within(place) from None
 
 
 def read_text(path: Path, limit: int = MAX_CHARACTERS) -> str:
