@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
+from pacproofs.core.formula.parser import spell_name
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.shattering import VC
 from pacproofs.core.formula.written import names
@@ -148,6 +149,7 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources) -> Claim:
             steps[step.id] = read_step(step, statement, sources)
     _check_unused_lets([statement, *(step.statement for step in steps.values())])
     known = {name for part in (statement, *(step.statement for step in steps.values())) for name in part.numbers}
+    table = table.model_copy(update={"scope": {spell_name(name): most for name, most in table.scope.items()}})
     for name in table.scope.keys() - known:
         raise InputError(f"scope: '{name}' is not a variable of this claim; {suggest(name, known)}")
     parts = [step.statement for step in steps.values() if not step.is_reasoned] if steps else [statement]

@@ -1,6 +1,5 @@
 """A statement: for all values of its variables that meet the premises, `show` holds."""
 
-import keyword
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pacproofs.core.exact.reals import Rational
-from pacproofs.core.formula.parser import parse, spell_name
+from pacproofs.core.formula.parser import is_name, parse, spell_name
 from pacproofs.core.formula.prelude import Let
 from pacproofs.core.formula.resolve import Scope, member_sort
 from pacproofs.core.formula.text import text
@@ -192,7 +191,7 @@ def _collection(kind: str, scope: Scope) -> Term:
 
 def new_name(written: str, scope: Scope) -> str:
     name = spell_name(written)
-    if not name.isidentifier() or keyword.iskeyword(name):
+    if not is_name(name):
         raise InputError(f"'{written}' cannot be a name; use letters, digits and _, and no Python keyword")
     if name in scope.variables or scope.is_taken(name):
         raise InputError(f"'{name}' already has a meaning; choose another name")

@@ -1,6 +1,7 @@
 """Text to tree. Python parses the text; only the nodes listed here are let through. Nothing is run."""
 
 import ast
+import keyword
 import re
 import unicodedata
 import warnings
@@ -35,6 +36,16 @@ SPELLINGS = str.maketrans(
         "\u200b": None,
     }
 )
+_LETTER_NAMES = (
+    *("alpha", "beta", "gamma", "delta", "eps", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu"),
+    *("nu", "xi", "omicron", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"),
+)
+# The name that each Greek letter is another spelling of.
+GREEK = {
+    **dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _LETTER_NAMES, strict=True)),
+    **dict(zip("ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ", map(str.capitalize, _LETTER_NAMES), strict=True)),
+    "Ε": "Epsilon",
+}
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -78,15 +89,28 @@ def spell(text: str) -> str:
 
 
 def spell_name(text: str) -> str:
-    """As it is read in a formula, where Python takes a styled letter for the plain one."""
-    return unicodedata.normalize("NFKC", spell(text))
+    """The one spelling of a name. A Greek letter is written out where it stands alone or has a subscript.
+
+    >>> [spell_name(name) for name in ("λ", "γ_1", "θ2", "Δx")]
+    ['lambda', 'gamma_1', 'theta2', 'Δx']
+    """
+    name = unicodedata.normalize("NFKC", spell(text))  # Python takes a styled letter for the plain one
+    letter, subscript = name[:1], name[1:]
+    if letter in GREEK and re.fullmatch(r"\d*(_\w*)?", subscript):
+        return GREEK[letter] + subscript
+    return name
+
+
+def is_name(name: str) -> bool:
+    """Whether a formula can use this as a name. Python's keywords cannot be names, except for `lambda`."""
+    return name == "lambda" or (name.isidentifier() and not keyword.iskeyword(name))
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Written:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is longer than {MAX_LENGTH} characters; name its parts with 'let'")
-    source = spell(text)
+    source = re.sub(r"\blambda\b", "λ", spell(text))  # to Python the word is a keyword, and the letter a name
     if not source:
         raise InputError("the formula is empty; write one")
     if "#" in source:
@@ -137,7 +161,7 @@ class _Converter:
             case ast.Constant(value=int() | float()):
                 return Numeral(self.number(node))
             case ast.Name(id=name):
-                return Name(name)
+                return Name(spell_name(name))
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
                 return self.convert(operand)
             case ast.UnaryOp(op=op, operand=operand) if type(op) in OPERATORS:
@@ -168,7 +192,7 @@ class _Converter:
             ):
                 return self.bind(name, body, loops, rest)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
-                return Form("call", (Name(name), *map(self.convert, args)))
+                return Form("call", (Name(spell_name(name)), *map(self.convert, args)))
             case ast.Call(ast.Name() as name, args, [*others, ast.keyword("target" | "sample" as key, value)]):
                 return self.call(key, ast.copy_location(ast.Call(name, args, others), node), value)
             case ast.Subscript(value=whole, slice=index) if not isinstance(index, ast.Slice | ast.Tuple):
@@ -189,7 +213,7 @@ class _Converter:
         where = Form("and", tests) if len(tests) > 1 else tests[0] if tests else TRUE
         inside = ast.Call(ast.Name(op), [ast.GeneratorExp(body, inner)], []) if inner else body
         over, rest = self.convert(loop.iter), tuple(map(self.convert, args))
-        return Loop(op, Name(loop.target.id), over, where, self.convert(inside), rest)
+        return Loop(op, Name(spell_name(loop.target.id)), over, where, self.convert(inside), rest)
 
     def number(self, node: ast.expr) -> Fraction:
         """Read the digits that were typed, so that 0.1 is exactly 1/10."""

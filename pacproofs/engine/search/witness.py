@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.parser import spell_name
 from pacproofs.core.logic.sorts import CONCEPT, INT, POINT
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.engine.evaluate import sets
@@ -89,7 +90,7 @@ def _store_world(model: Model, world: World) -> dict[str, Any]:
 
 def read_case(statement: Statement, witness: Witness) -> Case:
     """Refuses data that does not describe a case of the statement's model."""
-    values = {name: read_rational(value) for name, value in witness.values.items()}
+    values = {spell_name(name): read_rational(value) for name, value in witness.values.items()}
     if values.keys() != statement.numbers.keys():
         raise InputError(f"the witness must give values for exactly: {', '.join(statement.numbers) or 'nothing'}")
     for name, value in values.items():
@@ -141,11 +142,12 @@ def replay_witness(statement: Statement, witness: Witness) -> Outcome:
     members = judge.statement.members
     if not members:
         return judge.judge(case, budget.EXACT, measure=False)
+    stored = {spell_name(name): text for name, text in witness.members.items()}
     outcome = Outcome(Status.VACUOUS)
     for bits in reals.PRECISIONS:  # a member may be an enclosure, which has to be narrow enough
         try:
             for binding in judge.bindings(judge.run(case, bits, budget.EXACT)):
-                if {name.name: member_text(binding[name.name], name.sort) for name, _ in members} == witness.members:
+                if {name.name: member_text(binding[name.name], name.sort) for name, _ in members} == stored:
                     outcome = judge.judge(case, budget.EXACT, binding, measure=False)
                     if outcome.status == Status.FAILS:
                         return outcome

@@ -8,7 +8,7 @@ from typing import Any
 
 from docutils import nodes
 
-from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.parser import parse, spell_name
 from pacproofs.core.formula.prelude import prelude
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import Loop, Written, names, walk
@@ -49,7 +49,7 @@ def symbols(statement: Statement, formulas: Iterable[Written]) -> list[nodes.Ele
     for written in formulas:
         used |= names(written) | {part.op for part in walk(written) if isinstance(part, Loop)}
     model = statement.model
-    used -= {*statement.scope.lets, *statement.wording.given} - (USUAL_VARIABLES if model else set())
+    used -= {*statement.scope.lets, *map(spell_name, statement.wording.given)} - (USUAL_VARIABLES if model else set())
     if model and model is not MODELS.get(model.name):
         used -= {*model.concepts.vocabulary, *getattr(model.concepts.wording, "parameters", ())}
     entries = (entry for name, entry in words("symbols").items() if name in used)
