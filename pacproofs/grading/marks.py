@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -10,7 +11,16 @@ from pacproofs.report import Record
 
 Status = Literal["passed", "failed", "review"]
 Platform = Literal["canvas", "moodle", "prairielearn"]
-MOST_FEEDBACK, MOST_FOR_REVIEW = 4000, 30_000  # the second is nearly all that a spreadsheet's cell holds
+MOST_FEEDBACK_CHARACTERS = 4000
+MOST_REVIEW_CHARACTERS = 30_000  # which is nearly all that a spreadsheet's cell holds
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Cause(Enum):
+    """Why an answer lacks marks, in those cases where code must act on the reason."""
+
+    NO_ANSWER = auto()
+    UNLISTED_PACKAGE = auto()  # its code imports a library that the assignment does not allow
 
 
 class Finding(NamedTuple):
@@ -30,13 +40,17 @@ class Mark:
     feedback: str
     mistake: str = ""  # the same words for everyone who made it. Under review, only one that surely costs marks
     review: bool = False
+    cause: Cause | None = None
 
     def saying(self, *lines: str) -> "Mark":
+        """Return the mark with these lines added to its feedback. Empty lines are left out."""
         return replace(self, feedback="\n".join(filter(None, [self.feedback, *lines])))
 
     def unless(self, doubt: str) -> "Mark":
-        """Marks are not lost while there is a doubt."""
-        return for_review(doubt, self.share).saying(self.feedback) if doubt and self.share < 1 else self
+        """Send a mark that is less than full to review if there is a doubt, so that the doubt costs nothing."""
+        if not doubt or self.share >= 1:
+            return self
+        return replace(for_review(doubt, self.share).saying(self.feedback), cause=self.cause)
 
 
 def right(feedback: str = "Correct.") -> Mark:
@@ -47,7 +61,12 @@ def wrong(mistake: str, feedback: str) -> Mark:
     return Mark(0, feedback, mistake)
 
 
+def unanswered(feedback: str) -> Mark:
+    return Mark(0, feedback, "no answer", cause=Cause.NO_ANSWER)
+
+
 def for_review(why: str, share: float = 0) -> Mark:
+    """Leave the answer to a person. `why` is a clause that can follow "since", and `share` is already certain."""
     stop = "" if why.endswith("?") else "."
     return Mark(share, f"A person will look at this, since {why}{stop}", review=True)
 
@@ -62,12 +81,20 @@ class QuestionMark(Record):
 
     @classmethod
     def of(cls, name: str, points: float, mark: Mark) -> "QuestionMark":
-        status: Status = "review" if mark.review else "passed" if mark.share == 1 else "failed"
-        text = re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", mark.feedback)
-        most = MOST_FOR_REVIEW if mark.review else MOST_FEEDBACK
-        text = text if len(text) <= most else text[:most] + " [cut short]"
+        """Turn a share of the points into a score, and make the feedback fit to print and to store."""
+        status: Status
+        if mark.review:
+            status = "review"
+        elif mark.share == 1:
+            status = "passed"
+        else:
+            status = "failed"
+        feedback = UNPRINTABLE.sub("?", mark.feedback)
+        limit = MOST_REVIEW_CHARACTERS if mark.review else MOST_FEEDBACK_CHARACTERS
+        if len(feedback) > limit:
+            feedback = feedback[:limit] + " [cut short]"
         score = points if mark.share == 1 else round(points * mark.share, 4)
-        return cls(id=name, score=score, points=points, status=status, feedback=text, mistake=mark.mistake)
+        return cls(id=name, score=score, points=points, status=status, feedback=feedback, mistake=mark.mistake)
 
 
 class Origin(Record):
@@ -82,6 +109,8 @@ class Origin(Record):
 
 
 class Graded(Record):
+    """The marks of one submission."""
+
     name: str
     id: str = ""  # the platform's number for the student
     source: str = ""  # or else where the submission came from
@@ -93,11 +122,12 @@ class Graded(Record):
     problem: str = ""  # with the submission as a whole
     comment: str = ""  # the instructor's, on the whole
     fault: bool = False  # the run failed, so an earlier grade is better than this one
+    fault_reason: str = Field(default="", exclude=True)  # which only the run that failed needs, so it is not stored
     unconfirmed: dict[str, str] = Field(default={})  # why each override, by its question, waits for a person
 
     @property
     def key(self) -> str:
-        """What the tables call its id."""
+        """The id by which the tables and overrides.csv name this student."""
         return self.id or self.source
 
     @property
@@ -111,6 +141,7 @@ class Graded(Record):
         return f"Not read as code or answers: {', '.join(self.unread)}." if self.unread else ""
 
     def text(self) -> str:
+        """Write out the feedback that the student reads."""
         lines = [f"{self.name}: {self.score:g} of {self.points:g}" + (", so far" if self.needs_review else "")]
         lines += filter(None, [self.problem, self.comment, self.not_read])
         for question in self.questions:
@@ -130,6 +161,8 @@ class Change(Record):
 
 
 class Grades(Record):
+    """The result of one run of `grade`."""
+
     format: Literal[1] = 1
     submissions: list[Graded]
     saved_in: str | None = None

@@ -103,20 +103,24 @@ class Results:
         return saved is not None and saved.key == self.key(submission)
 
     def save(self, submission: Submission, graded: Graded) -> None:
-        """A review is never final, since its cause may be this machine. A failed run only flags a good grade."""
-        stem, assignment, origin = self.stem(submission), self.assignment.key, submission.origin
-        key, earlier = "" if graded.needs_review else self.key(submission), self.saved.get(stem)
-        edition = EDITION
+        """Save a new grade. If the run failed and the earlier one did not, the earlier grade stays, and is flagged."""
+        stem = self.stem(submission)
+        earlier = self.saved.get(stem)
+        # A review is never final, since its cause may be this machine.
+        key = "" if graded.needs_review else self.key(submission)
+        assignment, edition = self.assignment.key, EDITION
         if graded.fault and earlier and not earlier.graded.fault:
-            why = graded.problem or next(q.feedback for q in graded.questions if "the grader failed" in q.feedback)
-            problem = f"This is an earlier grade; the last run failed. {why}"
-            graded, assignment = earlier.graded.model_copy(update={"problem": problem}), earlier.assignment
-            edition = earlier.edition
+            problem = f"This is an earlier grade; the last run failed. {graded.fault_reason}"
+            graded = earlier.graded.model_copy(update={"problem": problem})
+            assignment, edition = earlier.assignment, earlier.edition
+        origin = submission.origin
         if earlier and not self.has_other_files(submission):
             origin = _latest(earlier.origin, origin)
         digest = self.digest(submission)
-        versions = [*(old for old in (earlier.versions if earlier else ()) if old != digest), digest]
-        saved = Saved(key=key, graded=graded, assignment=assignment, edition=edition, origin=origin, versions=versions)
+        older = [version for version in earlier.versions if version != digest] if earlier else []
+        saved = Saved(
+            key=key, graded=graded, assignment=assignment, edition=edition, origin=origin, versions=[*older, digest]
+        )
         self._write(stem, saved)
 
     def note_upload(self, submission: Submission) -> None:

@@ -147,7 +147,7 @@ class Sandbox:
             elif not _waits_for_the_machine(child.pid):
                 waited += POLL_SECONDS
             if used > job["most_seconds"]:
-                return Answer(error=OUT_OF_TIME)
+                return Answer(error=OUT_OF_TIME, timed_out=True)
             if memory > (self.megabytes + self.runtime.own_megabytes) << 20:
                 return _stopped("It was stopped for using too much memory.")
             if _overfills(scratch, *room):

@@ -21,6 +21,8 @@ class Answer(NamedTuple):
     labels: Sequence[int] = ()
     error: str = ""
     doubt: str = ""  # why, if it is wrong, the cause may be the grader's
+    raised: str = ""  # the name of the exception, if the error is one that the code raised
+    timed_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,13 @@ class Reply:
     lacking: list[str]  # the libraries that it could not import
     chance: bool  # whether it may have drawn random numbers
     held_up: bool  # whether it may have seen a pause, or load, on the real clock
+    unlisted: bool  # whether it tried to import a library that the assignment does not allow
     output: str
 
 
 class _Message(Record):
+    """One line from the child. It says that it is confined, has loaded the file, has made a call, or has finished."""
+
     confined: bool = False
     loaded: bool = False
     missing: bool = False
@@ -44,36 +49,54 @@ class _Message(Record):
     labels: list[int] | None = None
     error: str | None = None
     doubt: str = ""
+    raised: str = ""
+    timed_out: bool = False
     finished: bool = False
     lacking: tuple[str, ...] = ()
+    unlisted: bool = False
     chance: bool = False
     held_up: bool = False
     output: str = ""
 
 
 def read_reply(lines: list[bytes], calls: Sequence[Mapping[str, Any]], ending: Answer) -> Reply:
-    """`ending` stands for the next answer, if the child stopped before it."""
+    """Read the lines that the child wrote. If it stopped early, `ending` stands for the answer that it owed."""
     messages = []
     for line in lines[: len(calls) + 10]:
         with suppress(ValidationError):
             messages.append(_Message.model_validate_json(line))
     if not messages or not messages[0].confined:
-        raise NotStarted(f"the sandbox did not start: {b''.join(lines[-1:]).decode(errors='replace')[:300]}")
-    loaded, last = next((message for message in messages if message.loaded), _Message()), messages[-1]
-    given = [message for message in messages if message.labels is not None or message.error is not None]
-    answers = [_answer(call, message) for call, message in zip(calls, given, strict=False)]
-    if not loaded.loaded:
-        answers = [(answers or [ending])[0]._replace(doubt="its file could not be run to the end here")]
-    elif len(answers) < len(calls) and not loaded.missing and not any(answer.error for answer in answers):
+        last_line = lines[-1].decode(errors="replace") if lines else ""
+        raise NotStarted(f"the sandbox did not start: {last_line[:300]}")
+    loading = next((message for message in messages if message.loaded), _Message())
+    results = [message for message in messages if message.labels is not None or message.error is not None]
+    answers = [_answer(call, message) for call, message in zip(calls, results, strict=False)]
+    if not loading.loaded:
+        first = answers[0] if answers else ending
+        answers = [first._replace(doubt="its file could not be run to the end here")]
+    elif len(answers) < len(calls) and not loading.missing and not any(answer.error for answer in answers):
         answers.append(ending)
-    skipped, twice, lacking = (
-        [text[:1000] for text in texts[:3]] for texts in (loaded.skipped, loaded.twice, last.lacking)
+    last = messages[-1]
+    return Reply(
+        answers=answers,
+        missing=loading.missing,
+        skipped=_first_few(loading.skipped),
+        twice=_first_few(loading.twice),
+        lacking=_first_few(last.lacking),
+        chance=last.chance,
+        held_up=last.held_up,
+        unlisted=last.unlisted,
+        output=last.output[:1000],
     )
-    return Reply(answers, loaded.missing, skipped, twice, lacking, last.chance, last.held_up, last.output[:1000])
+
+
+def _first_few(texts: Sequence[str]) -> list[str]:
+    return [text[:1000] for text in texts[:3]]
 
 
 def _answer(call: Mapping[str, Any], message: _Message) -> Answer:
     if message.labels is not None and len(message.labels) == len(call["queries"]) and {*message.labels} <= {0, 1}:
         return Answer(message.labels, doubt=message.doubt[:200])
     error = message.error or "It sent the grader something that is not an answer."
-    return Answer(error=error[:1500], doubt=message.doubt[:200])
+    raised = message.raised if message.raised.isidentifier() and len(message.raised) < 40 else ""
+    return Answer(error=error[:1500], doubt=message.doubt[:200], raised=raised, timed_out=message.timed_out)

@@ -50,7 +50,7 @@ def test_a_pause_longer_than_the_sandboxs_patience_is_seen_by_neither_side(tmp_p
         grader.send_signal(signal.SIGCONT)
         time.sleep(0.2)
         child.resume()
-        assert grader.stdout.read() == "[Answer(labels=[1], error='', doubt='')]\n"
+        assert grader.stdout.read() == "[Answer(labels=[1], error='', doubt='', raised='', timed_out=False)]\n"
 
 
 def test_code_that_gets_hardly_any_processor_is_waited_for(monkeypatch):

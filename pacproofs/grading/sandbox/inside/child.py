@@ -10,29 +10,31 @@ from typing import Any
 
 from .calls import answer
 from .clock import Clock, OutOfTime
-from .errors import OUT_OF_TIME, describe, doubt
+from .errors import OUT_OF_TIME, NotAnAnswer, describe, doubt
 from .imports import Imports
 from .loading import Loader
 from .names import ignore_case
 from .surroundings import copy_without_modes, fix_chance, fix_time, replace_terminal
 
-MOST_ERRORS = 30
-NARROW = "it may count on whole numbers of 64 bits, and this machine's Python has 32"
+MOST_FAILED_CALLS = 30
+MAY_OVERFLOW = "it may count on whole numbers of 64 bits, and this machine's Python has 32"
 # With these, code can read the real clock, or set a limit on it.
 REAL_CLOCKS = ("asyncio", "concurrent", "datetime", "queue", "signal", "threading")
-MOST_LAG = 0.5
+MOST_LAG_SECONDS = 0.5
 
 
 def main(
     job: dict[str, Any], write: Callable[[str], object], time: Callable[[], float], finish: Callable[[int], object]
 ) -> None:
-    root, encode = os.path.abspath("files/work") + os.sep, json.dumps
+    """Run the job. The host, native or WebAssembly, says how to write a line, read processor time, and end."""
+    root = os.path.abspath("files/work") + os.sep
+    encode = json.dumps  # taken now, since the student's code could replace it
 
     def send(**message: Any) -> None:
         write(encode(message) + "\n")
 
     def give_up() -> None:
-        send(error=OUT_OF_TIME)
+        send(error=OUT_OF_TIME, timed_out=True)
         finish(0)
 
     send(confined=True)
@@ -60,30 +62,40 @@ def main(
     if callable(function):
         _make_calls(job, function, loader, imports, send)
     chance = "numpy.random" in sys.modules or not imports.seen.isdisjoint(("random", "secrets", "uuid"))
-    held_up = clock.lag() - lag > MOST_LAG and not imports.seen.isdisjoint(REAL_CLOCKS)
+    held_up = clock.lag() - lag > MOST_LAG_SECONDS and not imports.seen.isdisjoint(REAL_CLOCKS)
     printed = output.getvalue().replace(root, "")  # which differs from run to run
-    send(finished=True, output=printed, lacking=[*imports.failed.values()][:3], chance=chance, held_up=held_up)
+    lacking = list(imports.failed.values())[:3]
+    send(finished=True, output=printed, lacking=lacking, unlisted=imports.has_unlisted, chance=chance, held_up=held_up)
     finish(0)  # without waiting for the student's threads
 
 
 def _make_calls(
     job: dict[str, Any], function: Callable[..., Any], loader: Loader, imports: Imports, send: Callable[..., None]
 ) -> None:
-    clock, errors, labels = loader.clock, 0, list[list[int]]()
+    """Send the labels or the error of each call, until time or memory runs out or there are too many errors."""
+    clock = loader.clock
     end = clock.now() + job["seconds"]
+    errors = 0
+    labels: list[list[int]] = []
     for call in job["calls"]:
         if clock.now() > end:
-            send(error="It ran out of time, after answering some calls.", doubt="it is slow, and may be right")
+            slow = "it is slow, and may be right"
+            send(error="It ran out of time, after answering some calls.", doubt=slow, timed_out=True)
             return
-        narrow = NARROW if _may_overflow(job, call) else ""
+        overflow = MAY_OVERFLOW if _may_overflow(job, call) else ""
         error = clock.attempt(job["seconds"], lambda: labels.append(answer(function, call)))  # noqa: B023
         if error is None:
-            send(labels=labels.pop(), doubt=narrow)
+            send(labels=labels.pop(), doubt=overflow)
             continue
         why = doubt(error, loader.root, loader.unrun, bool(imports.libraries))
-        send(error=describe(error, loader.root), doubt=why or narrow)
+        send(
+            error=describe(error, loader.root),
+            doubt=why or overflow,
+            raised="" if isinstance(error, OutOfTime | NotAnAnswer) else type(error).__name__,
+            timed_out=isinstance(error, OutOfTime),
+        )
         errors += 1
-        if isinstance(error, OutOfTime | MemoryError) or errors > MOST_ERRORS:
+        if isinstance(error, OutOfTime | MemoryError) or errors > MOST_FAILED_CALLS:
             return
 
 
