@@ -17,7 +17,7 @@ def uninterrupted(function: Callable[P, T]) -> Callable[P, T]:
     """Hold Ctrl-C back until the function has returned, and its objects are freed."""
 
     @wraps(function)
-    def held(*args: P.args, **options: P.kwargs) -> T:
+    def wrapper(*args: P.args, **options: P.kwargs) -> T:
         if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
             return function(*args, **options)
         pressed: list[int] = []
@@ -29,12 +29,12 @@ def uninterrupted(function: Callable[P, T]) -> Callable[P, T]:
             if pressed:
                 signal.raise_signal(signal.SIGINT)
 
-    return held
+    return wrapper
 
 
 @contextmanager
 def insistent() -> Iterator[None]:
-    """A Ctrl-C that Python had to drop is pressed again, a moment later."""
+    """Press Ctrl-C again, a moment later, whenever Python has had to drop one inside a finaliser."""
 
     def dropped(event: Any) -> None:
         if issubclass(event.exc_type, KeyboardInterrupt):
@@ -42,7 +42,8 @@ def insistent() -> Iterator[None]:
         else:
             before(event)
 
-    before, sys.unraisablehook = sys.unraisablehook, dropped
+    before = sys.unraisablehook
+    sys.unraisablehook = dropped
     try:
         yield
     finally:

@@ -9,19 +9,20 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, Generic, Self, TypeVar
 
 State = TypeVar("State")
 Result = TypeVar("Result")
 
 # loky takes a worker that grows by 300 MB to be leaking, and restarts it with a warning. Our caches hold about that.
-ROOM = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
+WORKER_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 
-_state: list[Any] = []  # in a worker: `make`, and then what it returned
+_worker_state: Callable[[], Any]  # in a worker, this calls `make` the first time, and then returns the same result
 
 
 def count_workers(jobs: int | None, tasks: int) -> int:
-    """By default, one for each core that this process may use. At 1, the caller should do the work itself."""
+    """Choose how many workers to start: by default, one for each core. At 1, the caller does the work itself."""
     if jobs == 1 or tasks <= 1 or multiprocessing.current_process().daemon:  # which may start no process
         return 1
     import loky
@@ -30,7 +31,7 @@ def count_workers(jobs: int | None, tasks: int) -> int:
 
 
 def collect_less() -> None:
-    """For a process of our own. Most terms live as long as it does, so looking for cycles among them is wasted."""
+    """Collect garbage less often, in a process of our own. Most terms live as long as the process does."""
     gc.set_threshold(50_000, 100)
     atexit.register(gc.freeze)
 
@@ -53,12 +54,12 @@ class Pool(Generic[State]):
         context = get_context("loky")
         self._lifeline = context.Pipe(duplex=False)
         self._executor = loky.ProcessPoolExecutor(
-            workers, context=context, initializer=_start, initargs=(self._lifeline[0], make), env=ROOM
+            workers, context=context, initializer=_start, initargs=(self._lifeline[0], make), env=WORKER_ENVIRONMENT
         )
 
     def submit(self, task: Callable[..., Result], *args: Any) -> Future[Result]:
         """Run `task(state, *args)` in a worker."""
-        with _holding_interrupts():
+        with _blocking_interrupts():
             future: Future[Result] = self._executor.submit(_run, task, *args)
         return future
 
@@ -72,8 +73,8 @@ class Pool(Generic[State]):
 
 
 @contextmanager
-def _holding_interrupts() -> Iterator[None]:
-    """A worker inherits this, so Ctrl-C cannot reach it while it starts."""
+def _blocking_interrupts() -> Iterator[None]:
+    """Block Ctrl-C for a while. A worker that starts meanwhile inherits that, so none can reach it as it starts."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -88,21 +89,20 @@ def _holding_interrupts() -> Iterator[None]:
 
 
 def _start(lifeline: Any, make: Callable[[], Any]) -> None:
+    """Prepare a new worker. Its state is left to the first task, so that an error in `make` reaches the caller."""
+    global _worker_state
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
     collect_less()
-    _state[:] = [make]
+    _worker_state = cache(make)
 
 
 def _end_with_parent(lifeline: Any) -> None:
-    """Nothing is ever sent. The pipe closes when the parent ends, however it does."""
+    """End this worker when the pipe closes, as it does however the parent ends. Nothing is ever sent on it."""
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
     os._exit(1)
 
 
 def _run(task: Callable[..., Result], *args: Any) -> Result:
-    """The state is made by the first task, so that an error in `make` reaches the caller."""
-    if len(_state) == 1:
-        _state.append(_state[0]())
-    return task(_state[1], *args)
+    return task(_worker_state(), *args)

@@ -24,18 +24,23 @@ def between(bits: int, m: int, p: Fraction, low: int, high: int) -> Real:
     Fraction(5, 8)
     """
     low, high = max(low, 0), min(high, m)
-    if low > high or p in (0, 1):
-        return int(low <= m * p <= high)
+    if low > high:
+        return 0
+    if p in (0, 1):  # the count is certain
+        return 1 if low <= m * p <= high else 0
     if (low, high) == (0, m):
         return 1
-    if m <= 4 * bits and m * reals.length(p) <= (256 if bits < reals.PRECISIONS[1] else reals.exact_bits(bits)):
+    if m <= 4 * bits and reals.is_short_power(bits, reals.length(p), m):
         return reals.tidy(bits, _exact(m, p, low, high))
     if low == high:
         return _point(bits, m, p, low)
-    if low > m * p:
+    if low > m * p:  # count the misses instead, so that the range starts below the mean
         p, low, high = 1 - p, m - high, m - low
-    inside = _tail(bits, m, p, high) if high < m * p else reals.subtract(bits, 1, _tail(bits, m, 1 - p, m - high - 1))
-    return reals.clamped(bits, reals.subtract(bits, inside, _tail(bits, m, p, low - 1)))
+    if high < m * p:
+        up_to_high = _tail(bits, m, p, high)
+    else:
+        up_to_high = reals.subtract(bits, 1, _tail(bits, m, 1 - p, m - high - 1))
+    return reals.clamped(bits, reals.subtract(bits, up_to_high, _tail(bits, m, p, low - 1)))
 
 
 def _exact(m: int, p: Fraction, low: int, high: int) -> Fraction:
@@ -52,15 +57,17 @@ def _tail(bits: int, m: int, p: Fraction, j: int) -> Real:
     """Pr(Binomial(m, p) <= j), for j below the mean. Going down from j, each ratio of terms is less than the last."""
     if j < 0:
         return 0
-    most, yes, no = TERMS_PER_BIT * bits, p.numerator, p.denominator - p.numerator
-    first = Fraction(j * no, (m - j + 1) * yes)
-    if j > most and most * (1 - first) + most**2 / (2 * m * p * (1 - p)) < 16:  # the terms fall too slowly
+    most_terms, yes, no = TERMS_PER_BIT * bits, p.numerator, p.denominator - p.numerator
+    first_ratio = Fraction(j * no, (m - j + 1) * yes)
+    if (
+        j > most_terms and most_terms * (1 - first_ratio) + most_terms**2 / (2 * m * p * (1 - p)) < 16
+    ):  # the terms fall too slowly
         ends = _normal(bits, m, p, j), _normal(bits, m, p, j + 1)
         return reals.hull(bits, *ends)
     places = bits + 32
     term = total = 1 << places
     i = j
-    while i and term >> 32 and j - i < most:
+    while i and term >> 32 and j - i < most_terms:
         term = term * i * no // ((m - i + 1) * yes)
         total, i = total + term, i - 1
     # Each term was rounded down by less than one unit more than the last, and the rest is below a geometric series.
@@ -69,6 +76,7 @@ def _tail(bits: int, m: int, p: Fraction, j: int) -> Real:
 
 
 def _point(bits: int, m: int, p: Fraction, j: int) -> Real:
+    """Pr(Binomial(m, p) = j). Far from both ends it comes from Stirling's series, without the binomial coefficient."""
     if min(j, m - j) < STIRLING_FROM:
         powers = reals.multiply(bits, reals.power(bits, p, j), reals.power(bits, 1 - p, m - j))
         return reals.multiply(bits, comb(m, j), powers)
@@ -119,16 +127,18 @@ def _normal(bits: int, m: int, p: Fraction, j: int) -> Real:
 
 def any_of(bits: int, chance: Real, count: int) -> Real:
     """The chance that one of `count` independent events happens."""
+    if count == 0:
+        return 0
     if count <= 1 or chance in (0, 1):
-        return chance if count else 0
+        return chance
     expected = reals.multiply(bits, chance, count)
     is_short = not isinstance(chance, Interval) and count * reals.length(chance) <= reals.exact_bits(bits)
     if enclosure.rough(expected) < 2.0 ** -(min(bits, 1000) // 2) and not is_short:
         # A difference from 1 would lose its digits, so use Bonferroni's bounds.
         return reals.hull(bits, reals.subtract(bits, expected, reals.multiply(bits, expected, expected)), expected)
-    spare = reals.clamped(bits, reals.subtract(bits, 1, chance))
+    miss = reals.clamped(bits, reals.subtract(bits, 1, chance))
     if count.bit_length() <= bits // 2:
-        return reals.subtract(bits, 1, reals.power(bits, spare, count))
+        return reals.subtract(bits, 1, reals.power(bits, miss, count))
 
     def from_rate(rate: Real) -> Real:
         return reals.subtract(bits, 1, reals.exp(bits, reals.negate(bits, reals.least(bits, rate, 10**6))))
@@ -136,4 +146,4 @@ def any_of(bits: int, chance: Real, count: int) -> Real:
     # x <= -ln(1 - x) <= x/(1 - x)
     if max(enclosure.rough(expected), 10**5 * enclosure.rough(chance)) > 10**4:
         return reals.hull(bits, from_rate(expected), 1)
-    return reals.hull(bits, from_rate(expected), from_rate(reals.divide(bits, expected, spare)))
+    return reals.hull(bits, from_rate(expected), from_rate(reals.divide(bits, expected, miss)))

@@ -30,20 +30,24 @@ def readable(value: Real, digits: int = 6) -> str:
     """The exact value if it is short, with its decimal beside a fraction. `~` marks a rounded value."""
     if not isinstance(value, Interval) and reals.length(value) <= 4 * LONGEST_DECIMAL:
         text = exact_text(value)
-        if len(text) <= (24 if "/" in text else max(20, 2 * digits)):
-            return f"{text} (~{approximate(value, digits)})" if "/" in text else text
+        is_fraction = "/" in text
+        if is_fraction and len(text) <= 24:
+            return f"{text} (~{approximate(value, digits)})"
+        if not is_fraction and len(text) <= max(20, 2 * digits):
+            return text
     if isinstance(value, Interval) and not enclosure.is_narrow(value, 20):
         with suppress(TooLarge):
             low, high = ends(value)
-            least = approximate(low and below(low, digits), digits)
+            least = approximate(below(low, digits) if low else 0, digits)
             most = approximate(above(high, digits), digits)
             return f"at least {least}" if high == 1 else f"between {least} and {most}"
     return f"~{approximate(value, digits)}"
 
 
 def mass_text(mass: Rational) -> str:
-    """With all its digits, since a hard mass differs from a threshold only in the last of them."""
-    return readable(mass, LONGEST_DECIMAL // 2) if "/" not in exact_text(mass) else readable(mass)
+    """Write a decimal mass with all its digits, since a hard one differs from a threshold only in the last of them."""
+    is_decimal = "/" not in exact_text(mass)
+    return readable(mass, LONGEST_DECIMAL // 2) if is_decimal else readable(mass)
 
 
 def ends(value: Real) -> tuple[Fraction, Fraction]:

@@ -57,7 +57,9 @@ def span(first: Interval, last: Interval) -> Interval:
 
 
 def least(a: Interval, b: Interval) -> Interval:
-    return Interval(*(x if libmp.mpf_lt(x, y) else y for x, y in zip(a[:2], b[:2], strict=True)))
+    low = a.low if libmp.mpf_lt(a.low, b.low) else b.low
+    high = a.high if libmp.mpf_lt(a.high, b.high) else b.high
+    return Interval(low, high)
 
 
 def add(a: Interval, b: Interval, bits: int) -> Interval:
@@ -101,6 +103,7 @@ def pi(bits: int) -> Interval:
 
 @lru_cache(maxsize=4096)
 def _increasing(function: Callable[..., Any], a: Interval, bits: int) -> Interval:
+    """Enclose an increasing function of mpmath's: apply it to each end, and widen the result by its possible error."""
     # mpmath's ln can be grossly wrong on an operand wider than the working precision.
     a = enclose(a, bits)
     low, high = function(a.low, bits + GUARD_BITS, "f"), function(a.high, bits + GUARD_BITS, "c")
@@ -153,8 +156,14 @@ def doubles(value: int | Fraction | Interval) -> tuple[float, float]:
     """The nearest double to each end."""
     if not isinstance(value, Interval):
         return float(value), float(value)
-    low, high = (0.0 if _magnitude(end) < -1100 else float(endpoints(Interval(end, end))[0]) for end in value[:2])
-    return low, high
+    return _nearest_double(value.low), _nearest_double(value.high)
+
+
+def _nearest_double(end: Any) -> float:
+    if _magnitude(end) < -1100:  # it is below every double, and may be too long to write as a fraction
+        return 0.0
+    exact, _ = endpoints(Interval(end, end))
+    return float(exact)
 
 
 def is_narrow(value: int | Fraction | Interval, bits: int = 50) -> bool:
@@ -165,5 +174,6 @@ def is_narrow(value: int | Fraction | Interval, bits: int = 50) -> bool:
 
 
 def _magnitude(end: Any) -> int:
+    """The least n for which the endpoint is below 2**n in absolute value, or 0 for zero."""
     _, _, exponent, length = end
     return int(exponent + length)

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from pacproofs.core.exact.enclosure import Logarithm
 
-MAX_BITS = 1 << 15
+MAX_FORM_BITS = 1 << 15  # past this length of its rationals, the exact form of a logarithm is dropped
 
 
 def scale(a: Logarithm | None, factor: int | Fraction) -> Logarithm | None:
-    return a._replace(factor=a.factor * factor) if a and _length(a.factor) < MAX_BITS else None
+    return a._replace(factor=a.factor * factor) if a and _length(a.factor) < MAX_FORM_BITS else None
 
 
 def invert(a: Logarithm | None) -> Logarithm | None:
@@ -24,7 +24,7 @@ def add(a: Logarithm | None, b: Logarithm | None) -> Logarithm | None:
     if not a or not b or a.power != 1 or b.power != 1:
         return None
     p, q = (a.factor / b.factor).as_integer_ratio()
-    if abs(p) * _length(a.of) + q * _length(b.of) > MAX_BITS:
+    if abs(p) * _length(a.of) + q * _length(b.of) > MAX_FORM_BITS:
         return None
     return Logarithm(b.factor / q, a.of**p * b.of**q, 1)
 
@@ -60,11 +60,15 @@ def root(x: Fraction, degree: int) -> Fraction | None:
 
 def _whole_root(n: int, degree: int) -> int:
     """The floor of the root, by Newton's method from above."""
-    guess = 1 << -(-n.bit_length() // degree)
-    while (better := ((degree - 1) * guess + n // guess ** (degree - 1)) // degree) < guess:
+    root_bits = (n.bit_length() + degree - 1) // degree
+    guess = 1 << root_bits
+    while True:
+        better = ((degree - 1) * guess + n // guess ** (degree - 1)) // degree
+        if better >= guess:
+            return guess
         guess = better
-    return guess
 
 
 def _length(x: Fraction) -> int:
+    """The same as `reals.length`, which is in a module above this one."""
     return max(x.numerator.bit_length(), x.denominator.bit_length())

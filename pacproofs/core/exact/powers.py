@@ -37,19 +37,24 @@ class PowerSum:
 
     def __call__(self, bits: int, m: int) -> Real:
         """An exact value where that is short, and otherwise an enclosure in about log(m) steps."""
-        terms = {weight: count for weight, count in self.coefficients.items() if count and (weight or not m)}
-        if not terms or not m:
-            return sum(terms.values())
-        # The first precision is the one that is run most, so it builds only very short integers.
-        if m * (self.total - 1).bit_length() <= (256 if bits < reals.PRECISIONS[1] else reals.exact_bits(bits)):
+        if m == 0:
+            return sum(self.coefficients.values())
+        terms = {weight: count for weight, count in self.coefficients.items() if count and weight}
+        if not terms:
+            return 0
+        if reals.is_short_power(bits, (self.total - 1).bit_length(), m):
             exact = sum(count * weight**m for weight, count in terms.items())
             return reals.tidy(bits, Fraction(exact, self.total**m))
         if m.bit_length() > enclosure.MAX_EXPONENT_BITS:
             raise TooLarge("a power is too large to compute")
         top = max(terms)
+        scaled: Real  # the sum, divided by its largest power
         if len(terms) == 1:
-            return reals.multiply(bits, terms[top], reals.power(bits, Fraction(top, self.total), m))
-        scaled = _scaled_sum(terms, top, m, bits) if m.bit_length() <= MOST_SQUARINGS else _far_sum(terms, top, m, bits)
+            scaled = terms[top]
+        elif m.bit_length() <= MOST_SQUARINGS:
+            scaled = _scaled_sum(terms, top, m, bits)
+        else:
+            scaled = _far_sum(terms, top, m, bits)
         return reals.multiply(bits, scaled, reals.power(bits, Fraction(top, self.total), m))
 
 
@@ -70,13 +75,16 @@ def _scaled_sum(terms: Mapping[int, int], top: int, m: int, bits: int) -> Real:
     """
     slack = 4 * m * sum(map(abs, terms.values()))
     places = bits + slack.bit_length()
-    steps = bin(m)[3:]
+    digits = f"{m:b}"[1:]  # square for each binary digit after the first, and multiply for each 1
     result = 0
     for weight, count in terms.items():
+        if weight == top:  # the base is exactly 1
+            result += count << places
+            continue
         base = value = (weight << places) // top
-        for step in steps if weight < top else ():
+        for digit in digits:
             value = value * value >> places
-            if step == "1":
+            if digit == "1":
                 value = value * base >> places
             if not value:
                 break

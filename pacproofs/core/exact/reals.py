@@ -22,6 +22,7 @@ PRECISIONS = (64, 256, 1024, 4096)
 
 
 def exact_bits(bits: int) -> int:
+    """The length of the longest rational that is kept exact at this precision."""
     return 64 * bits
 
 
@@ -35,11 +36,19 @@ def refine(attempt: Callable[[int], T]) -> T:
     return attempt(PRECISIONS[-1])
 
 
+def is_short_power(bits: int, base_length: int, exponent: int) -> bool:
+    """Whether to compute such a power exactly. The first precision is run most, so it builds only short integers."""
+    most = 256 if bits < PRECISIONS[1] else exact_bits(bits)
+    return base_length * exponent <= most
+
+
 def length(a: Rational) -> int:
+    """The number of bits in its numerator or its denominator, whichever is longer."""
     return max(a.numerator.bit_length(), a.denominator.bit_length())
 
 
 def tidy(bits: int, a: Rational) -> Real:
+    """Return a whole number as an int, and enclose a rational that is too long to keep exact."""
     if length(a) > exact_bits(bits):
         return enclose(a, bits)
     return a.numerator if a.denominator == 1 else a
@@ -49,7 +58,9 @@ def compare(bits: int, a: Real, b: Real) -> int:
     """The sign of a - b. Raises TooClose rather than guess."""
     if not isinstance(a, Interval) and not isinstance(b, Interval):
         left, right = a.numerator * b.denominator, b.numerator * a.denominator
-        return (left > right) - (left < right)
+        if left == right:
+            return 0
+        return -1 if left < right else 1
     sign = enclosure.order(enclose(a, bits), enclose(b, bits))
     if sign is not None:
         return sign
@@ -61,8 +72,10 @@ def compare(bits: int, a: Real, b: Real) -> int:
 def add(bits: int, a: Real, b: Real) -> Real:
     if not isinstance(a, Interval) and not isinstance(b, Interval):
         return tidy(bits, a + b)
-    if a == 0 or b == 0:
-        return b if a == 0 else a
+    if a == 0:
+        return b
+    if b == 0:
+        return a
     form = logarithms.add(a.form, b.form) if isinstance(a, Interval) and isinstance(b, Interval) else None
     if form and form.of == 1:
         return 0
@@ -128,9 +141,8 @@ def _whole_power(bits: int, a: Real, exponent: int) -> Real:
     # The relative error of the base grows with the exponent.
     wide = bits + min(exponent.bit_length(), enclosure.MAX_EXPONENT_BITS)
     if exponent.bit_length() > 32 and compare(bits, a, 0) > 0:  # cheaper than so many squarings
-        return enclosure.exp(
-            enclosure.multiply(enclosure.ln(enclose(a, wide), wide), enclose(exponent, wide), wide), wide
-        )
+        logarithm = enclosure.ln(enclose(a, wide), wide)
+        return enclosure.exp(enclosure.multiply(logarithm, enclose(exponent, wide), wide), wide)
     return enclosure.power(enclose(a, wide), exponent, bits)
 
 

@@ -12,7 +12,7 @@ from pacproofs.errors import NotChosen, NoValue
 
 
 def constant(term: Term, bits: int = reals.PRECISIONS[0]) -> Real:
-    """A comparison gives True or False."""
+    """Evaluate arithmetic on numerals, where a comparison gives True or False. Any other term raises NotChosen."""
     if isinstance(term, Num):
         return reals.tidy(bits, term.value)
     if not isinstance(term, Call) or term.free or not is_arithmetic(term.op) or not term.op.evaluate:
@@ -24,7 +24,9 @@ def constant(term: Term, bits: int = reals.PRECISIONS[0]) -> Real:
 @lru_cache(maxsize=1 << 12)
 def rational(term: Term) -> Rational | None:
     """Its exact value, if it is a constant that has a short one. Comparisons of irrational numbers have none."""
-    if term.free or (term.sort == BOOL and None in map(rational, term.parts)):
+    if term.free:
+        return None
+    if term.sort == BOOL and any(rational(part) is None for part in term.parts):
         return None
     try:
         value = constant(term)

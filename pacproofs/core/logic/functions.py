@@ -4,17 +4,22 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.terms import Bind, Call, Term, bind, require, walk
 
 
+def _always_has_a_value(term: Term) -> bool:
+    """Whether it has no binder, and only operators that are defined everywhere."""
+    for part in walk(term):
+        if isinstance(part, Bind) or (isinstance(part, Call) and part.op.domain != "True"):
+            return False
+    return True
+
+
 def applied(term: Term) -> Term:
-    """With each function that is given by a formula worked out at its argument."""
+    """Return the term with each function that is given by a formula worked out at its argument."""
     if not any(part.op is ops.FUNCTION for part in walk(term)):
         return term
     match term:
         case Call(ops.AT, (Bind(ops.FUNCTION) as function, argument)):
             # f(1/0) has no value, even if the formula for f ignores its argument.
-            total = all(
-                part.op is None or (isinstance(part, Call) and part.op.domain == "True") for part in walk(argument)
-            )
-            require(total, "a function is applied to a term that may have no value")
+            require(_always_has_a_value(argument), "a function is applied to a term that may have no value")
             return applied(function.at(argument))
         case Call(ops.IN, (Bind(ops.FUNCTION) as function, Call(ops.MAPS, (over,)))):
             var = function.fresh(over)

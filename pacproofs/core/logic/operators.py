@@ -17,8 +17,51 @@ from pacproofs.core.logic.sorts import (
 )
 from pacproofs.core.logic.terms import UNSTATED, Bind, Binder, Call, Every, Num, Operator, Term, Var, bind
 
+# Each of these gives the sort of an operator's value from the sorts of its arguments, or None to refuse them.
+
+
+def _sort_of_equation(left: Sort, right: Sort) -> Sort | None:
+    return BOOL if common(left, right) else None
+
+
+def _sort_of_membership(member: Sort, collection: Sort) -> Sort | None:
+    return BOOL if common(member, members(collection)) else None
+
+
+def _sort_of_finite(collection: Sort) -> Sort | None:
+    return BOOL if members(collection) else None
+
+
+def _sort_of_size(collection: Sort) -> Sort | None:
+    return INT if members(collection) else None
+
+
+def _sort_of_set(*listed: Sort) -> Sort | None:
+    member = common(*listed)
+    return set_of(member) if member else None
+
+
+def _sort_of_subsets(collection: Sort) -> Sort | None:
+    member = members(collection)
+    return set_of(set_of(member)) if member else None
+
+
+def _sort_of_union(left: Sort, right: Sort) -> Sort | None:
+    return left if left == right and left.name == "set" else None
+
+
+def _sort_of_maps(domain: Sort) -> Sort | None:
+    member = members(domain)
+    return set_of(function_of(member)) if member else None
+
+
+def _sort_of_application(function: Sort, argument: Sort) -> Sort | None:
+    return REAL if function.name == "function" and fits(argument, *function.parts) else None
+
+
 # Logic has three values: `a or b` is true if either is, even where the other has no value.
-TRUE, FALSE = Call(Operator("True", (), BOOL, smt="true")), Call(Operator("False", (), BOOL, smt="false"))
+TRUE = Call(Operator("True", (), BOOL, smt="true"))
+FALSE = Call(Operator("False", (), BOOL, smt="false"))
 NOT = Operator("not", (BOOL,), BOOL)
 AND = Operator("and", (BOOL, BOOL), BOOL, variadic=True)
 OR = Operator("or", (BOOL, BOOL), BOOL, variadic=True)
@@ -26,20 +69,18 @@ IMPLIES = Operator("implies", (BOOL, BOOL), BOOL)
 HOLDS = Operator("holds", (BOOL,), BOOL)  # false where its argument has no value
 DEFINED = Operator("defined", (None,), BOOL)  # whether its argument has a value
 IF = Operator("if", (BOOL, None, None), lambda test, a, b: common(a, b), smt="ite")
-EQUAL = Operator("==", (None, None), lambda a, b: common(a, b) and BOOL, smt="=")
+EQUAL = Operator("==", (None, None), _sort_of_equation, smt="=")
 
-IN = Operator("in", (None, None), lambda a, b: common(a, members(b)) and BOOL)
-FINITE = Operator("finite", (None,), lambda a: members(a) and BOOL, r"#1 \text{ is finite}")
-SIZE = Operator("size", (None,), lambda a: members(a) and INT, r"\lvert #1 \rvert", domain="finite(a)")
+IN = Operator("in", (None, None), _sort_of_membership)
+FINITE = Operator("finite", (None,), _sort_of_finite, r"#1 \text{ is finite}")
+SIZE = Operator("size", (None,), _sort_of_size, r"\lvert #1 \rvert", domain="finite(a)")
 RANGE = Operator("range", (REAL, REAL), set_of(INT), domain="integer(a) and integer(b)")
-SET = Operator("set", (None,), lambda *sorts: (sort := common(*sorts)) and set_of(sort), variadic=True)
-SUBSETS = Operator("subsets", (None,), lambda a: (sort := members(a)) and set_of(set_of(sort)), r"\mathcal{P}(#1)")
-UNION = Operator("union", (None, None), lambda a, b: a if a == b and a.name == "set" else None, r"#1 \cup #2")
+SET = Operator("set", (None,), _sort_of_set, variadic=True)
+SUBSETS = Operator("subsets", (None,), _sort_of_subsets, r"\mathcal{P}(#1)")
+UNION = Operator("union", (None, None), _sort_of_union, r"#1 \cup #2")
 # A variable over maps(A) is a function that has a real value at each member of A, and perhaps elsewhere.
-MAPS = Operator("maps", (None,), lambda a: (sort := members(a)) and set_of(function_of(sort)), r"\mathbb{R}^{#1}")
-AT = Operator(
-    "at", (None, None), lambda f, a: REAL if f.name == "function" and fits(a, *f.parts) else None, domain=UNSTATED
-)
+MAPS = Operator("maps", (None,), _sort_of_maps, r"\mathbb{R}^{#1}")
+AT = Operator("at", (None, None), _sort_of_application, domain=UNSTATED)
 
 # The names that every model has. A point has `dimension` coordinates, or perhaps more.
 X = Every(POINT)
@@ -67,6 +108,7 @@ def _finite_and_not_empty(term: Bind) -> Term:
 
 
 def _level_is_reached(term: Bind) -> Term:
+    """A quantile exists if its level is above 0, and below the mass of the set that it ranges over."""
     x, level = term.fresh(), term.args[0]
     return conjunction(call(LESS, ZERO, level), call(LESS, level, chance(x, X, inside(x, term.over))))
 
@@ -100,12 +142,14 @@ def call(op: Operator, *args: Term) -> Call:
 
 def conjunction(*parts: Term) -> Term:
     kept = tuple(part for part in parts if part != TRUE)
-    return Call(AND, kept) if len(kept) > 1 else kept[0] if kept else TRUE
+    if not kept:
+        return TRUE
+    return kept[0] if len(kept) == 1 else Call(AND, kept)
 
 
 def conjuncts(term: Term) -> list[Term]:
     if term.op is AND:
-        return [found for part in term.parts for found in conjuncts(part)]
+        return [conjunct for part in term.parts for conjunct in conjuncts(part)]
     return [] if term == TRUE else [term]
 
 

@@ -118,8 +118,10 @@ class _Branch:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        if self is other or not isinstance(other, _Branch) or self._hash != other._hash:
-            return self is other
+        if self is other:
+            return True
+        if not isinstance(other, _Branch) or self._hash != other._hash:
+            return False
         return self.op is other.op and self.parts == other.parts
 
 
@@ -129,13 +131,25 @@ class Call(_Branch):
     args: tuple["Term", ...] = ()
 
     def __post_init__(self) -> None:
-        op, sorts = self.op, [arg.sort for arg in self.args]
-        takes = op.takes + op.takes[-1:] * (len(sorts) - len(op.takes)) * op.variadic
-        fitting = len(takes) == len(sorts) and all(not b or fits(a, b) for a, b in zip(sorts, takes, strict=True))
-        sort = None if not fitting else op.gives if isinstance(op.gives, Sort) else op.gives(*sorts)
+        sorts = [arg.sort for arg in self.args]
+        sort = _result_sort(self.op, sorts)
         if sort is None:
-            raise Refused(f"{op.name} does not apply to {', '.join(map(str, sorts)) or 'nothing'}")
+            raise Refused(f"{self.op.name} does not apply to {', '.join(map(str, sorts)) or 'nothing'}")
         self._finish(sort, tuple(self.args), _union([arg.loose for arg in self.args]))
+
+
+def _result_sort(op: Operator, sorts: list[Sort]) -> Sort | None:
+    """The sort that the operator gives to arguments of these sorts, or None if it does not take them."""
+    takes = op.takes
+    if op.variadic and len(sorts) > len(takes):
+        repeats = len(sorts) - len(takes)
+        takes += takes[-1:] * repeats
+    if len(takes) != len(sorts):
+        return None
+    for sort, wanted in zip(sorts, takes, strict=True):
+        if wanted is not None and not fits(sort, wanted):
+            return None
+    return op.gives if isinstance(op.gives, Sort) else op.gives(*sorts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +170,8 @@ class Bind(_Branch):
         )
         require(op.ranges_over(self.over), f"{op.name} does not range over such a collection")
         require(not op.takes or fits(self.body.sort, op.takes), f"{op.name} does not apply to {self.body.sort}")
-        require([fits(arg.sort, REAL) for arg in self.args] == [True] * op.args, f"{op.name} takes {op.args} numbers")
+        are_numbers = all(fits(arg.sort, REAL) for arg in self.args)
+        require(len(self.args) == op.args and are_numbers, f"{op.name} takes {op.args} numbers")
         outer = frozenset(Bound(bound.index - 1, bound.sort) for bound in inner if bound.index)
         loose = _union([self.over.loose, outer, *(arg.loose for arg in self.args)])
         self._finish(op.gives(sort, self.body.sort), (self.over, self.body, *self.args), loose)
@@ -167,8 +182,11 @@ class Bind(_Branch):
         require(fits(value.sort, self.hint.sort), f"the variable of {self.op.name} is not {value.sort}")
         if not isinstance(value, Var):
             return self._opened(value)
-        known: dict[Var, Term] = vars(self).setdefault("_bodies", {})
-        return known.get(value) or known.setdefault(value, self._opened(value))
+        bodies: dict[Var, Term] = vars(self).setdefault("_bodies", {})  # it is opened at one variable many times
+        body = bodies.get(value)
+        if body is None:
+            body = bodies[value] = self._opened(value)
+        return body
 
     def _opened(self, value: "Term") -> "Term":
         return _replace(self.body, lambda term: bool(term.loose), lambda leaf, depth: value)
@@ -181,12 +199,12 @@ Term = Num | Var | Bound | Every | Call | Bind
 
 
 def _union(sets: list[frozenset[Any]]) -> frozenset[Any]:
-    """One of them if that holds the rest, so that terms share it."""
-    found = sets[0] if sets else frozenset()
+    """The union. If one of the sets holds the rest it is returned itself, so that terms share it."""
+    union = sets[0] if sets else frozenset()
     for other in sets:
-        if not other <= found:
-            found = other if found <= other else found | other
-    return found
+        if not other <= union:
+            union = other if union <= other else union | other
+    return union
 
 
 def require(condition: object, otherwise: str) -> None:
@@ -229,9 +247,11 @@ def fresh(like: Var, *avoid: Term) -> Var:
 
 def walk(term: Term) -> Iterator[Term]:
     """Every subterm, outermost first. One that comes again is not entered again. Those in a binder may be loose."""
-    waiting, entered = [term], set[Term]()
+    waiting = [term]
+    entered: set[Term] = set()
     while waiting:
-        yield (found := waiting.pop())
-        if found.parts and found not in entered:
-            entered.add(found)
-            waiting.extend(reversed(found.parts))
+        subterm = waiting.pop()
+        yield subterm
+        if subterm.parts and subterm not in entered:
+            entered.add(subterm)
+            waiting.extend(reversed(subterm.parts))
