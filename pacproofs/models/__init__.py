@@ -3,24 +3,27 @@
 from collections.abc import Iterable
 
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.models.boxes import tightest_box
+from pacproofs.models.boxes import Box, tightest_box
 from pacproofs.models.built_in import MODELS
 from pacproofs.models.conjunctions import eliminate
 from pacproofs.models.decision_lists import greedy
 from pacproofs.models.dnf import eliminate_clauses
+from pacproofs.models.family import Family, Threshold
 from pacproofs.models.loading import load_model
 from pacproofs.models.memoriser import memorise
-from pacproofs.models.model import Model, Shortcuts
+from pacproofs.models.model import Model
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, World
 
 __all__ = [
     "MODELS",
+    "Box",
     "Collection",
     "Distribution",
+    "Family",
     "Model",
     "Primitive",
-    "Shortcuts",
+    "Threshold",
     "World",
     "eliminate",
     "eliminate_clauses",

@@ -18,8 +18,9 @@ from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.core.probability.totals import Counts, Totals
 from pacproofs.models import finite
 from pacproofs.models.boolean import Listed, functions
-from pacproofs.models.model import Law, Setting, Threshold
+from pacproofs.models.family import Law, Threshold
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
+from pacproofs.models.setting import Setting
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,10 @@ def world_of(hypotheses: Sequence[Listed], distribution: Distribution) -> World:
     return World(Label(), distribution, tuple(OfPoint(g.positives) for g in hypotheses))
 
 
+def with_class(hypotheses: Sequence[Listed], distribution: Distribution, size: int) -> World:
+    return world_of(finite.with_class(hypotheses, distribution, size).extra, distribution)
+
+
 def draw_world(pick: Pick, sizes: Sizes, masses: Sequence[Fraction]) -> World:
     """A world of a finite class, in which some atoms are moved to another's point and all get any label."""
     plain = finite.draw_world(pick, sizes, masses)
@@ -110,6 +115,6 @@ SETTING = Setting(
     draw=draw_world,
     fits=finite.SETTING.fits,
     describe=finite.SETTING.describe,
-    any_class=True,
+    with_class=with_class,
     noisy=True,
 )

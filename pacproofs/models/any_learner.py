@@ -12,9 +12,9 @@ from pacproofs.core.probability.distribution import Distribution, Point, point_t
 from pacproofs.core.probability.samples import Detail
 from pacproofs.errors import TooLarge
 from pacproofs.models.boolean import Listed, functions
-from pacproofs.models.model import Setting
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
+from pacproofs.models.setting import Setting
 
 SIZE = "size(X)"
 MOST_QUESTIONS = 10

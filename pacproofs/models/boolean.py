@@ -3,16 +3,17 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pacproofs.core.exact import reals
-from pacproofs.core.probability.distribution import Point, point_text
+from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge
+from pacproofs.models.concept_class import Domain
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes
+from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes
 
 Tables = NDArray[np.uint32]  # of at most 5 variables
 
@@ -43,19 +44,6 @@ class Conjunction:
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.literals)) or "true"
-
-
-@dataclass(frozen=True)
-class Listed:
-    """The concept that is true on the listed points, and nowhere else."""
-
-    positives: frozenset[Point]
-
-    def __call__(self, x: Point) -> bool:
-        return x in self.positives
-
-    def __str__(self) -> str:
-        return f"true only on {{{', '.join(map(point_text, sorted(self.positives)))}}}" if self.positives else "false"
 
 
 def literals(n: int) -> list[Literal]:
@@ -209,6 +197,16 @@ def draw_term(pick: Pick, n: int, longest: int) -> Conjunction:
     return Conjunction(tuple(Literal(*item) for item in sorted(chosen.items())))
 
 
+def _pools(sizes: Sizes) -> Iterator[Iterator[Point]]:
+    """List the cube by the number of 0s in a point: from 1, 2 or 3 down to none, and then upwards."""
+    n = listable(sizes["n"])
+    for first in range(1, min(n, 3) + 1):
+        counts = [*range(first, -1, -1), *range(first + 1, n + 1)]
+        places = chain.from_iterable(combinations(range(1, n + 1), count) for count in counts)
+        yield (zeros(variables, n) for variables in places)
+
+
+CUBE = Domain(points=points, coordinates="n", draw_point=draw_point, is_cube=True, pools=_pools)
 VOCABULARY = {
     "literals": Primitive((), "set[concept]", _literals, r"\mathrm{literals}"),
     "terms": Primitive(("int",), "set[concept]", _terms, r"\mathrm{Conj}(n, #1)"),

@@ -1,17 +1,18 @@
 """Axis-aligned boxes, learnt by the tightest fit. Rectangles are the boxes of the plane."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations_with_replacement, pairwise, product
+from itertools import chain, combinations_with_replacement, count, pairwise, product
 
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import Undefined
 from pacproofs.models.boolean import Listed
+from pacproofs.models.concept_class import Domain, Ends
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Collection, Concept, Ends, Pick, Scene, Sizes
+from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,14 @@ def draw_box(pick: Pick, sizes: Sizes) -> Box:
     return box if box(box.low) else tightest_box([], [], d)
 
 
+def _pools(sizes: Sizes) -> list[Iterator[Point]]:
+    """List the ends of the axes, which boxes shatter, and then the diagonal."""
+    d = dimension(sizes)
+    return [chain(cross(d), ((i,) * d for i in count()))]
+
+
+PLANE = Domain(points=space, coordinates="2", draw_point=draw_point, is_real_space=True, pools=_pools)
+SPACE = replace(PLANE, coordinates="d")
 VOCABULARY = {
     "sides": Primitive((), "set[side]", sides, r"\mathrm{sides}"),
     "depth": Primitive(("side", "point"), "real", lambda _, s, x: s.sign * x[s.axis], r"\mathrm{depth}_{#1}(#2)"),

@@ -1,9 +1,7 @@
 """The built-in models, each put together from a class, a learner and a setting."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from pacproofs.core.probability.distribution import Point
 from pacproofs.core.probability.samples import Detail
 from pacproofs.models import (
     agnostic,
@@ -20,15 +18,17 @@ from pacproofs.models import (
     general,
     memoriser,
 )
+from pacproofs.models.concept_class import ConceptClass, Domain
 from pacproofs.models.hard_boolean import Exceptions, Star, Subcube
 from pacproofs.models.hard_boxes import Cross, Line
 from pacproofs.models.hard_coins import Coins, NoisyCoins, TwoLabels
 from pacproofs.models.hard_finite import Blocks
 from pacproofs.models.hard_general import SmallSets
 from pacproofs.models.hard_unseen import UnseenInCube, UnseenInPlane, UnseenSides, UnseenZeros, light_points
-from pacproofs.models.model import ConceptClass, Learner, Model
+from pacproofs.models.learner import Learner, charged_fit_by, fit_by
+from pacproofs.models.model import Model
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Concept, Scene, Sizes
+from pacproofs.models.scene import Sizes
 from pacproofs.models.unseen import shattered
 
 
@@ -37,13 +37,13 @@ def _listed_points(sizes: Sizes) -> int:
     return light_points(sizes["n"], sizes["k"])
 
 
-def _fitted_by(learn: Callable[..., Concept]) -> Callable[[Scene, Mapping[Point, int]], Concept]:
-    return lambda scene, labels: learn([*labels], [*labels.values()], **scene.sizes)
+def _clause_cost(sizes: Sizes) -> int:
+    return boolean.count_terms(sizes["n"], sizes["k"])
 
 
 FINITE_CLASS = ConceptClass(
     concept=boolean.Listed,
-    points=finite.points,
+    domain=Domain(points=finite.points),
     hypotheses=finite.hypotheses,
     sizes={finite.SIZE: 6},
     infinite=frozenset({"X"}),
@@ -53,7 +53,7 @@ FINITE_CLASS = ConceptClass(
 NOISY_CLASS = replace(
     FINITE_CLASS,
     concept=agnostic.Label,
-    points=agnostic.examples,
+    domain=Domain(points=agnostic.examples),
     vocabulary={"C": Primitive((), "set[concept]", agnostic.labels, r"\mathcal{C}")},
     infinite=frozenset({"X", "C"}),
     families=[TwoLabels, NoisyCoins],
@@ -70,22 +70,22 @@ BOUNDED_CLASS = replace(
 )
 EVERY_FUNCTION = ConceptClass(
     concept=boolean.Listed,
-    points=any_learner.points,
+    domain=Domain(points=any_learner.points),
     hypotheses=any_learner.hypotheses,
     sizes={any_learner.SIZE: 4},
     vocabulary=any_learner.VOCABULARY,
 )
 RECTANGLES = ConceptClass(
     concept=boxes.Box,
-    points=boxes.space,
+    domain=boxes.PLANE,
     hypotheses=boxes.boxes,
-    dimension="2",
     vocabulary=boxes.VOCABULARY,
     infinite=frozenset({"X", "H"}),
-    draw_point=boxes.draw_point,
     draw_target=boxes.draw_box,
     cover=boxes.cover,
-    fit=_fitted_by(boxes.tightest_box),
+    fit=fit_by(boxes.tightest_box),
+    fit_hypothesis=charged_fit_by(boxes.tightest_box),
+    is_intersection_closed=True,
     families=[Cross, Line, UnseenSides],
     shatters=lambda sizes: 2 * boxes.dimension(sizes),
     vc=boxes.vc,
@@ -97,17 +97,18 @@ RECTANGLES_BY_SETS = replace(
     infinite=frozenset({"X", "H", "C"}),
     families=[UnseenInPlane],
     vc=None,
+    fit_hypothesis=charged_fit_by(memoriser.memorise),
 )
 BOOLEAN_FUNCTIONS = ConceptClass(
     concept=boolean.Listed,
-    points=boolean.points,
+    domain=boolean.CUBE,
     hypotheses=boolean.all_functions,
     sizes={"n": 3},
-    dimension="n",
     vocabulary=boolean.VOCABULARY,
-    draw_point=boolean.draw_point,
     draw_target=memoriser.draw_function,
-    fit=_fitted_by(memoriser.memorise),
+    fit=fit_by(memoriser.memorise),
+    fit_hypothesis=charged_fit_by(memoriser.memorise),
+    is_intersection_closed=True,
     families=[UnseenInCube],
     shatters=lambda sizes: light_points(sizes["n"], sizes["n"]),
 )
@@ -116,7 +117,8 @@ CONJUNCTIONS = replace(
     concept=boolean.Conjunction,
     hypotheses=conjunctions.conjunctions,
     draw_target=conjunctions.draw_conjunction,
-    fit=_fitted_by(conjunctions.eliminate),
+    fit=fit_by(conjunctions.eliminate),
+    fit_hypothesis=charged_fit_by(conjunctions.eliminate),
     families=[Subcube, Star],
     shatters=lambda sizes: sizes["n"],
 )
@@ -127,7 +129,9 @@ DECISION_LISTS = replace(
     sizes={"n": 3, "k": 2},
     vocabulary=decision_lists.VOCABULARY,
     draw_target=decision_lists.draw_list,
-    fit=_fitted_by(decision_lists.learn),
+    fit=fit_by(decision_lists.learn),
+    fit_hypothesis=charged_fit_by(decision_lists.learn),
+    is_intersection_closed=False,
     families=[Exceptions, shattered(_listed_points)],
     shatters=_listed_points,
 )
@@ -139,6 +143,8 @@ DNF_BY_CNF = replace(
     vocabulary={**dnf.VOCABULARY, **colouring.VOCABULARY},
     draw_target=dnf.draw_dnf,
     fit=None,
+    fit_by_search=dnf.fit_dnf,
+    fit_hypothesis=charged_fit_by(dnf.eliminate_clauses, _clause_cost),
     families=[UnseenZeros],
     shatters=lambda sizes: sizes["n"],
 )
@@ -159,6 +165,7 @@ WORST_MINIMISER = Learner(
     cost=lambda sizes: sizes[finite.SIZE],
     closed_forms=True,
     failure=agnostic.failure,
+    always_use_failure=True,
 )
 ANY_LEARNER = Learner(choice=any_learner.guess, stands_for="learners", detail=any_learner.detail)
 TIGHTEST_FIT = Learner(
@@ -184,7 +191,7 @@ MODELS = {
         Model.of("any-distribution", ANY_CLASS, replace(WORST_MINIMISER, cost=lambda sizes: 3), general.ANY_CLASS),
         Model.of("vc", BOUNDED_CLASS, replace(WORST_CONSISTENT, cost=lambda sizes: 8), general.BOUNDED_DIMENSION),
         Model.of("rectangles", RECTANGLES, TIGHTEST_FIT),
-        Model.of("boxes", replace(RECTANGLES, sizes={"d": 2}, dimension="d"), TIGHTEST_FIT),
+        Model.of("boxes", replace(RECTANGLES, sizes={"d": 2}, domain=boxes.SPACE), TIGHTEST_FIT),
         Model.of("conjunctions", CONJUNCTIONS, ELIMINATION),
         Model.of("decision-lists", DECISION_LISTS, GREEDY),
         Model.of("dnf", DNF_BY_CNF, CLAUSE_ELIMINATION),

@@ -7,8 +7,8 @@ from pacproofs.core.exact import reals
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.probability.distribution import Point
 from pacproofs.models.boolean import Conjunction, Literal, cube, draw_term, listable, literals, table, terms
+from pacproofs.models.family import Threshold
 from pacproofs.models.fast import by_witnesses, failing_weight, positive_atoms
-from pacproofs.models.model import Threshold
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes
 
 NEVER = Conjunction((Literal(0, 1), Literal(0, 0)))

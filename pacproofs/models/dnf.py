@@ -1,13 +1,13 @@
 """k-term DNF formulas, learnt as k-CNF formulas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 
 from pacproofs.core.probability.distribution import Point
-from pacproofs.errors import TooLarge
+from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models import boolean
 from pacproofs.models.boolean import Conjunction, Literal, closure, count_terms, distinct, table, tabulated, terms
 from pacproofs.models.primitives import Primitive
@@ -136,6 +136,15 @@ def fitting_dnfs(positives: Sequence[Point], negatives: Sequence[Point], n: int,
 @cache
 def _term_tables(n: int) -> list[tuple[Conjunction, int]]:
     return [(term, table(term, n)) for term in terms(n, n)]
+
+
+def fit_dnf(scene: Scene, labels: Mapping[Point, int]) -> DNF:
+    positives = [x for x, label in labels.items() if label]
+    negatives = [x for x, label in labels.items() if not label]
+    formula = next(fitting_dnfs(positives, negatives, scene["n"], scene["k"]), None)
+    if formula is None:
+        raise Undefined("no DNF with so few terms fits the labels")
+    return formula
 
 
 def _fitting(scene: Scene, positives: Sequence[Point], negatives: Sequence[Point]) -> Collection:

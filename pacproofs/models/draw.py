@@ -8,7 +8,8 @@ from itertools import islice
 from pacproofs.core.exact import decimals
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.errors import TooLarge
-from pacproofs.models.model import Family, Model
+from pacproofs.models.family import Family
+from pacproofs.models.model import Model
 from pacproofs.models.scene import Pick, Sizes, World
 from pacproofs.models.unseen import Shattered
 

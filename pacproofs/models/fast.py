@@ -11,7 +11,7 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.probability.distribution import Point
 from pacproofs.core.probability.samples import set_probability, weigh
 from pacproofs.errors import TooLarge
-from pacproofs.models.model import Threshold
+from pacproofs.models.family import Threshold
 from pacproofs.models.scene import Scene
 
 MOST_ATOMS = 22

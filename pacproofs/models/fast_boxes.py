@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.probability.samples import grouped, whole_numbers
 from pacproofs.errors import TooLarge
+from pacproofs.models.family import Threshold
 from pacproofs.models.fast import MOST_ATOMS, by_witnesses, failing_weight, positive_atoms
-from pacproofs.models.model import Threshold
 from pacproofs.models.scene import Scene
 
 MOST_BOXES = 40_000_000

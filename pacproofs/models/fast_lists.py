@@ -18,8 +18,8 @@ from pacproofs.core.probability.distribution import Point
 from pacproofs.core.probability.samples import few_draws, over_subsets, set_probability, weigh
 from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models.boolean import count_terms
+from pacproofs.models.family import DeferredPowers, Threshold
 from pacproofs.models.fast import every_set, failing_weight
-from pacproofs.models.model import Threshold
 from pacproofs.models.scene import Scene
 
 MOST_TESTS = 100_000
@@ -39,7 +39,7 @@ def failure(scene: Scene, fails: Threshold) -> "GreedyLaw":
 
 
 @dataclass(frozen=True, eq=False)
-class GreedyLaw:
+class GreedyLaw(DeferredPowers):
     """The chance of failure as a function of m. For a small m, only the sets that m draws can show are learnt from."""
 
     points: tuple[Point, ...]

@@ -13,9 +13,10 @@ from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.core.probability.samples import set_probability, weigh
 from pacproofs.errors import TooLarge
 from pacproofs.models.boolean import Listed
+from pacproofs.models.family import Threshold
 from pacproofs.models.fast import every_set, failing_weight
-from pacproofs.models.model import Setting, Threshold
 from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
+from pacproofs.models.setting import Setting
 
 SIZE = "size(H)"
 LARGEST_LISTED = 2000
@@ -57,6 +58,12 @@ def completed(chosen: Sequence[Listed], size: int, distribution: Distribution) -
     return World(chosen[0], distribution, tuple(found))
 
 
+def with_class(hypotheses: Sequence[Listed], distribution: Distribution, size: int) -> World:
+    if len(set(hypotheses)) == len(hypotheses) == size:
+        return World(hypotheses[0], distribution, tuple(hypotheses))
+    return completed(hypotheses, size, distribution)
+
+
 def draw_world(pick: Pick, sizes: Sizes, masses: Sequence[Fraction]) -> World:
     atoms = [(i,) for i in range(len(masses))]
     tables = [pick(0, (1 << len(atoms)) - 1) for _ in range(min(sizes[SIZE], 12))]
@@ -84,5 +91,5 @@ SETTING = Setting(
     draw=draw_world,
     fits=lambda sizes, world: len(set(world.extra)) == len(world.extra) == sizes[SIZE],
     describe=lambda world: [f"H holds: {g}" for g in world.extra],
-    any_class=True,
+    with_class=with_class,
 )

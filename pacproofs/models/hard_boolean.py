@@ -13,7 +13,7 @@ from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models import unseen
 from pacproofs.models.boolean import Conjunction, Literal, cube
 from pacproofs.models.decision_lists import DecisionList
-from pacproofs.models.model import Law, Threshold
+from pacproofs.models.family import Family, Law, Threshold
 from pacproofs.models.scene import Sizes, World
 from pacproofs.models.unseen import at_least
 
@@ -21,7 +21,7 @@ LARGEST_SUBCUBE = 16
 
 
 @dataclass(frozen=True)
-class _Neighbours:
+class _Neighbours(Family):
     """Mass p on each of `arms` neighbours of one point, which has the rest."""
 
     arms: int
@@ -114,7 +114,7 @@ class Exceptions(_Neighbours):
 
 
 @dataclass(frozen=True)
-class Subcube:
+class Subcube(Family):
     """The target x1, with mass q spread over `free` more variables. Each that never varies halves the hypothesis."""
 
     name: ClassVar[str] = "subcube"

@@ -11,7 +11,7 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import TooLarge
 from pacproofs.models.boxes import Box, dimension
-from pacproofs.models.model import Law, Threshold, ladder
+from pacproofs.models.family import Family, Law, Threshold, ladder
 from pacproofs.models.scene import Sizes, World
 
 LONGEST = 10**12
@@ -24,7 +24,7 @@ def _on_axis(d: int, axis: int, value: int) -> Point:
 
 
 @dataclass(frozen=True)
-class Cross:
+class Cross(Family):
     """Arms of k atoms of mass p along the axes. Each atom beyond the last one seen on its arm is an error."""
 
     name: ClassVar[str] = "cross"
@@ -80,7 +80,7 @@ class Cross:
 
 
 @dataclass(frozen=True)
-class Line:
+class Line(Family):
     """k equally heavy atoms in a row. It serves where eps is too large for a cross."""
 
     name: ClassVar[str] = "line"

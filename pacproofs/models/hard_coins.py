@@ -14,8 +14,8 @@ from pacproofs.core.exact.reals import Real
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models import agnostic
 from pacproofs.models.boolean import Listed
+from pacproofs.models.family import Family, Law, Threshold, ladder
 from pacproofs.models.finite import SIZE, completed
-from pacproofs.models.model import Law, Threshold, ladder
 from pacproofs.models.scene import Sizes, World
 
 HALF = Fraction(1, 2)
@@ -27,20 +27,24 @@ def _room(sizes: Sizes) -> int:
     return sizes[SIZE] - 1 if SIZE in sizes else (2 << min(sizes.get("d", 1000), 1000)) - 2
 
 
-class TwoKinds:
+class TwoKinds(Family):
     """Each hypothesis has one of two errors, so a world of two tells all that a formula can ask about errors."""
 
-    def outline(self) -> World:
-        """The first hypothesis is the best, and the second stands for the others, which are alike towards it."""
-        raise NotImplementedError
+    has_outline: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
 class Independent(TwoKinds):
     """`others` hypotheses that each err with chance p, independently of each other and of the best."""
 
+    has_independent_errors: ClassVar[bool] = True
     others: int
     p: Fraction
+
+    def chance_of_some(self, bits: int, of_best: Real, of_other: Real) -> Real:
+        of_any_other = binomial.any_of(bits, of_other, self.others)
+        of_others_alone = reals.multiply(bits, of_any_other, reals.subtract(bits, 1, of_best))
+        return reals.clamped(bits, reals.add(bits, of_best, of_others_alone))
 
     @staticmethod
     def counts(sizes: Sizes, sharp: bool) -> list[int]:

@@ -14,13 +14,13 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models.boolean import Listed
+from pacproofs.models.family import Family, Law, Threshold, ladder
 from pacproofs.models.finite import SIZE, completed
-from pacproofs.models.model import Law, Threshold, ladder
 from pacproofs.models.scene import Sizes, World
 
 
 @dataclass(frozen=True)
-class Blocks:
+class Blocks(Family):
     """`bad` hypotheses, each wrong on mass p, in blocks of `width`.
 
     Inside a block their errors are disjoint, and the blocks are independent of each other.

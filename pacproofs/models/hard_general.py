@@ -13,13 +13,13 @@ from pacproofs.core.probability.distribution import Distribution
 from pacproofs.errors import TooLarge
 from pacproofs.models import unseen
 from pacproofs.models.boolean import Listed
+from pacproofs.models.family import Family, Law, Threshold
 from pacproofs.models.finite import LARGEST_LISTED
-from pacproofs.models.model import Law, Threshold
 from pacproofs.models.scene import Sizes, World
 
 
 @dataclass(frozen=True)
-class SmallSets:
+class SmallSets(Family):
     """H is every set of at most d light points, and the target is empty. The learner errs on d that it has missed.
 
     With about d/eps points it must see nearly all of them, which is where ln(1/eps) comes from.

@@ -2,21 +2,33 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Rational, Real
-from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.core.probability.distribution import Distribution, Point, point_text
 from pacproofs.errors import NotChosen, TooLarge
 from pacproofs.support import budget
-
-if TYPE_CHECKING:
-    from pacproofs.core.kernel.theorem import Theorem
-    from pacproofs.models.model import Model
 
 Concept = Callable[[Point], bool]
 Sizes = Mapping[str, int]
 Pick = Callable[[int, int], int]  # a whole number from the first to the second, both included
+
+CLASS_SIZE = "size(H)"  # the name of the size, in a model whose finite class is the adversary's
+DOMAIN_SIZE = "size(X)"  # the same for a finite domain
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The concept that is true on the listed points, and nowhere else."""
+
+    positives: frozenset[Point]
+
+    def __call__(self, x: Point) -> bool:
+        return x in self.positives
+
+    def __str__(self) -> str:
+        return f"true only on {{{', '.join(map(point_text, sorted(self.positives)))}}}" if self.positives else "false"
 
 
 @dataclass(frozen=True)
@@ -44,26 +56,18 @@ class World:
     extra: Any = None
 
 
-@dataclass(frozen=True)
-class Ends:
-    """What is known of the VC dimension of a class."""
-
-    shattered: tuple[Point, ...]
-    high: int | None  # None if it is open
-    reason: str = ""  # why no larger set is shattered
-    theorem: "Theorem | None" = None  # that the dimension lies between the ends
-    claims: tuple[str, ...] = ()  # those that the reason names
+class HasSizes(Protocol):
+    """All that a scene needs of its model."""
 
     @property
-    def low(self) -> int:
-        return len(self.shattered)
+    def sizes(self) -> Sizes: ...
 
 
 @dataclass
 class Scene:
     """What a primitive may look at: one case, at one precision, with a limit on work."""
 
-    model: "Model | None"
+    model: HasSizes | None
     values: Mapping[str, Rational]
     build: Callable[[], World] | None = None
     bits: int = reals.PRECISIONS[0]

@@ -16,7 +16,7 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import TooLarge
-from pacproofs.models.model import Law, Threshold, ladder
+from pacproofs.models.family import Family, Law, Threshold, ladder
 from pacproofs.models.scene import Concept, Sizes, World
 
 MOST_SUMMED = 300  # past this many points, the chance of missing them is only bounded
@@ -88,7 +88,7 @@ def _members(points: int, counts: list[int], threshold: Fraction, above: Above) 
 
 
 @dataclass(frozen=True)
-class _Light:
+class _Light(Family):
     """Mass p on each of so many points, and the rest on one more."""
 
     points: int
@@ -155,6 +155,7 @@ class Shattered(_Light):
     """
 
     name: ClassVar[str] = "shattered"
+    is_for_any_learner: ClassVar[bool] = True
     odds: ClassVar[int] = 2
 
     def world(self, sizes: Sizes) -> World:

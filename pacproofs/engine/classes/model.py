@@ -24,9 +24,11 @@ from pacproofs.engine.evaluate.sets import Part
 from pacproofs.errors import InputError, TooLarge, Undefined
 from pacproofs.models import finite
 from pacproofs.models.boolean import Listed
-from pacproofs.models.model import ConceptClass, Learner, Model
+from pacproofs.models.concept_class import ConceptClass, Domain, Ends
+from pacproofs.models.learner import Learner
+from pacproofs.models.model import Model
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Collection, Concept, Ends, Pick, Scene, Sizes, World
+from pacproofs.models.scene import Collection, Concept, Pick, Scene, Sizes, World
 from pacproofs.report import ClassWording
 from pacproofs.support import budget
 from pacproofs.support.files import Table, inside
@@ -178,7 +180,7 @@ class _Class:
     def vc(self, scene: Scene) -> Ends:
         from pacproofs.engine.classes.vc.ends import find_ends
 
-        assert scene.model is not None
+        assert isinstance(scene, Run) and scene.model is not None
         self._ends = self._ends or find_ends(self.search(), scene.model)
         return self._ends
 
@@ -214,6 +216,7 @@ class _Class:
                 cost=lambda sizes: 20,
                 failure=lambda scene, fails: finite.failure(scene, fails, self.on_atoms(scene)),
                 monotone=True,
+                always_use_failure=True,
                 fits=True,
             )
         code, detail = Compiler().code(formula), reading(THE_SAMPLE, formula)
@@ -226,6 +229,7 @@ class _Class:
         return Learner(
             function=learn,
             failure=partial(mistakes.failure, statistic=self.votes.statistic) if level == Detail.SET else None,
+            always_use_failure=True,
             closed_forms=bool(self.families),
             choice=lambda scene, c, sample: learn(sample, [*map(c, sample)], scene),
             detail=lambda world: level,
@@ -242,15 +246,19 @@ def read_class(wording: ClassWording) -> Model:
 
     concepts = ConceptClass(
         concept=own.member,
-        points=own.space,
+        domain=Domain(
+            points=own.space, coordinates=str(wording.dimension), draw_point=own.draw_point, is_real_space=True
+        ),
         hypotheses=own.hypotheses,
-        dimension=str(wording.dimension),
         vocabulary=dict(parameters()),
         infinite=frozenset({"X", "H"}),
-        draw_point=own.draw_point,
         draw_target=own.draw_target,
         cover=own.cover,
         fit=own.fit,
+        fit_cost=300,
+        is_extensional=False,
+        always_has_target=False,
+        proves_dimension=True,
         families=own.families,
         vc=own.vc,
         most_labellings=own.most_labellings,

@@ -11,7 +11,8 @@ from pacproofs.core.logic.terms import Var
 from pacproofs.core.probability.distribution import point_text
 from pacproofs.core.probability.samples import Sample
 from pacproofs.errors import InputError, PacproofsError, TooLarge, Unlisted
-from pacproofs.models.model import Family, Model
+from pacproofs.models.family import Family
+from pacproofs.models.model import Model
 from pacproofs.models.scene import Collection, Concept, Scene, Sizes, World
 from pacproofs.support import budget
 
@@ -36,6 +37,7 @@ class Case:
 
 @dataclass
 class Run(Scene):
+    model: Model | None
     family: Family | None = None
     bound: dict[str, Any] = field(default_factory=dict)
     cache: dict[Any, Any] = field(default_factory=dict)

@@ -14,7 +14,7 @@ from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.shatter import INTERSECTION_CLOSED, OnPoints
 from pacproofs.errors import TooLarge
 from pacproofs.models import Model, boolean, boxes
-from pacproofs.models.scene import Ends
+from pacproofs.models.concept_class import Ends
 
 MOST_POINTS, MOST_IF_CLOSED = 10, 64  # in a shattered set that is looked for
 MOST_TRIED = 200

@@ -9,7 +9,7 @@ from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import InputError, TooLarge, Undefined
 from pacproofs.models import Model, World, boolean, boxes, conjunctions, decision_lists, dnf, memoriser
 from pacproofs.models.boolean import Listed
-from pacproofs.models.model import Listing
+from pacproofs.models.concept_class import Listing
 from pacproofs.models.scene import Concept, Sizes
 from pacproofs.support import budget
 

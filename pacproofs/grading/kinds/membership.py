@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate.case import Case, Run
@@ -13,7 +12,7 @@ from pacproofs.grading.kinds.samples.targets import fitted
 from pacproofs.grading.kinds.samples.trial import Trial
 from pacproofs.models import Model, dnf
 from pacproofs.models.boolean import Listed
-from pacproofs.models.model import Listing
+from pacproofs.models.concept_class import Listing
 from pacproofs.models.scene import Sizes
 from pacproofs.support import budget
 
@@ -25,7 +24,7 @@ class Membership:
         self.model = model
         self.is_of_hypotheses = members is model.concepts.hypotheses
         if not self.is_of_hypotheses:
-            self.model = Model.of(model.name, replace(model.concepts, hypotheses=members), model.learner)
+            self.model = Model.of(model.name, model.concepts.of_targets, model.learner)
         self._known: dict[object, bool | None] = {}  # most of a class gives the same answers
 
     def holds(self, trial: Trial, labels: Sequence[int]) -> bool | None:

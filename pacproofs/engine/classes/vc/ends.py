@@ -10,7 +10,7 @@ from pacproofs.engine.classes.vc.proof import Obstacle, Proofs
 from pacproofs.engine.classes.vc.search import Search
 from pacproofs.errors import Refused, TooLarge, Undefined
 from pacproofs.models import Model
-from pacproofs.models.scene import Ends
+from pacproofs.models.concept_class import Ends
 
 MOST_SHATTERED = 8
 MOST_FEATURES = 12
