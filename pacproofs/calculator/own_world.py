@@ -10,8 +10,11 @@ from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import InputError, Undefined
 from pacproofs.models import Model, World, agnostic, finite
 from pacproofs.models.boolean import Listed
-from pacproofs.models.scene import Concept
+from pacproofs.models.scene import CLASS_SIZE, Concept
 from pacproofs.support import budget
+
+WIDTHS = ("n", "d")  # the usual names for the number of coordinates
+SIZES_READ_OFF = frozenset({*WIDTHS, CLASS_SIZE})  # those that the atoms and the hypotheses give
 
 
 def own_case(model: Model, atoms: Sequence[AtomTable], hypotheses: Sequence[Sequence[int]], values: Values) -> Case:
