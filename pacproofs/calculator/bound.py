@@ -15,7 +15,6 @@ from pacproofs.claims.claim import Claim
 from pacproofs.core.exact.decimals import readable
 from pacproofs.core.formula.text import text
 from pacproofs.core.logic.sorts import REAL
-from pacproofs.engine.search.examine import examine
 from pacproofs.engine.search.witness import stored_values
 from pacproofs.engine.statement import Statement, read_statement
 from pacproofs.errors import InputError, TooLarge, suggest
@@ -57,7 +56,13 @@ Check = Callable[[Claim], Result]
 
 @lru_cache(maxsize=16)
 def _searched(claim: Claim) -> Result:
-    return examine(claim.id, claim.statement, scope=claim.table.scope, portable=True)
+    from pacproofs.engine.decide.argument import Argument  # which loads Z3
+    from pacproofs.engine.decide.decision import decide
+    from pacproofs.engine.decide.ledger import Ledger
+    from pacproofs.engine.decide.policy import MARK
+
+    no_proof = Argument(Ledger(claim.statement.model), scope=claim.table.scope)
+    return decide(claim.statement, no_proof, MARK).evaluation.as_result(claim.id)
 
 
 def solve(

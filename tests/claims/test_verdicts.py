@@ -56,7 +56,7 @@ def test_a_false_sample_size_is_refuted_and_replays(spec, pac, variant):
 )
 @pytest.mark.slow
 def test_the_search_finds_nothing_against_a_true_sample_size(pac, variant):
-    result = examine("own", read_statement(Wording(**pac(*variant)), MODELS))
+    result = examine(read_statement(Wording(**pac(*variant)), MODELS))
     assert result.verdict == "tested"
     assert result.cases > 100
     assert result.closest

@@ -1,11 +1,12 @@
 """The prover alone, with no evaluation behind it."""
 
 from pacproofs.claims.claim import read_claim
-from pacproofs.claims.derive import derive, derive_step, lemma
-from pacproofs.claims.ledger import Ledger
+from pacproofs.claims.derive import derive_step
+from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import ClaimTable
 from pacproofs.core.kernel import theorem as kernel
+from pacproofs.engine.decide.derivation import derive, lemma
 from pacproofs.report import Result
 
 LIBRARY = Library()
@@ -13,7 +14,7 @@ LIBRARY = Library()
 
 def ledger_of(claim):
     """One that takes all that the claim names as proved."""
-    return Ledger(
+    return ClaimLedger(
         claim.statement.model, {part: Result(id=part.id, verdict="proved", reason="") for part in claim.support}
     )
 

@@ -1,24 +1,26 @@
 """What becomes of one mutant."""
 
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from unittest.mock import patch
 
 from pacproofs.claims import check as verdicts
 from pacproofs.claims.claim import read_claim, read_definition
-from pacproofs.claims.derive import derive, lemma
-from pacproofs.claims.ledger import Ledger
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import DefinitionTable
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.sequent import Assumption
-from pacproofs.engine.search.examine import examine
+from pacproofs.engine.decide.derivation import derive, lemma
+from pacproofs.engine.decide.ledger import Ledger
+from pacproofs.engine.decide.policy import Policy
+from pacproofs.engine.search.examine import Backing, examine
+from pacproofs.engine.search.stages import QUICK
 from pacproofs.engine.tactics import prover
 from pacproofs.errors import InputError
 from pacproofs.report import weakest
 
 LIBRARY = Library()
+HURRIED = Policy(QUICK)  # what the prover fails on gets only the quick search
 SPARE_WORK = 4 * prover.QUICK
 
 
@@ -28,8 +30,8 @@ def result_of(claim):
     return (report.definitions if claim.is_definition else report.claims)[-1]
 
 
-def new_check(claim):
-    return verdicts.Check(claim, {part: result_of(part) for part in claim.support})
+def new_check(claim, **options):
+    return verdicts.Check(claim, {part: result_of(part) for part in claim.support}, **options)
 
 
 def fate(original, mutant):
@@ -55,14 +57,14 @@ def fate(original, mutant):
         return "weaker" if after.passes else str(after)
     old, new = (next((step for step in claim.steps if step.id == mutant.step), claim) for claim in (original, changed))
     was = lemma(kernel.assume(Assumption("it", old.statement.sequent)), old.statement, getattr(old, "given", ()))
-    implied = derive(Ledger(changed.statement.model, {}), new.statement, [was], effort=prover.BRIEF)
+    implied = derive(Ledger(changed.statement.model), new.statement, [was], effort=prover.BRIEF)
     return "implied" if implied.theorem else "survived"
 
 
 def fate_of_a_proof(original, changed):
     """Only the steps that the change reaches are checked again. What is proved again then meets the whole search."""
     was, needed = traced(original)
-    check, differing = new_check(changed), {}
+    check, differing = new_check(changed, policy=HURRIED), {}
     check.ledger = was.ledger
     for old, new in zip(original.steps, changed.steps, strict=True):
         if old.statement.sequent != new.statement.sequent:
@@ -79,7 +81,7 @@ def fate_of_a_proof(original, changed):
         if (found := check.conclusion()).verdict != "proved":
             return "refuted" if found.witness else "not proved"
     statements = [*differing.values(), *[changed.statement] * (changed.statement.sequent != original.statement.sequent)]
-    attacked = (examine("it", statement, scope=changed.table.scope, derived=True) for statement in statements)
+    attacked = (examine(statement, backing=Backing.THEOREM, scope=changed.table.scope) for statement in statements)
     return "PROVED AND FALSE" if any(found.witness for found in attacked) else "proved again"
 
 
@@ -101,12 +103,6 @@ def traced(claim):
     return check, needed
 
 
-@contextmanager
 def hurried(work):
-    """The prover gets twice what the original took, and what it fails on gets only the brief search."""
-
-    def briefly(name, statement, **options):
-        return examine(name, statement, **{**options, "quick": True})
-
-    with patch.object(prover, "MOST_WORK", 2 * work + SPARE_WORK), patch.object(verdicts, "examine", briefly):
-        yield
+    """The prover gets twice what the original took."""
+    return patch.object(prover, "MOST_WORK", 2 * work + SPARE_WORK)

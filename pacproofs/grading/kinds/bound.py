@@ -8,24 +8,26 @@ from typing import Any
 
 from pydantic import Field
 
-from pacproofs.claims.check import from_held, settled
+from pacproofs.claims.check import check_library_theorem
 from pacproofs.claims.claim import Claim
-from pacproofs.claims.ledger import Ledger, pinned
+from pacproofs.claims.corollary import from_the_library
+from pacproofs.claims.ledger import ClaimLedger, pinned
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Named, Text, Texts
 from pacproofs.core.logic.operators import IF, SAMPLE_SIZE
 from pacproofs.core.logic.sorts import CONCEPT, REAL, SAMPLE
 from pacproofs.core.logic.terms import Bind, walk
-from pacproofs.engine.search.examine import examine
+from pacproofs.engine.decide.argument import Argument
+from pacproofs.engine.decide.decision import Decision, decide
+from pacproofs.engine.decide.policy import MARK, MARK_A_BOUND
 from pacproofs.engine.statement import Statement, read_formula, read_statement
-from pacproofs.engine.tactics.prover import BRIEF, FULL, Effort
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Share
 from pacproofs.grading.kinds.typed import USUAL, as_formula, check_formula, read_as, single, value_of_m
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.models import Model
-from pacproofs.report import Result, Verdict, Witness, Wording
+from pacproofs.report import Result, Witness, Wording
 
 ONLY_NUMBERS = "a bound is a formula in the question's numbers alone; leave out m, comparisons and the rest"
 UNDECIDED = "the bound was neither derived from the theorems of the course nor refuted"
@@ -68,10 +70,11 @@ class BoundQuestion(WrittenQuestion[BoundTable]):
     @classmethod
     def against_claim(cls, answer: Any, asked: Asked) -> Mark:
         question = cls.of(asked, ceiling="0")
-        valid = examine("valid", question.claimed(question.formula("answer", single(answer))), portable=True)
+        claimed = question.claimed(question.formula("answer", single(answer)))
+        valid = decide(claimed, Argument(ClaimLedger(claimed.model, {})), MARK)  # students lack the theorems
         if valid.witness:
             return _false(valid.witness)
-        return right("No counterexample was found.") if valid.verdict.passes else for_review(valid.reason)
+        return right("No counterexample was found.") if valid.verdict.passes else for_review(valid.evaluation.reason)
 
     @classmethod
     def resembles(cls, answer: Any) -> bool:
@@ -104,65 +107,63 @@ class BoundQuestion(WrittenQuestion[BoundTable]):
             return for_review(
                 f"it leaves a size to be worked out, and a formula in {', '.join(self.variables)} is wanted"
             )
-        return self.decide(bound).saying(read_as(typed, bound[1:-1]))
+        return self.against_ceiling(bound).saying(read_as(typed, bound[1:-1]))
 
     def claimed(self, bound: str) -> Statement:
         return self.statement(assume=[*self.table.assume, f"m >= {bound}"])
 
     def trusted(self) -> list[Claim]:
         """Ours need no check here. One of the instructor's is used only if it is derived or cited."""
-        return [claim for claim in self.held if not pinned(claim) and claim is self.library.find(claim.id, claim.place)]
+        return [
+            claim for claim in self.theorems if not pinned(claim) and claim is self.library.find(claim.id, claim.place)
+        ]
 
     @cached_property
-    def held(self) -> list[Claim]:
+    def theorems(self) -> list[Claim]:
         return self.library.held(self.models()[0])
 
-    def derived(self, statement: Statement, effort: Effort) -> Verdict | None:
-        ledger = Ledger(statement.model, {})
-        found = from_held(ledger, statement, self.held, [effort], _result)
-        strength = found and ledger.strength(found.theorem, statement)
-        return strength if strength and strength.passes else None
-
-    def glance(self, statement: Statement) -> Witness | Verdict | None:
-        """A witness that it is false, or else the strength of a short derivation. What is proved needs no search."""
-        if (strength := self.derived(statement, BRIEF)) == Verdict.PROVED:
-            return strength
-        return examine("bound", statement, portable=True).witness or strength
+    def decided(self, statement: Statement) -> Decision:
+        """It may follow from the theorems about the question's model."""
+        ledger = ClaimLedger(statement.model, {})
+        argument = Argument(ledger, from_the_library(ledger, statement, self.theorems, _result))
+        return decide(statement, argument, MARK_A_BOUND)
 
     def best_mark(self) -> Mark:
         """Whatever earns full marks is at most the ceiling, so that must be enough."""
-        names = ", ".join(dict.fromkeys(claim.id for claim in self.held if claim.statement.is_about_chance))
-        statement = self.claimed(self.ceiling)
+        names = ", ".join(dict.fromkeys(claim.id for claim in self.theorems if claim.statement.is_about_chance))
         if not names:
             return wrong("", f"'{self.table.model}' has no theorem to derive an answer from; add one, with its proof.")
-        if isinstance(valid := self.glance(statement), Witness):
-            return wrong("", "Even the ceiling is too few examples; raise it. A witness:").saying(*valid.explanation)
-        if not (valid or self.derived(statement, FULL)):
+        valid = self.decided(self.claimed(self.ceiling))
+        if valid.witness:
+            too_few = wrong("", "Even the ceiling is too few examples; raise it. A witness:")
+            return too_few.saying(*valid.witness.explanation)
+        if not valid.strength:
             return wrong(
                 "", f"Not even the ceiling was derived from {names}; raise it, or add a theorem and its proof."
             )
         return right()
 
-    def decide(self, bound: str) -> Mark:
-        claimed, small = self.claimed(bound), self.statement(show=f"{bound} <= {self.ceiling}")
-        if isinstance(valid := self.glance(claimed), Witness):
-            return _false(valid)
-        if isinstance(is_small := self.glance(small), Witness):
-            place = is_small.explanation[0] if is_small.values else "every value"
+    def against_ceiling(self, bound: str) -> Mark:
+        valid = self.decided(self.claimed(bound))
+        if valid.witness:
+            return _false(valid.witness)
+        small = self.decided(self.statement(show=f"{bound} <= {self.ceiling}"))
+        if small.witness:
+            place = small.witness.explanation[0] if small.witness.values else "every value"
             return self.too_loose(bound, valid, f"asks for too many examples at {place}.")
-        if not (valid or self.derived(claimed, FULL)):
+        if not valid.strength:
             return for_review(UNDECIDED)
-        if not (is_small or self.derived(small, FULL)):
+        if not small.strength:
             return for_review("the bound is valid, but was not shown to have a value below the ceiling everywhere")
         return right("Correct: your bound follows from the theorems of the course, and is small enough.")
 
-    def too_loose(self, bound: str, valid: Verdict | None, fault: str) -> Mark:
+    def too_loose(self, bound: str, valid: Decision, fault: str) -> Mark:
         """Part marks need a derivation too, and a value everywhere."""
         if not self.table.if_loose:
             return wrong(LOOSE, f"Your bound {fault}")
-        if not (valid or self.derived(self.claimed(bound), FULL)):
+        if not valid.strength:
             why = UNDECIDED
-        elif not self.derived(self.statement(show=f"{bound} == {bound}"), FULL):
+        elif not self.decided(self.statement(show=f"{bound} == {bound}")).strength:
             why = "the bound was not shown to have a value everywhere"
         else:
             return Mark(self.table.if_loose, f"Your bound is valid, but it {fault}", LOOSE)
@@ -175,7 +176,7 @@ def _read(typed: str, variables: Sequence[str]) -> str:
 
 
 def _result(claim: Claim) -> Result:
-    return pinned(claim) or settled(claim)
+    return pinned(claim) or check_library_theorem(claim)
 
 
 def _false(witness: Witness) -> Mark:

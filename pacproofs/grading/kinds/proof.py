@@ -10,15 +10,17 @@ from pydantic import Field
 
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Claim, Step, read_step
+from pacproofs.claims.goals import Goal
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import Id, Named, StepTable, Text
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.logic.sequent import Sequent
+from pacproofs.engine.decide.decision import Evaluation
+from pacproofs.engine.decide.policy import MARK
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import CutShort, InputError, suggest
 from pacproofs.grading.intake.answers import is_blank
-from pacproofs.grading.kinds.goals import Goal
 from pacproofs.grading.kinds.question import Amount, Asked, Form, QuestionTable
 from pacproofs.grading.kinds.stated import in_full, public_claim
 from pacproofs.grading.kinds.typed import tidy
@@ -200,7 +202,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         return {result.id: result.model_dump(include={"setting", "cites"}) for result in results}
 
     @cached_property
-    def cross_checked(self) -> dict[Sequent, Result]:
+    def cross_checked(self) -> dict[Sequent, Evaluation]:
         """Most of a class takes the same steps."""
         return {}
 
@@ -211,7 +213,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
     def mark(self, answer: Any) -> Mark:
         claim, slips = self.read(answer)
         known = {given: self.granted(given) for given in claim.support}
-        check = Check(claim, known, portable=True, cross_checked=self.cross_checked)
+        check = Check(claim, known, policy=MARK, cross_checked=self.cross_checked)
         results = {step.id: check.step(step) for step in claim.steps}
         proved = [step for step in claim.steps if results[step.id].verdict.is_derived]
         standing = [step for step in claim.steps if results[step.id].verdict != Verdict.REFUTED]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -12,27 +11,25 @@ from pydantic import BeforeValidator, Field, PlainValidator
 from pacproofs.calculator.schema import Exact
 from pacproofs.calculator.values import SHORT_NAMES, read_number, read_values
 from pacproofs.claims.claim import Claim
-from pacproofs.claims.derive import derive
-from pacproofs.claims.ledger import Ledger
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id, Text, Texts
 from pacproofs.core.exact.decimals import exact_text, readable
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.logic.sorts import REAL
+from pacproofs.engine.decide.decision import Decision, decide
+from pacproofs.engine.decide.policy import MARK
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
-from pacproofs.engine.search.examine import examine
 from pacproofs.engine.statement import Statement, read_formula, read_statement
 from pacproofs.errors import InputError, NoValue, Undefined
 from pacproofs.grading.kinds import keys
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
-from pacproofs.grading.kinds.rewriting import rewritings
 from pacproofs.grading.kinds.tolerance import Tolerance, read_tolerance
 from pacproofs.grading.kinds.typed import as_formula, read_as, single
 from pacproofs.grading.kinds.usual import usual_limits
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
-from pacproofs.report import Result, Verdict, Wording
+from pacproofs.report import Wording
 from pacproofs.support.files import inside
 
 INFINITY = "infinity"
@@ -159,49 +156,45 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
         return f"the value {text}"
 
     def mark(self, answer: Any) -> Mark:
-        mark = self.decide(text := _read(typed := single(answer), self.table.given))
+        mark = self.against_key(text := _read(typed := single(answer), self.table.given))
         grouped = THOUSANDS.fullmatch(typed.strip())
         if mark.share < 1 and grouped and grouped[1] in ",." and not grouped[2]:
             other = typed.replace(".", "").replace(",", ".")
-            if self.decide(other).share == 1:
+            if self.against_key(other).share == 1:
                 return for_review(f"{typed} may mean {text} or {other}")
         return mark.saying(read_as(typed, text))
 
-    def decide(self, text: str) -> Mark:
+    def against_key(self, text: str) -> Mark:
         if text == self.key == INFINITY:
             return right()
         if INFINITY in (text, self.key):
             return wrong("another value", "That is not the value.")
-        found, is_right = self.compared(text)
-        if is_right:
+        decision = self.compared(text)
+        if decision.is_established:
             return right()
-        if found.witness:
-            return self.refuted(text, found.witness.values)
+        if decision.witness:
+            return self.refuted(text, decision.witness.values)
         with suppress(NoValue, InputError):
             try:
                 _number(text)
             except Undefined as error:
                 return wrong("it has no value", f"It has no value, since {error}.")
-        if found.verdict == Verdict.UNDECIDED and "no value" in found.reason:
-            return for_review(found.reason.partition(";")[0].replace("the statement", "it, or the key,"))
+        if decision.doubt and decision.doubt.code == "no-value":
+            terms = decision.doubt.terms
+            return for_review(f"it, or the key, has no value{terms['place']}, where {terms['problem']}")
         return for_review("it was shown neither to equal the key nor to differ from it")
 
-    def compared(self, text: str, limits: Sequence[str] = ()) -> tuple[Result, bool]:
-        """What a search finds of it and the key, within these further limits, and whether they are sure to agree."""
-        statements = [self.statement(f"({text}) == ({self.key})", limits)]
-        if self.tolerance.amount:
-            statements.append(self.statement(self.tolerance.is_met(text, self.key), limits))
-        found = examine("value", statements[-1], quick=True, portable=True)
-        if found.witness:
-            return found, False
-        proved, guesses = _derived(statements)
-        found = examine("value", statements[-1], guesses=guesses, derived=proved, quick=proved, portable=True)
-        return found, found.verdict.passes and (proved or found.verdict == Verdict.CHECKED)
+    def compared(self, text: str, limits: Sequence[str] = ()) -> Decision:
+        """Whether it agrees with the key, within these further limits."""
+        equal = decide(self.statement(f"({text}) == ({self.key})", limits), policy=MARK)
+        if equal.is_established or not self.tolerance.amount:
+            return equal
+        return decide(self.statement(self.tolerance.is_met(text, self.key), limits), policy=MARK)
 
     def refuted(self, text: str, witness: dict[str, int | str]) -> Mark:
         """A difference at m = -1 costs no marks, unless the question says that m goes that far."""
         if limits := usual_limits(self.statement("True")):
-            usual, _ = self.compared(text, limits)
+            usual = self.compared(text, limits)
             if usual.witness is None:
                 why = f"it differs from the key at {_place(witness)}, which the question may not mean"
                 return for_review(why).saying(f"No difference was found where {' and '.join(limits)}.")
@@ -219,15 +212,3 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
 
 def _place(witness: dict[str, int | str]) -> str:
     return ", ".join(f"{name} = {readable(read_number(typed))}" for name, typed in witness.items())
-
-
-def _derived(statements: Sequence[Statement]) -> tuple[bool, list[Any]]:
-    """Whether one of them is, and values at which they may be false."""
-    guesses: list[Any] = []
-    for statement in statements:
-        for show in rewritings(statement.show):
-            derivation = derive(Ledger(None, {}), replace(statement, show=show))
-            if derivation.theorem:
-                return True, []
-            guesses += derivation.guesses
-    return False, guesses

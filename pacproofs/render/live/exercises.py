@@ -4,22 +4,21 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 
 from pacproofs.calculator.values import read_number
-from pacproofs.claims.claim import read_claim
-from pacproofs.claims.library import Library
-from pacproofs.claims.schema import ClaimTable
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
 from pacproofs.render.cards.elements import box, formula, line
 from pacproofs.render.cards.markup import tag
 from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, row
-from pacproofs.report import Result, Verdict, Wording
-from pacproofs.support.files import validate
+from pacproofs.report import Wording
+
+if TYPE_CHECKING:
+    from pacproofs.engine.decide.decision import Decision
 
 Question = dict[str, Any]  # a claim's `given`, `assume` and `show`, in which `answer` stands for the answer
 
@@ -37,29 +36,24 @@ def read_answer(typed: str) -> str:
     return typed
 
 
-def mark(question: Question, answer: str) -> Result:
-    from pacproofs.claims.check import check_claim
+def mark(question: Question, answer: str) -> "Decision":
+    from pacproofs.engine.decide.decision import decide  # which loads Z3
+    from pacproofs.engine.decide.policy import MARK
 
     read_statement(Wording(given=question["given"], show="True"), {}).scope.read(answer, REAL)
-    table = validate({"id": "exercise", "let": {"answer": answer}, **question}, ClaimTable)
-    return check_claim(read_claim(table, "exercise", Library().sources()), {})
-
-
-def is_right(result: Result, question: Question) -> bool:
-    """Finding nothing is not a pass. With no variable, there is only one case to check."""
-    return result.verdict == Verdict.PROVED or (result.verdict == Verdict.CHECKED and not question["given"])
+    return decide(read_statement(Wording(let={"answer": answer}, **question), {}), policy=MARK)
 
 
 def run(fields: Fields) -> Iterator[Reply]:
     question, answer = json.loads(fields["question"]), read_answer(fields["answer"])
-    result = mark(question, answer)
-    if is_right(result, question):
+    decision = mark(question, answer)
+    if decision.is_established:
         kind, said = "proved", "Right."
-    elif result.witness:
-        where = f" It fails at {result.witness.explanation[0]}." if result.witness.values else ""
+    elif witness := decision.witness:
+        where = f" It fails at {witness.explanation[0]}." if witness.values else ""
         kind, said = "refuted", f"Not right.{where}"
     else:
-        found = "No case was found where it fails, but it was not proved" if result.verdict.passes else result.reason
-        kind, said = "undecided", f"Not marked. {found[:1].upper()}{found[1:]}. Try a simpler form."
+        why = str(decision.doubt or "no case was found where it fails, but it was not proved")
+        kind, said = "undecided", f"Not marked. {why[:1].upper()}{why[1:]}. Try a simpler form."
     scope = read_statement(Wording(given=question["given"], show="True"), {}).scope
     yield Reply([box(f"mark {kind}", line("Your answer was read as ", formula(answer, scope), "."))], said)

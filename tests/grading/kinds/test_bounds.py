@@ -1,13 +1,14 @@
 """A bound earns marks by a derivation, and loses them to a witness. The answers are model-written."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from pacproofs.engine.decide import decision, order
 from pacproofs.grading import grader as grading
 from pacproofs.grading.kinds import bound
-from pacproofs.grading.kinds.bound import BoundQuestion
 from pacproofs.grading.publish.authoring import check_assignment
 
 CIRCLES = (Path(__file__).parents[3] / "docs/examples/circles.toml").read_text(encoding="utf-8")
@@ -67,7 +68,7 @@ def test_a_bound_is_read_as_it_is_written_by_hand(asking, answering, typed):
 
 
 def test_without_a_derivation_no_marks_are_given(asking, marks, monkeypatch):
-    monkeypatch.setattr(bound, "from_held", lambda *args: None)
+    monkeypatch.setattr(bound, "from_the_library", lambda *args: [])
     assert marks(asking(FINITE + "if_loose = 0.3"), RIGHT, LOOSE, FALSE) == [
         ("review", 0),
         ("review", 0),
@@ -76,15 +77,16 @@ def test_without_a_derivation_no_marks_are_given(asking, marks, monkeypatch):
 
 
 def test_without_a_witness_none_are_lost(asking, marks, monkeypatch):
-    def blind(*args, real=bound.examine, **options):
-        return real(*args, **options).model_copy(update={"witness": None})
+    def blind(*args, real=order.examine):
+        return replace(real(*args), witness=None)
 
-    monkeypatch.setattr(bound, "examine", blind)
+    monkeypatch.setattr(order, "examine", blind)
     assert marks(asking(FINITE), FALSE) == [("review", 0)]
 
 
 def test_what_is_proved_is_not_searched(asking, marks, monkeypatch):
-    monkeypatch.delattr(bound, "examine")
+    monkeypatch.delattr(order, "examine")
+    monkeypatch.delattr(decision, "examine")
     assert marks(asking(FINITE), RIGHT) == [("passed", 10)]
 
 
@@ -111,10 +113,10 @@ def test_a_false_citation_gives_no_marks_and_fails_the_check(asking, marks, find
 
 
 def test_a_wrong_answer_that_is_surely_too_loose_passes_the_check_though_it_is_not_derived(findings, monkeypatch):
-    def derived(self, statement, effort, real=BoundQuestion.derived):
-        return None if LOOSE in statement.wording.assume[-1] else real(self, statement, effort)
+    def attempts(ledger, statement, *more, real=bound.from_the_library):
+        return [] if LOOSE in statement.wording.assume[-1] else real(ledger, statement, *more)
 
-    monkeypatch.setattr(BoundQuestion, "derived", derived)
+    monkeypatch.setattr(bound, "from_the_library", attempts)
     assert findings(FINITE + f'if_loose = 0.5\nwrong = ["{LOOSE}"]', "", RIGHT) == ""
 
 

@@ -5,11 +5,12 @@ from proving import LIBRARY, step_follows
 
 import pacproofs
 from pacproofs.claims.check import Check
+from pacproofs.claims.corollary import derive_corollary
 from pacproofs.claims.derive import derive_step
-from pacproofs.claims.held import derive_held
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.engine.statement import read_statement
+from pacproofs.engine.tactics.prover import BRIEF, FULL
 from pacproofs.models import MODELS
 from pacproofs.report import Result, Wording
 
@@ -21,7 +22,8 @@ AGNOSTIC = "Pr(error(h) > min(error(g) for g in H) + eps) <= delta"
 def derived(model, bound, **keys):
     wording = Wording(model=model, assume=[*RANGE, f"m >= {bound}"], **PAC | keys)
     statement = read_statement(wording, LIBRARY.models)
-    return derive_held(statement, LIBRARY.held(statement.model))
+    theorems = LIBRARY.held(statement.model)
+    return derive_corollary(statement, theorems, BRIEF) or derive_corollary(statement, theorems, FULL)
 
 
 def by_vc(d):
@@ -123,7 +125,9 @@ def test_a_bound_with_no_steps_takes_the_definitions_behind_it_into_another_mode
         id="", verdict="checked", reason=""
     )
     false, true = (Check(library.find(name), known) for name in ("any", "table"))
-    assert "rests on the definition 'consistent-learner'" in derive_step(false.ledger, false.claim.steps[0], []).hitch
+    assert (
+        "rests on the definition 'consistent-learner'" in derive_step(false.ledger, false.claim.steps[0], []).gap.cause
+    )
     assert [true.step(step).verdict for step in true.claim.steps] == ["proved", "proved"]
 
 

@@ -1,0 +1,87 @@
+"""Whether the steps of a proof, as they are written, reach a goal.
+
+The prover can do more than a student wrote, and that earns nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from pacproofs.claims.check import Check
+from pacproofs.claims.claim import Step
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.numbers import INEQUALITIES
+from pacproofs.core.logic.operators import EQUAL, conjunction, conjuncts, implies
+from pacproofs.core.logic.sequent import Sequent
+from pacproofs.core.logic.sorts import NUMERIC
+from pacproofs.core.logic.terms import Term
+from pacproofs.engine.decide.derivation import derive
+from pacproofs.engine.decide.ledger import Ledger
+from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics.obvious import RESPELLINGS
+from pacproofs.engine.tactics.prover import FULL, HARD, Effort
+
+AS_WRITTEN = replace(FULL, stages=RESPELLINGS)
+
+
+class Goal:
+    """The claim, or a milestone."""
+
+    def __init__(self, statement: Statement, is_claim: bool) -> None:
+        self.statement, self.is_claim = statement, is_claim
+
+    @cached_property
+    def needs_no_step(self) -> bool:
+        return derive(Ledger(self.statement.model), self.statement).theorem is not None
+
+    def is_reached(self, check: Check, steps: Sequence[Step]) -> bool | None:
+        """None if a person must say."""
+        if not steps:
+            return False
+        by_arithmetic = self._is_reached_by_arithmetic(check, steps)
+        if by_arithmetic or self.needs_no_step:
+            return by_arithmetic
+
+        def follows(effort: Effort) -> bool:
+            lemmas = [check.lemmas[step.id] for step in steps]
+            return derive(check.ledger, self.statement, lemmas, effort).theorem is not None
+
+        is_near = self.is_near(steps)
+        numbers = {var for var in self.statement.show.free if var.sort in NUMERIC}
+        if is_near and any(numbers <= step.statement.show.free for step in steps):
+            return follows(FULL)
+        # No step ties the numbers together, so one of them may only have been mentioned.
+        if follows(AS_WRITTEN):
+            return True
+        return None if is_near and follows(FULL) else False
+
+    def is_near(self, steps: Sequence[Step]) -> bool:
+        """A proof that has come to all of the claim's numbers may leave its last obvious step unsaid."""
+        mentioned = {var for step in steps for var in step.statement.show.free}
+        return self.is_claim and self.statement.show.free <= mentioned
+
+    def _is_reached_by_arithmetic(self, check: Check, steps: Sequence[Step]) -> bool | None:
+        """Comparisons of which none is the goal over again must give it, with no law of exp, ln or powers."""
+        premises, goal = self.statement.sequent.premises, self.statement.show
+        if _follows_by_arithmetic(premises, goal):  # so no step can be told from a restatement
+            return None
+        comparisons: list[Term] = []
+        says_more_than_arithmetic = False
+        for step in steps:
+            own_premises = step.statement.sequent.premises
+            has_reason = step.cited is not None or step.table.rule in check.results[step.id].rules
+            condition = conjunction(*(premise for premise in own_premises if premise not in premises))
+            for link in conjuncts(step.statement.show):
+                if not has_reason and _follows_by_arithmetic((*premises, link), goal):
+                    continue  # it only restates the goal
+                if not _follows_by_arithmetic(own_premises, link):
+                    says_more_than_arithmetic = True
+                if has_reason or link.op in (*INEQUALITIES, EQUAL):
+                    comparisons.append(implies(condition, link))
+        if _follows_by_arithmetic((*premises, *comparisons), goal):
+            return True
+        return None if says_more_than_arithmetic else False
+
+
+def _follows_by_arithmetic(premises: Sequence[Term], goal: Term) -> bool:
+    return isinstance(kernel.follows(Sequent(tuple(premises), goal), [], HARD), kernel.Theorem)

@@ -1,0 +1,97 @@
+"""From a decision to the result in a report: its reason in words, and the lists of what it rests on."""
+
+from collections.abc import Collection, Sequence
+
+from pacproofs.claims.claim import Step
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.engine.decide.argument import Argument
+from pacproofs.engine.decide.decision import Decision
+from pacproofs.engine.tactics.instances import ENCLOSE
+from pacproofs.report import Result, Verdict
+
+
+def result_of(
+    name: str, decision: Decision, argument: Argument, step: Step | None, earlier: Collection[Theorem]
+) -> Result:
+    """`earlier` has the theorems of the steps before, whose rules are not named again in the reason."""
+    result = decision.evaluation.as_result(name)
+    theorem, strength = decision.derivation.theorem, decision.strength
+    if not decision.verdict.passes:
+        return result
+    if argument.citation:
+        return with_verdict(result, decision.verdict, argument.citation)
+    if theorem is None or strength is None:
+        return result
+
+    support = argument.ledger.support(theorem)
+    weakest = [standing for standing in support if standing.verdict == strength]
+    if strength.is_derived:
+        reason = f"for all values, {_means(decision, theorem, step, earlier)}"
+        if strength == Verdict.CONDITIONAL:
+            conditions = (f"'{name}'" for standing in weakest for name in standing.definitions or [standing.id])
+            reason += f", if the model meets {', '.join(dict.fromkeys(conditions))}"
+    elif strength == Verdict.ASSUMED:
+        reason = "; ".join(dict.fromkeys(standing.reason for standing in weakest))
+    else:
+        reason = f"{result.reason}; it rests on '{weakest[0].id}', which is {strength}"
+    return with_verdict(result, decision.verdict, reason).model_copy(update=_rests_on(theorem, strength, support))
+
+
+def with_verdict(result: Result, verdict: Verdict, reason: str) -> Result:
+    return result.model_copy(update={"verdict": verdict, "reason": reason})
+
+
+def _rests_on(theorem: Theorem, strength: Verdict, support: Sequence[Result]) -> dict[str, list[str]]:
+    """The lists in a result. A claim that cites this one from another model relies on `setting` and `cites`."""
+    rules, facts = _rules_and_facts(theorem, skipped=())
+    definitions, cites, setting = set[str](), set[str](), set[str]()
+    for standing in support:
+        rules.update(standing.rules)
+        facts.update(standing.facts)
+        definitions.update(standing.definitions)
+        cites.update(standing.cites)
+        setting.update(standing.setting or ())
+    return {
+        "facts": sorted(facts) if strength.is_derived else [],
+        "rules": sorted(rules),
+        "definitions": sorted(definitions),
+        "cites": sorted(cites),
+        "setting": sorted(setting),
+    }
+
+
+def _means(decision: Decision, theorem: Theorem, step: Step | None, earlier: Collection[Theorem]) -> str:
+    """The reason that the author gave, if it served, and otherwise the one that the prover found."""
+    rules, _ = _rules_and_facts(theorem, skipped=earlier)
+    if decision.derivation.library_theorem:
+        return f"from '{decision.derivation.library_theorem}'"
+    if step is None and earlier:
+        return "from its steps"
+    if step and step.table.rule in rules:
+        return f"by the rule {step.table.rule}"
+    if step and step.cited:
+        return "by the claim that it cites"
+    if rules:
+        # Congruence is tried on every step, so it is named only if no other rule was used.
+        return f"by the rule {min(rules - {'congruence'}, default='congruence')}"
+    return "from the definitions" if step and step.definitions else "by logic and algebra"
+
+
+def _rules_and_facts(theorem: Theorem, skipped: Collection[Theorem]) -> tuple[set[str], set[str]]:
+    """The names of those in its proof, apart from the proofs of the skipped theorems."""
+    rules, facts = set[str](), set[str]()
+    seen, waiting = set(skipped), [theorem]
+    while waiting:
+        part = waiting.pop()
+        if part in seen:
+            continue
+        seen.add(part)
+        waiting += part.by.uses
+        if part.by.rule is kernel.apply:
+            rules.add(part.by.arguments[0])
+        elif part.by.rule is kernel.fact:
+            facts.add(part.by.arguments[0])
+        elif part.by.rule is kernel.enclose:
+            facts.add(ENCLOSE)
+    return rules, facts

@@ -1,0 +1,18 @@
+"""How hard each caller of `decide` looks for a counterexample."""
+
+from dataclasses import dataclass
+
+from pacproofs.engine.search.stages import PORTABLE, THOROUGH, Effort
+
+
+@dataclass(frozen=True)
+class Policy:
+    search: Effort  # for a statement that is not proved
+    cross_checks: bool = True  # whether a statement that is proved is evaluated as well
+
+
+VERIFY = Policy(THOROUGH)
+# A mark must be the same on every installation, so it may not depend on what a version of Hypothesis draws.
+MARK = Policy(PORTABLE)
+# The instructor's own solution has been evaluated under the same premises, so a student's proved bound need not be.
+MARK_A_BOUND = Policy(PORTABLE, cross_checks=False)
