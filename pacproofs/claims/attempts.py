@@ -31,7 +31,7 @@ def for_a_step(
 
     # Z3 is slow to give up among the formulas of a [[class]], so there a false step is looked for first.
     model = step.statement.model
-    first_cost = Cost.HIGH if model and model.concepts.wording else Cost.LOW
+    first_cost = Cost.HIGH if model and model.given else Cost.LOW
     attempts = [Attempt(partial(derive_step, ledger, step, named), first_cost)]
 
     left_out = [name for name in reversed([*results]) if results[name].verdict.is_derived and name not in uses]

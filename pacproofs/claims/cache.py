@@ -90,4 +90,4 @@ def _new_key(claim: Claim, without_library: bool) -> str | None:
 def _is_all_text(model: Model | None) -> bool:
     if model is None or model is MODELS.get(model.name):
         return True
-    return model.concepts.wording is not None and not model.python and not model.strategies
+    return model.is_given_by_text

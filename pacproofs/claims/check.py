@@ -54,8 +54,8 @@ def check_claim(claim: Claim, known: Mapping[Claim, Result], cache: Cache | None
 def _expected(claim: Claim) -> Verdict | None:
     """What we expect of our own learner is no demand on one that was swapped in."""
     model = claim.statement.model
-    has_users_code = model is not None and bool(model.python)
-    if claim.table.expect is None or (claim.is_built_in and has_users_code and not claim.table.is_erratum):
+    has_user_code = model is not None and model.has_user_code
+    if claim.table.expect is None or (claim.is_built_in and has_user_code and not claim.table.is_erratum):
         return None
     return Verdict(claim.table.expect)
 

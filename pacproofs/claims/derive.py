@@ -93,7 +93,7 @@ def dimension(ledger: ClaimLedger, claim: Claim, statement: Statement) -> list[L
     if model is None or VC not in statement.terms:
         return []
     with suppress(NoValue):
-        if model.concepts.wording and (theorem := ends(Run.of(model, Case({}))).theorem):
+        if model.concepts.proves_dimension and (theorem := ends(Run.of(model, Case({}))).theorem):
             return [Lemma(theorem)]
     return [Lemma(kernel.assume(ledger.citation(known))) for known in claim.dimension]
 

@@ -24,10 +24,11 @@ class ClaimLedger(Ledger):
         """Ours are trusted of our own code. Any other is worth what its evaluation is, and at best is a condition."""
         statement, result = definition.statement, self.known[definition]
         assert statement.model is self.model and self.model is not None
-        is_about_users_code = self.model.concepts.python or (self.model.learner.python and statement.is_about_learner)
+        is_about_their_learner = self.model.learner.has_user_code and statement.is_about_learner
+        is_about_user_code = self.model.concepts.has_user_code or is_about_their_learner
         if not result.verdict.passes:
             verdict = result.verdict
-        elif definition.is_built_in and not is_about_users_code:
+        elif definition.is_built_in and not is_about_user_code:
             verdict = Verdict.PROVED
         else:
             verdict = Verdict.CONDITIONAL

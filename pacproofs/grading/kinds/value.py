@@ -186,10 +186,14 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
 
     def compared(self, text: str, limits: Sequence[str] = ()) -> Decision:
         """Whether it agrees with the key, within these further limits."""
-        equal = decide(self.statement(f"({text}) == ({self.key})", limits), policy=MARK)
-        if equal.is_established or not self.tolerance.amount:
-            return equal
-        return decide(self.statement(self.tolerance.is_met(text, self.key), limits), policy=MARK)
+        equal = self.statement(f"({text}) == ({self.key})", limits)
+        if not self.tolerance.amount:
+            return decide(equal, policy=MARK)
+        near = decide(self.statement(self.tolerance.is_met(text, self.key), limits), policy=MARK)
+        if near.is_established or near.witness:
+            return near
+        exact = decide(equal, policy=MARK)  # an equation is often easier to prove
+        return exact if exact.is_established else near
 
     def refuted(self, text: str, witness: dict[str, int | str]) -> Mark:
         """A difference at m = -1 costs no marks, unless the question says that m goes that far."""

@@ -44,6 +44,13 @@ def mark(question: Question, answer: str) -> "Decision":
     return decide(read_statement(Wording(let={"answer": answer}, **question), {}), policy=MARK)
 
 
+def check_solution(question: Question, solution: str) -> None:
+    decision = mark(question, solution)
+    if not decision.is_established:
+        cause = f"the exercise's own solution is {decision.verdict}, and not proved: {decision.evaluation.reason}"
+        raise InputError(cause, "mend the solution, or add a premise with :assume:", code="solution-not-proved")
+
+
 def run(fields: Fields) -> Iterator[Reply]:
     question, answer = json.loads(fields["question"]), read_answer(fields["answer"])
     decision = mark(question, answer)

@@ -11,8 +11,8 @@ from files import notebook
 from submissions import ANSWERS, FITS, REVIEW, RIGHT, SOLUTION, STARTER, STUBS, UNION, WRONG, bound, proof
 
 import pacproofs
+from pacproofs.claims import goals
 from pacproofs.grading.intake.submissions import one_submission
-from pacproofs.grading.kinds import goals
 from pacproofs.grading.kinds.bound import BoundQuestion
 from pacproofs.grading.sandbox.parent import Code, Sandbox
 
