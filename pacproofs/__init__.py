@@ -1,11 +1,12 @@
 """The theorems of PAC learning as executable claims."""
 
 from pacproofs.api import bound, failure_probability, grade, replay, vc, verify
-from pacproofs.errors import CutShort, InputError, InternalError, PacproofsError
+from pacproofs.errors import CutShort, Diagnostic, InputError, InternalError, PacproofsError
 from pacproofs.report import Report, Verdict
 
 __all__ = [
     "CutShort",
+    "Diagnostic",
     "InputError",
     "InternalError",
     "PacproofsError",

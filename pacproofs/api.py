@@ -60,11 +60,13 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
     from pacproofs.calculator.bound import solve
 
     if not targets:
-        raise InputError("no theorem is named; put its id first, as in: pacproofs bound rectangles eps=0.1 delta=0.05")
+        cure = "put its id first, as in: pacproofs bound rectangles eps=0.1 delta=0.05"
+        raise InputError("no theorem is named", cure, code="not-one-claim")
     library, claims = select(targets, models)
     claims = [claim for claim in claims if not claim.is_definition]
     if len(claims) != 1:
-        raise InputError(f"there is not just one claim; add the id of one: {', '.join(claim.id for claim in claims)}")
+        cure = f"add the id of one: {', '.join(claim.id for claim in claims)}"
+        raise InputError("there is not just one claim", cure, code="not-one-claim")
 
     @cache
     def check(claim: Claim) -> Result:

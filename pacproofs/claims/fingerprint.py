@@ -22,7 +22,8 @@ def engine_key() -> str:
 @cache
 def checker_key() -> str:
     """The part of that which the verdict on a given claim depends on."""
-    return _key([*sorted(p for p in PACKAGE.rglob("*.py") if p.relative_to(PACKAGE).parts[0] not in ABOVE), PRELUDE])
+    below = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in ABOVE]
+    return _key([*sorted(below), PRELUDE])
 
 
 def _key(paths: Iterable[Path]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import NamedTuple
 
 from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
 from pacproofs.claims.claim import Claim
@@ -16,25 +17,43 @@ from pacproofs.support.files import inside
 from pacproofs.support.pool import Pool, count_workers
 
 Progress = Callable[[int, int], None]  # claims done, and claims in all
-# A file and an id. For a definition: its model too, and whether it is trusted.
-Address = tuple[Path | str, str, str | None, bool]
 
 FEW_CLAIMS = 3  # not worth the start of other processes
 
 
+class Address(NamedTuple):
+    """How a worker finds a claim in its own copy of the library."""
+
+    place: Path | str
+    id: str
+    model_of_definition: str | None
+    is_trusted: bool
+
+    @classmethod
+    def of(cls, claim: Claim) -> "Address":
+        return cls(claim.place, claim.id, claim.table.model if claim.is_definition else None, claim.is_trusted)
+
+    def find(self, library: Library) -> Claim:
+        if self.model_of_definition:
+            claim = library.definition(self.id, library.sources(self.place).models[self.model_of_definition])
+        else:
+            claim = library.find(self.id, self.place)
+        return claim if claim.is_trusted == self.is_trusted else replace(claim, is_trusted=self.is_trusted)
+
+
 def with_support(claims: Sequence[Claim]) -> list[Claim]:
     """The claims and all that they rest on, each after its support."""
-    found: dict[Claim, None] = {}
+    ordered: dict[Claim, None] = {}
 
     def visit(claim: Claim) -> None:
-        if claim not in found:
+        if claim not in ordered:
             for cited in claim.support:
                 visit(cited)
-            found[claim] = None
+            ordered[claim] = None
 
     for claim in claims:
         visit(claim)
-    return list(found)
+    return list(ordered)
 
 
 def check_claims(
@@ -48,27 +67,40 @@ def check_claims(
 ) -> Report:
     """`results` has what is known already, and gets the rest."""
     results = {} if results is None else results
-    saved = cache if isinstance(cache, Cache) else users_cache() if cache else NO_CACHE
-    results.update((c, found) for c in with_support(claims) if c not in results and (found := saved.read(c)))
-    needed = [claim for claim in with_support(claims) if claim not in results]
-    total = len(results) + len(needed)
+    if isinstance(cache, bool):
+        cache = users_cache() if cache else NO_CACHE
+    every, unchecked = with_support(claims), []
+    for claim in every:
+        if claim in results:
+            continue
+        if saved := cache.read(claim):
+            results[claim] = saved
+        else:
+            unchecked.append(claim)
+    total = len(results) + len(unchecked)
 
     def record(claim: Claim, result: ClaimResult) -> None:
         results[claim] = result
         if progress:
             progress(len(results), total)
 
-    # A worker reads the spec files again. A user's Python stays in the process that was given it.
-    can_share = sum(not claim.is_definition for claim in needed) > FEW_CLAIMS and not library.python_models
-    if can_share and (workers := count_workers(jobs, len(needed))) > 1:
-        _in_parallel(library, needed, workers, results, record, saved)
+    workers = _workers(library, unchecked, jobs)
+    if workers > 1:
+        _in_parallel(library, unchecked, workers, results, record, cache)
     else:
-        for claim in needed:
-            record(claim, _check(claim, results, saved))
+        for claim in unchecked:
+            record(claim, _check(claim, results, cache))
     return Report(
         claims=[results[claim] for claim in claims if not claim.is_definition],
-        definitions=[results[claim] for claim in with_support(claims) if claim.is_definition],
+        definitions=[results[claim] for claim in every if claim.is_definition],
     )
+
+
+def _workers(library: Library, claims: Sequence[Claim], jobs: int | None) -> int:
+    """A worker reads the spec files again, but a user's Python stays in the process that was given it."""
+    if library.python_models or sum(not claim.is_definition for claim in claims) <= FEW_CLAIMS:
+        return 1
+    return count_workers(jobs, len(claims))
 
 
 def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache) -> ClaimResult:
@@ -79,9 +111,7 @@ def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache) -> Claim
 
 
 def _in_worker(library: Library, address: Address, known: list[ClaimResult], cache: Cache) -> ClaimResult:
-    place, name, model, is_trusted = address
-    claim = library.definition(name, library.sources(place).models[model]) if model else library.find(name, place)
-    claim = claim if claim.is_trusted == is_trusted else replace(claim, is_trusted=is_trusted)
+    claim = address.find(library)
     return _check(claim, dict(zip(claim.support, known, strict=True)), cache)
 
 
@@ -100,8 +130,8 @@ def _in_parallel(
     with Pool(workers, partial(Library, read=files)) as pool:
         while order.is_active():
             for claim in order.get_ready():
-                address = (claim.place, claim.id, claim.table.model if claim.is_definition else None, claim.is_trusted)
-                started[pool.submit(_in_worker, address, [results[c] for c in claim.support], cache)] = claim
+                known = [results[part] for part in claim.support]
+                started[pool.submit(_in_worker, Address.of(claim), known, cache)] = claim
             for future in wait(started, return_when=FIRST_COMPLETED).done:
                 claim = started.pop(future)
                 record(claim, future.result())
