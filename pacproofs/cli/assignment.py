@@ -58,21 +58,23 @@ def check(folder: Path, trust: bool) -> None:
     from pacproofs.grading.grader import make_grader
     from pacproofs.grading.publish.authoring import check_assignment, check_title
 
-    found = _up_to_date(folder)
-    _report(chain(check_title(found), check_assignment(make_grader(found, trust=trust))))
+    homework = _read_and_update(folder)
+    _report(chain(check_title(homework), check_assignment(make_grader(homework, trust=trust))))
 
 
-def _up_to_date(folder: Path) -> "Assignment":
+def _read_and_update(folder: Path) -> "Assignment":
+    """Read the assignment, and write its starter anew if the questions have changed."""
     from pacproofs.grading.assignment import read_assignment
     from pacproofs.grading.publish.authoring import write_starter
 
-    found = read_assignment(folder)
-    for name in write_starter(found):
-        click.echo(printable(f"Updated {found.folder / name}"))
-    return found
+    homework = read_assignment(folder)
+    for name in write_starter(homework):
+        click.echo(printable(f"Updated {homework.folder / name}"))
+    return homework
 
 
 def _refuse_failures(findings: Iterable["Finding"]) -> None:
+    """Print the notes and the failures, and exit with 1 if there is a failure."""
     shown = [finding for finding in findings if finding.is_note or not finding.ok]
     for finding in shown:
         click.echo(_line(finding))
@@ -91,23 +93,24 @@ def handout(folder: Path, output: Path | None, live: bool, trust: bool) -> None:
     from pacproofs.grading.grader import make_grader
     from pacproofs.grading.publish.authoring import check_handouts
     from pacproofs.grading.publish.export import for_students
-    from pacproofs.grading.publish.leaks.search import Search
+    from pacproofs.grading.publish.leaks.search import LeakSearch
     from pacproofs.grading.publish.outputs import SITE, check_folder, default_output, withdraw_leaks
     from pacproofs.grading.writing import write_file
 
-    found = _up_to_date(folder)
-    output = output or default_output(found)
-    check_folder(found, output, for_autograder=False)
-    search = Search(found, lambda: make_grader(found, trust=trust))
-    _refuse_failures(chain(check_handouts(found), search.in_starter(), withdraw_leaks(search, output)))
+    homework = _read_and_update(folder)
+    output = output or default_output(homework)
+    check_folder(homework, output, for_autograder=False)
+    search = LeakSearch(homework, lambda: make_grader(homework, trust=trust))
+    _refuse_failures(chain(check_handouts(homework), search.in_starter(), withdraw_leaks(search, output)))
     site: Mapping[str, bytes] = {}
     if live:
         if not find_spec("docutils"):
-            raise InputError("--live needs the package docutils; install it with pip")
+            cause = "--live needs the package docutils"
+            raise InputError(cause, "install it with pip", code="missing-package", name="docutils")
         from pacproofs.render.live.handout import live_handout
 
-        site = live_handout(found)
-    for name, content in for_students(found).items():
+        site = live_handout(homework)
+    for name, content in for_students(homework).items():
         write_file(output / name, content)
         click.echo(printable(f"Wrote {output / name}"))
     for name, content in site.items():
@@ -128,26 +131,32 @@ def preview(submission: Path, search: bool) -> None:
 
     contents = one_submission(submission).read()
     questions = find_form(contents.files, submission)
-    limit = "No code was run, and no answer was compared with a key."
+    caveat = "No code was run, and no answer was compared with a key."
     if not questions:
-        limit += f" The starter's {FORM} is not here, so the questions were guessed."
-    _report(preview(Work(contents.files, contents.left_out), questions, search), limit)
+        caveat += f" The starter's {FORM} is not here, so the questions were guessed."
+    _report(preview(Work(contents.files, contents.left_out), questions, search), caveat)
 
 
-def _report(findings: Iterable["Finding"], limit: str = "") -> None:
+def _report(findings: Iterable["Finding"], caveat: str = "") -> None:
+    """Print each finding as it comes and then a summary, and exit with 1 if any is a failure."""
     failed = 0
     for finding in findings:
         click.echo(_line(finding))
-        failed += not finding.ok
-    click.echo("\n".join(["", *filter(None, [limit]), f"{failed} failed." if failed else "All is well."]))
-    raise SystemExit(bool(failed))
+        if not finding.ok:
+            failed += 1
+    click.echo()
+    if caveat:
+        click.echo(caveat)
+    click.echo(f"{failed} failed." if failed else "All is well.")
+    raise SystemExit(1 if failed else 0)
 
 
 def _line(finding: "Finding") -> str:
-    ok, subject, detail, is_note = finding
-    if is_note:
-        return printable(f"NOTE   {subject}")
-    return printable(f"ok     {subject}" if ok else f"FAILED {subject}\n{indent(detail, ' ' * 9)}".rstrip())
+    if finding.is_note:
+        return printable(f"NOTE   {finding.subject}")
+    if finding.ok:
+        return printable(f"ok     {finding.subject}")
+    return printable(f"FAILED {finding.subject}\n{indent(finding.detail, ' ' * 9)}".rstrip())
 
 
 @assignment.command()
@@ -161,12 +170,12 @@ def export(folder: Path, platform: str, output: Path | None, image: str, trust: 
     from pacproofs.grading.grader import make_grader
     from pacproofs.grading.publish.authoring import check_assignment
     from pacproofs.grading.publish.export import export
-    from pacproofs.grading.publish.leaks.search import Search
+    from pacproofs.grading.publish.leaks.search import LeakSearch
     from pacproofs.grading.publish.outputs import check_folder, default_output, withdraw_leaks
 
-    found = _up_to_date(folder)
-    output = output or default_output(found)
-    check_folder(found, output, for_autograder=True)
-    grader = make_grader(found, trust=trust)
-    _refuse_failures(chain(check_assignment(grader), withdraw_leaks(Search(found, lambda: grader), output)))
+    homework = _read_and_update(folder)
+    output = output or default_output(homework)
+    check_folder(homework, output, for_autograder=True)
+    grader = make_grader(homework, trust=trust)
+    _refuse_failures(chain(check_assignment(grader), withdraw_leaks(LeakSearch(homework, lambda: grader), output)))
     click.echo(printable("\n".join(export(grader, platform, output, image))))

@@ -13,7 +13,7 @@ from pacproofs.cli.terminal import jobs_option, json_option, print_json, printab
 if TYPE_CHECKING:
     from pacproofs.grading.marks import Grades
 
-MOST_CHANGES = 20
+MOST_CHANGES_SHOWN = 20
 
 
 @click.command()
@@ -31,21 +31,24 @@ def grade(folder: Path, submissions: tuple[Path, ...], as_json: bool, **options:
     if as_json:
         print_json(grades)
         return
-    lines = _summary(grades) if grades.saved_in else [graded.text() for graded in grades.submissions]
-    click.echo(printable("\n".join([*lines, *(f"Note: {notice}" for notice in grades.notices)]).rstrip()))
+    lines = list(_summary(grades)) if grades.saved_in else [graded.text() for graded in grades.submissions]
+    lines += [f"Note: {notice}" for notice in grades.notices]
+    click.echo(printable("\n".join(lines).rstrip()))
 
 
 def _summary(grades: "Grades") -> Iterator[str]:
     from pacproofs.grading.gradebook.tables import commonest_mistakes
 
-    every, folder = grades.submissions, Path(grades.saved_in or "")
-    mean, to_review = sum(graded.score for graded in every) / len(every), sum(graded.needs_review for graded in every)
-    yield f"{len(every)} graded, with a mean of {mean:.1f}; {to_review} to review."
-    for count, question, mistake in commonest_mistakes(every)[:5]:
+    submissions = grades.submissions
+    folder = Path(grades.saved_in or "")
+    mean = sum(graded.score for graded in submissions) / len(submissions)
+    to_review = sum(graded.needs_review for graded in submissions)
+    yield f"{len(submissions)} graded, with a mean of {mean:.1f}; {to_review} to review."
+    for count, question, mistake in commonest_mistakes(submissions)[:5]:
         yield f"{count:>5} × {question}: {mistake}"
     if grades.changes:
         yield f"Marks that changed, all listed in changes.csv: {len(grades.changes)}"
-    for change in grades.changes[:MOST_CHANGES]:
+    for change in grades.changes[:MOST_CHANGES_SHOWN]:
         before, after = ("none" if score is None else f"{score:g}" for score in (change.before, change.after))
         yield f"        {change.name} ({change.id}), {change.question}: {before} → {after}"
     yield f"See grades.csv, review.csv, mistakes.csv and feedback/ in {folder}"

@@ -17,7 +17,7 @@ from pacproofs.grading.intake.work import FORM, Work
 from pacproofs.grading.kinds import kind_of
 from pacproofs.grading.kinds.question import AS_FLOAT, Question
 from pacproofs.grading.publish.form import write_form
-from pacproofs.grading.publish.starter import is_ours, starter_files
+from pacproofs.grading.publish.starter import is_generated, starter_files
 from pacproofs.models import load_model
 from pacproofs.models.loading import running
 from pacproofs.support.files import Table, inside, read_toml, validate
@@ -25,12 +25,17 @@ from pacproofs.support.files import Table, inside, read_toml, validate
 FILE = "assignment.toml"
 
 
+def _is_plain_name(wanted: Requirement) -> bool:
+    is_file = wanted.name.endswith((".whl", ".zip", ".gz"))
+    return not (is_file or wanted.url or wanted.marker or wanted.extras)
+
+
 def _package(text: str) -> str:
     try:
         wanted = Requirement(text)
     except InvalidRequirement:
         wanted = None
-    if wanted is None or wanted.url or wanted.marker or wanted.extras or wanted.name.endswith((".whl", ".zip", ".gz")):
+    if wanted is None or not _is_plain_name(wanted):
         raise ValueError('write a name that pip knows, such as "scikit-learn" or "scipy>=1.14"')
     return str(wanted)
 
@@ -56,7 +61,7 @@ class Assignment:
     table: AssignmentFile
     library: Library
     questions: list[Question[Any]]
-    sources: list[Path]  # the files that decide the marks
+    sources: list[Path]  # the files that decide the marks: assignment.toml, and then its specs and models
     starter: Work
     made: dict[str, bytes]  # the starter's files that are written from the questions
 
@@ -70,50 +75,80 @@ class Assignment:
 
     @cached_property
     def key(self) -> str:
-        """It changes with whatever can change a mark, and not with the title, a text or a comment."""
-        words: Any = {"title": True, "text": True, "minutes": True, "question": {"__all__": {"text", "visibility"}}}
-        table = ascii(self.table.model_dump(exclude=words, exclude_defaults=True)).encode()
+        """A digest that changes with whatever can change a mark, and not with the title, a text or a comment."""
+        wording: Any = {"title": True, "text": True, "minutes": True, "question": {"__all__": {"text", "visibility"}}}
+        table = ascii(self.table.model_dump(exclude=wording, exclude_defaults=True)).encode()
+        specs_and_models = [path.read_bytes() for path in self.sources[1:]]
         by_hand = [content for name, content in self.starter.files.items() if name not in self.made]
-        return sha256(b"\0".join([table, *map(Path.read_bytes, self.sources[1:]), *by_hand])).hexdigest()
+        return sha256(b"\0".join([table, *specs_and_models, *by_hand])).hexdigest()
 
     def solution(self) -> Contents:
         folder = self.folder / "solution"
         return one_submission(folder).read() if folder.exists() else Contents({})
 
     def work(self, contents: Contents) -> Work:
+        """Set a student's files beside the starter, so that what the student added can be told from it."""
         return Work(contents.files, contents.left_out, self.starter, self.starter.ids)
 
 
 def read_assignment(folder: Path) -> Assignment:
-    folder = folder.parent if folder.name == FILE else folder
-    if not (path := folder / FILE).is_file():
-        raise InputError(f"{folder}: there is no {FILE} in it; name an assignment's folder, or run `assignment new`")
+    """Read and check the assignment in a folder. Its assignment.toml may be named instead."""
+    if folder.name == FILE:
+        folder = folder.parent
+    path = folder / FILE
+    if not path.is_file():
+        cure = "name an assignment's folder, or run `assignment new`"
+        raise InputError(f"there is no {FILE} in it", cure, code="missing-file").within(str(folder))
     table = read_toml(path, AssignmentFile)
     with inside(str(path)), running():
         for name in (*table.specs, *table.models):
-            if Path(name).is_absolute() or ".." in Path(name).parts:
-                raise InputError(f"'{name}' is outside the assignment's folder, so an export would lack it; move it in")
-        specs, models = spec_paths(folder / name for name in table.specs), [folder / name for name in table.models]
+            _require_inside_folder(name)
+        specs = spec_paths(folder / name for name in table.specs)
+        models = [folder / name for name in table.models]
         own = SpecFile.model_construct(classes=table.classes, definition=table.definition, claim=table.claim)
         library = Library(specs, map(load_model, models), {path: own})
-        questions: dict[str, Question[Any]] = {}
-        for number, data in enumerate(table.question, 1):
-            place = f"question '{data['id']}'" if "id" in data else f"question number {number}"
-            with inside(place), running(*library.python_models):
-                question = (kind := kind_of(data))(validate(data, kind.schema), library)
-                if questions.setdefault(question.table.id, question) is not question:
-                    raise InputError("two questions have this id; rename one of them")
-        asked, by_hand = list(questions.values()), _by_hand(folder / "starter")
-        made = {**starter_files(_title(table, folder), asked, by_hand), FORM: write_form(asked, library)}
-    starter = Work({**by_hand, **made}, ids=list(questions))
-    return Assignment(folder, table, library, asked, [path, *specs, *models], starter, made)
+        questions = _read_questions(table, library)
+        by_hand = _handwritten_starter(folder / "starter")
+        made = starter_files(_title(table, folder), questions, by_hand)
+        made[FORM] = write_form(questions, library)
+    starter = Work({**by_hand, **made}, ids=[question.table.id for question in questions])
+    return Assignment(folder, table, library, questions, [path, *specs, *models], starter, made)
+
+
+def _require_inside_folder(name: str) -> None:
+    if Path(name).is_absolute() or ".." in Path(name).parts:
+        cause = f"'{name}' is outside the assignment's folder, so an export would lack it"
+        raise InputError(cause, "move it in", code="outside-folder", name=name)
+
+
+def _read_questions(table: AssignmentFile, library: Library) -> list[Question[Any]]:
+    questions: dict[str, Question[Any]] = {}
+    for number, data in enumerate(table.question, 1):
+        place = f"question '{data['id']}'" if "id" in data else f"question number {number}"
+        with inside(place), running(*library.python_models):
+            kind = kind_of(data)
+            question = kind(validate(data, kind.schema), library)
+            name = question.table.id
+            if name in questions:
+                raise InputError("two questions have this id", "rename one of them", code="duplicate-id", name=name)
+            questions[name] = question
+    return list(questions.values())
 
 
 def _title(table: AssignmentFile, folder: Path) -> str:
     return " ".join(table.title.split()) or folder.resolve().name
 
 
-def _by_hand(folder: Path) -> dict[str, bytes]:
-    entries = [entry for entry in (list_entries(folder) if folder.is_dir() else ()) if entry.path.is_file()]
-    files = {entry.name: entry.path.read_bytes() for entry in entries if "/." not in f"/{entry.name}"}
-    return {name: content for name, content in files.items() if not is_ours(name, content)}
+def _handwritten_starter(folder: Path) -> dict[str, bytes]:
+    """Read the starter's files that a person wrote or edited. Hidden files are left out."""
+    if not folder.is_dir():
+        return {}
+    files = {}
+    for entry in list_entries(folder):
+        is_hidden = any(part.startswith(".") for part in entry.name.split("/"))
+        if is_hidden or not entry.path.is_file():
+            continue
+        content = entry.path.read_bytes()
+        if not is_generated(entry.name, content):
+            files[entry.name] = content
+    return files

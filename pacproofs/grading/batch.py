@@ -12,6 +12,7 @@ from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.gradebook.book import Gradebook
 from pacproofs.grading.gradebook.claiming import locked
 from pacproofs.grading.gradebook.confirmations import Confirmations
+from pacproofs.grading.gradebook.keys import question_digests
 from pacproofs.grading.gradebook.overrides import read_overrides
 from pacproofs.grading.gradebook.results import Results, Saved, files_digest
 from pacproofs.grading.gradebook.settling import settled
@@ -34,37 +35,44 @@ def grade_all(
     jobs: int | None,
     progress: Callable[[int, int], None] | None,
 ) -> Grades:
-    assignment, found = read_assignment(folder), find_submissions(paths)
+    """Grade the submissions at these paths. The grades are saved if there is an `output`, or a platform's download."""
+    assignment = read_assignment(folder)
+    intake = find_submissions(paths)
     sheet = read_worksheet(worksheet, assignment) if worksheet else None
-    platforms = {submission.origin.platform for submission in found.submissions if submission.origin}
+    platforms = {submission.origin.platform for submission in intake.submissions if submission.origin}
     if sheet and sheet.platform not in platforms:
-        raise InputError(f"{worksheet}: it is from {sheet.platform.title()}; grade that platform's download with it")
-    output = output or (assignment.folder / "grades" if platforms else None)
+        cause, cure = f"it is from {sheet.platform.title()}", "grade that platform's download with it"
+        raise InputError(cause, cure, code="bad-worksheet").within(str(worksheet))
+    if output is None and platforms:
+        output = assignment.folder / "grades"
     overrides = read_overrides(assignment, output)
-    grader = make_grader(assignment, [*paths, *filter(None, [output, worksheet])], trust=trust)
-    submissions, notices = _latest(found.submissions)
-    unread = [(stray, f"{stray} bears no student's name.") for stray in found.strays] + overrides.unread
+    hidden = [path for path in (*paths, output, worksheet) if path]
+    grader = make_grader(assignment, hidden, trust=trust)
+    submissions, notices = _latest_of_each_student(intake.submissions)
+    unread = [(stray, f"{stray} bears no student's name.") for stray in intake.strays] + overrides.unread
     notices += [why for _, why in unread] + overrides.notices
     notices += [f"The package {package} could not be provided: {why}" for package, why in grader.lacking.items()]
 
     def grade(waiting: Sequence[Submission], keep: Callable[[Submission, Graded], None]) -> None:
-        with closing(grade_each(grader, waiting, jobs)) as each:
-            for count, (submission, graded) in enumerate(each, len(submissions) - len(waiting) + 1):
+        finished = len(submissions) - len(waiting)
+        with closing(grade_each(grader, waiting, jobs)) as results:
+            for submission, graded in results:
                 keep(submission, graded)
+                finished += 1
                 if progress:
-                    progress(count, len(submissions))
+                    progress(finished, len(submissions))
 
     if output is None:
-        done: dict[Submission, Graded] = {}
-        grade(submissions, done.__setitem__)
-        confirmations = Confirmations(None, overrides, assignment)
-        grades = [_settled_unsaved(one, done[one], confirmations) for one in submissions]
+        unsaved: dict[Submission, Graded] = {}
+        grade(submissions, unsaved.__setitem__)
+        confirmations = Confirmations(None, overrides, assignment, question_digests(assignment))
+        grades = [_with_overrides(submission, unsaved[submission], confirmations) for submission in submissions]
         notices += [doubt for graded in grades for doubt in graded.unconfirmed.values()]
         return Grades(submissions=grades, notices=notices)
     with locked(output):
         # They are read again, since a person may have added to them while this run waited.
         book = Gradebook(output, assignment, read_overrides(assignment, output), sheet, submissions)
-        waiting = [submission for submission in submissions if _is_waiting(submission, book.results, notices)]
+        waiting, about_skipped = _still_to_grade(submissions, book.results)
         try:
             grade(waiting, book.results.save)
         finally:
@@ -73,52 +81,64 @@ def grade_all(
         submissions=[outcome.grades[book.results.stem(submission)] for submission in submissions],
         saved_in=str(output),
         changes=outcome.changes,
-        notices=notices + outcome.notices,
+        notices=notices + about_skipped + outcome.notices,
         to_import=outcome.to_import,
     )
 
 
-def _settled_unsaved(submission: Submission, graded: Graded, confirmations: Confirmations) -> Graded:
-    """A run that saves nothing still doubts a row that is known to be for other work."""
+def _with_overrides(submission: Submission, graded: Graded, confirmations: Confirmations) -> Graded:
+    """Apply overrides in a run that saves nothing. A row that is known to be for other work is still doubted."""
     rows = confirmations.overrides.of(graded)
     if not rows:
         return graded
     saved = Saved(key="", graded=graded, versions=[files_digest(submission)])
     confirmations.note(saved, confirmations.keys)
-    doubts = {row.question: doubt for row in rows if (doubt := confirmations.doubt(row, saved))}
-    return settled(graded, rows, doubts)
+    return settled(graded, rows, confirmations.doubts(rows, saved))
 
 
-def _latest(submissions: Sequence[Submission]) -> tuple[list[Submission], list[str]]:
-    """Of a student who has several."""
-    versions: dict[object, list[Submission]] = {}
+def _latest_of_each_student(submissions: Sequence[Submission]) -> tuple[list[Submission], list[str]]:
+    """Keep one submission for each student, and give a notice if any had several."""
+    by_student: dict[object, list[Submission]] = {}
     for submission in submissions:
         student = (submission.origin.platform, submission.id) if submission.origin else submission
-        versions.setdefault(student, []).append(submission)
-    latest = [max(reversed(every), key=lambda s: s.origin.newness if s.origin else ()) for every in versions.values()]
-    if repeated := sum(len(every) > 1 for every in versions.values()):
+        by_student.setdefault(student, []).append(submission)
+    # Of two that are equally new, the one that was named last is kept.
+    latest = [max(reversed(versions), key=_newness) for versions in by_student.values()]
+    repeated = sum(len(versions) > 1 for versions in by_student.values())
+    if repeated:
         return latest, [f"{repeated} students have several submissions here. The latest of each was graded."]
     return latest, []
 
 
-def _is_waiting(submission: Submission, results: Results, notices: list[str]) -> bool:
-    if results.is_superseded(submission):
-        who, file = f"{submission.name} ({submission.id})", results.folder / f"{results.stem(submission)}.json"
-        notices.append(f"{who}: these files are older than those graded, which stand. To grade these, delete {file}.")
-        return False
-    if results.is_finished(submission):
-        results.note_upload(submission)
-        return False
-    return True
+def _newness(submission: Submission) -> tuple[float, ...]:
+    return submission.origin.newness if submission.origin else ()
+
+
+def _still_to_grade(submissions: Sequence[Submission], results: Results) -> tuple[list[Submission], list[str]]:
+    """Pick those with no final grade. There is a notice for each that is passed over as older than its saved one."""
+    waiting, notices = [], []
+    for submission in submissions:
+        if results.is_superseded(submission):
+            file = results.folder / f"{results.stem(submission)}.json"
+            notices.append(
+                f"{submission.name} ({submission.id}): these files are older than those graded, which stand. "
+                f"To grade these, delete {file}."
+            )
+        elif results.is_finished(submission):
+            results.note_upload(submission)
+        else:
+            waiting.append(submission)
+    return waiting, notices
 
 
 def grade_each(
     grader: Grader, submissions: Sequence[Submission], jobs: int | None = None
 ) -> Generator[tuple[Submission, Graded], None, None]:
-    """In the order in which they finish."""
+    """Yield each submission with its grade, in the order in which they finish."""
     workers = count_workers(jobs, len(submissions))
     if workers == 1:
-        yield from ((submission, grader.grade(submission, has_spare_core=jobs != 1)) for submission in submissions)
+        for submission in submissions:
+            yield submission, grader.grade(submission, has_spare_core=jobs != 1)
         return
     waiting = list(reversed(submissions))
     with scratch_folder() as scratch:  # for what a worker leaves behind when it is stopped
@@ -127,21 +147,25 @@ def grade_each(
             yield from _until_a_worker_dies(grader, waiting, workers)
 
 
-def _in_worker(folder: Path, key: str, sandbox: Sandbox) -> Grader:
-    if (assignment := read_assignment(folder)).key != key:
-        raise InputError(f"{folder}: it was changed while it was being graded; run the command again")
+def _grader_in_worker(folder: Path, key: str, sandbox: Sandbox) -> Grader:
+    assignment = read_assignment(folder)
+    if assignment.key != key:
+        cause = "it was changed while it was being graded"
+        raise InputError(cause, "run the command again", code="changed-meanwhile").within(str(folder))
     return Grader(assignment, sandbox)
 
 
 def _until_a_worker_dies(
     grader: Grader, waiting: list[Submission], workers: int
 ) -> Iterator[tuple[Submission, Graded]]:
-    """If one does, those that were being graded are tried again alone, so that only its cause is lost."""
+    """Take submissions from `waiting` and grade them, until there are none or a worker dies.
+
+    If one dies, those that were being graded are tried again alone, so that only the one that killed it is lost.
+    """
     running: dict[Future[Graded], Submission] = {}
+    make = partial(_grader_in_worker, grader.assignment.folder, grader.assignment.key, grader.sandbox)
     try:
-        with Pool(
-            workers, partial(_in_worker, grader.assignment.folder, grader.assignment.key, grader.sandbox)
-        ) as pool:
+        with Pool(workers, make) as pool:
             while waiting or running:
                 while waiting and len(running) < workers:
                     future = pool.submit(Grader.grade, waiting[-1])

@@ -107,6 +107,16 @@ class Origin(Record):
     newness: tuple[int, float, float] = (0, 0, 0)  # its last upload number, and the dates of its files and its zip
     has_true_date: bool = False  # the files' date is the platform's, and not that of unpacking them
 
+    @property
+    def upload(self) -> int:
+        """The platform's number for the last upload, or 0 if it gives none."""
+        return self.newness[0]
+
+    @property
+    def dates(self) -> tuple[float, float]:
+        """The date of the newest file, and then that of the download."""
+        return self.newness[1:]
+
 
 class Graded(Record):
     """The marks of one submission."""

@@ -9,9 +9,16 @@ from uuid import uuid4
 
 from pacproofs.errors import InputError
 
+UNIX = 3  # the system whose modes a zip's members have
+PLAIN_FILE, EXECUTABLE_FILE = 0o100644, 0o100755
+
+
+def unwritable(path: Path, error: OSError, cure: str) -> InputError:
+    return InputError(f"cannot be written ({error.strerror})", cure, code="unwritable").within(str(path))
+
 
 def write_file(path: Path, content: bytes) -> None:
-    """A reader finds the old file or the new one, never a part of it."""
+    """Write a file atomically, so that a reader finds the old one or the new one, and never a part of it."""
     temporary = path.with_name(f".{uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -19,18 +26,20 @@ def write_file(path: Path, content: bytes) -> None:
         temporary.replace(path)
     except OSError as error:
         cure = "make room, or close what has it open, and run the command again"
-        raise InputError(f"{path}: cannot be written ({error.strerror}); {cure}") from None
+        raise unwritable(path, error, cure) from None
     finally:
         with suppress(OSError):
             temporary.unlink()
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
+    """Make a zip in which scripts are executable. The same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
             info = zipfile.ZipInfo(name)
-            info.create_system, info.external_attr = 3, (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            mode = EXECUTABLE_FILE if content.startswith(b"#!") else PLAIN_FILE
+            info.create_system = UNIX
+            info.external_attr = mode << 16
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -10,8 +10,15 @@ from pydantic import Field, ValidationError
 
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.gradebook import canvas, moodle, prairielearn, tables
-from pacproofs.grading.gradebook.claiming import check_identity, identity_of, is_only_retitled, record_identity
+from pacproofs.grading.gradebook.claiming import (
+    Identity,
+    check_identity,
+    identity_of,
+    is_only_retitled,
+    record_identity,
+)
 from pacproofs.grading.gradebook.confirmations import Confirmations
+from pacproofs.grading.gradebook.keys import question_digests
 from pacproofs.grading.gradebook.overrides import FILE, WHOLE, Overrides, ids_of
 from pacproofs.grading.gradebook.records import write_record
 from pacproofs.grading.gradebook.results import Results
@@ -23,7 +30,7 @@ from pacproofs.grading.marks import Change, Graded, Platform
 from pacproofs.grading.writing import write_file
 from pacproofs.report import Record
 
-MOST_NAMED = 10
+MOST_STUDENTS_NAMED = 10
 
 
 class _Written(Record):
@@ -42,7 +49,7 @@ class Outcome(NamedTuple):
 
 
 class Gradebook:
-    """Open one only in a folder that is `locked`."""
+    """The saved grades of one assignment, with the tables and uploads made from them. Its folder must be `locked`."""
 
     def __init__(
         self,
@@ -53,34 +60,47 @@ class Gradebook:
         submissions: Sequence[Submission],
     ) -> None:
         self.folder, self.assignment, self.overrides = folder, assignment, overrides
-        self.results, self.record = Results(folder / "results", assignment), folder / "results" / ".written"
-        identity = identity_of(assignment, self.results)
+        self.results = Results(folder / "results", assignment)
+        self.record = folder / "results" / ".written"
+        digests = question_digests(assignment)
+        identity = identity_of(assignment, digests, self.results)
         last = check_identity(identity, self.results, submissions)
         is_from_0_2 = last is None and self.record.exists()
         self.worksheets = worksheets_for(folder, worksheet, assignment, is_from_0_2)
         sheet = self.worksheets.get("canvas")
         if last and sheet and sheet.title == last.title and is_only_retitled(last, identity, self.results, submissions):
             self.worksheets["canvas"] = sheet.model_copy(update={"title": identity.title})
-        self.confirmations = Confirmations(self.results.folder, overrides, assignment)
+        self.confirmations = Confirmations(self.results.folder, overrides, assignment, digests)
         # Nothing was written so far, so a run that is refused leaves the folder as it was.
-        for saved in self.results.saved.values():
-            is_unchanged = self.results.is_current(saved) or not saved.assignment
-            keys_then = identity.questions if is_unchanged else {}
-            self.confirmations.note(saved, last.questions if last else keys_then)
-        self.confirmations.save()
-        try:
-            self.written = _Written.model_validate_json(self.record.read_bytes())
-        except (OSError, ValidationError):
-            # With no record, a file is unedited if the saved grades give just that file.
-            grades = _in_order({stem: saved.graded for stem, saved in self.results.saved.items()})
-            digests = {name: [_digest(content)] for name, content in self.for_people(grades).items()}
-            self.remember(_Written(digests=digests, scores=_scores(grades)))
+        self.note_overrides(last)
+        self.load_record()
         if is_from_0_2 and "moodle.csv" in self.written.digests:
             files = (folder / "feedback").glob("*.txt")
             self.remember_comments(file.read_text(encoding="utf-8", errors="replace") for file in files)
         for remembered in self.worksheets.values():
             remember_worksheet(folder, remembered)
         record_identity(identity, self.results)
+
+    def note_overrides(self, last: Identity | None) -> None:
+        """Tie each new override to the grade that the person saw, before this run replaces that grade."""
+        for saved in self.results.saved.values():
+            if last:
+                keys_seen = last.questions
+            elif self.results.is_current(saved) or not saved.assignment:
+                keys_seen = self.confirmations.keys
+            else:  # the assignment has changed, and no record says how
+                keys_seen = {}
+            self.confirmations.note(saved, keys_seen)
+        self.confirmations.save()
+
+    def load_record(self) -> None:
+        """Read what the last run wrote. With no record, a file is unedited if the saved grades give just that file."""
+        try:
+            self.written = _Written.model_validate_json(self.record.read_bytes())
+        except (OSError, ValidationError):
+            grades = _in_order({stem: saved.graded for stem, saved in self.results.saved.items()})
+            digests = {name: [_digest(content)] for name, content in self.for_people(grades).items()}
+            self.remember(_Written(digests=digests, scores=_scores(grades)))
 
     def remember(self, written: _Written) -> None:
         write_record(self.record, written)
@@ -91,15 +111,16 @@ class Gradebook:
         self.remember(self.written.model_copy(update={"comments": sorted(comments)}))
 
     def grades(self) -> dict[str, Graded]:
-        """With the overrides."""
-        bearers, grades = self.bearers(), {}
+        """Apply the overrides to the saved grades, and return them in order of name, each under its file's stem."""
+        counts = self.students_by_id()
+        grades = {}
         for stem, saved in self.results.saved.items():
             self.confirmations.note(saved, self.confirmations.keys)
             rows, unconfirmed = [], {}
             for row in self.overrides.of(saved.graded):
-                if bearers[row.id] > 1:
+                if counts[row.id] > 1:
                     unconfirmed[row.question] = (
-                        f"{self.overrides.file}, line {row.line}, is not applied, since {bearers[row.id]} students "
+                        f"{self.overrides.file}, line {row.line}, is not applied, since {counts[row.id]} students "
                         f"have the id '{row.id}'. Use the id in this row, or give each platform its own assignment."
                     )
                     continue
@@ -110,8 +131,8 @@ class Gradebook:
         self.confirmations.save()
         return _in_order(grades)
 
-    def bearers(self) -> Counter[str]:
-        """How many students answer to each id."""
+    def students_by_id(self) -> Counter[str]:
+        """Count the students who answer to each id."""
         return Counter(name for saved in self.results.saved.values() for name in ids_of(saved.graded))
 
     def for_people(self, grades: Mapping[str, Graded], unread: Sequence[tuple[str, str]] = ()) -> dict[str, bytes]:
@@ -124,22 +145,25 @@ class Gradebook:
         }
 
     def write(self, unread: Sequence[tuple[str, str]]) -> Outcome:
+        """Write the tables, the feedback and the uploads. `unread` has each file that was passed over, and why."""
         grades = self.grades()
-        changes, uploads = list(self.changes(grades)), self.uploads(grades)
+        changes = list(self.changes(grades))
+        uploads = self.uploads(grades)
         files = {**self.for_people(grades, unread), "changes.csv": tables.changes_table(changes)}
-        notices, steps = list(self.notices(grades)), dict[str, str]()
+        notices = list(self.notices(grades))
+        steps: dict[str, str] = {}
         for upload in uploads:
             files |= upload.files
             steps |= upload.steps
             notices += upload.notices
-        moved = {name: self.unedited_name(name, content) for name, content in files.items()}
-        for name, beside in moved.items():
-            if beside != name:
+        written_as = {name: self.unedited_name(name, content) for name, content in files.items()}
+        for name, other in written_as.items():
+            if other != name:
                 notices.append(
-                    f"{name} was edited, so it is left as it is. This run's is {beside}. Put changes in {FILE}."
+                    f"{name} was edited, so it is left as it is. This run's is {other}. Put changes in {FILE}."
                 )
-        self.replace_files({moved[name]: content for name, content in files.items()}, _scores(grades))
-        return Outcome(grades, changes, notices, [f"{moved[name]}: {step}" for name, step in steps.items()])
+        self.replace_files({written_as[name]: content for name, content in files.items()}, _scores(grades))
+        return Outcome(grades, changes, notices, [f"{written_as[name]}: {step}" for name, step in steps.items()])
 
     def replace_files(self, files: Mapping[str, bytes], scores: dict[str, dict[str, float]]) -> None:
         # Until all are written, either version of a file counts as ours.
@@ -155,13 +179,17 @@ class Gradebook:
         self.remember(self.written.model_copy(update={"digests": new, "scores": scores}))
 
     def unedited_name(self, name: str, content: bytes) -> str:
+        """Choose a name under which writing the content overwrites no person's edits."""
         while self.is_edited(name, content):
-            name = "{}-new.{}".format(*name.rsplit(".", 1))
+            stem, _, ending = name.rpartition(".")
+            name = f"{stem}-new.{ending}"
         return name
 
     def is_edited(self, name: str, wanted: bytes = b"") -> bool:
-        path, ours = self.folder / name, [*self.written.digests.get(name, []), _digest(wanted)]
-        return path.exists() and _digest(path.read_bytes()) not in ours
+        """Whether the file is there, and is neither as a run wrote it nor as it is now wanted."""
+        path = self.folder / name
+        unedited = [*self.written.digests.get(name, []), _digest(wanted)]
+        return path.exists() and _digest(path.read_bytes()) not in unedited
 
     def uploads(self, grades: Mapping[str, Graded]) -> list[Upload]:
         students: dict[Platform, list[Student]] = {"canvas": [], "moodle": [], "prairielearn": []}
@@ -180,20 +208,23 @@ class Gradebook:
         return uploads
 
     def changes(self, grades: Mapping[str, Graded]) -> Iterator[Change]:
+        """Yield each mark that differs from the last run's. A total is listed only if no question explains it."""
         for stem, now in _scores(grades).items():
-            before, graded = self.written.scores.get(stem, now), grades[stem]
+            graded = grades[stem]
+            before = self.written.scores.get(stem, now)
             changed = [name for name in now | before if before.get(name) != now.get(name)]
-            for name in [name for name in changed if name != WHOLE] or changed:
+            changed_questions = [name for name in changed if name != WHOLE]
+            for name in changed_questions or changed:
                 yield Change(
                     name=graded.name, id=graded.key, question=name, before=before.get(name), after=now.get(name)
                 )
 
     def notices(self, grades: Mapping[str, Graded]) -> Iterator[str]:
-        bearers, file = self.bearers(), self.overrides.file
+        counts, file = self.students_by_id(), self.overrides.file
         for name, rows in self.overrides.by_id.items():
-            if bearers[name] != 1:
+            if counts[name] != 1:
                 for row in rows:
-                    count = bearers[name] or "no"
+                    count = counts[name] or "no"
                     yield f"{file}, line {row.line}: {count} students have the id '{name}'. See grades.csv."
         if waiting := [graded for graded in grades.values() if graded.unconfirmed]:
             yield f"These have rows in {file} that wait for you to confirm them: {_names(waiting)}. See review.csv."
@@ -215,8 +246,8 @@ class Gradebook:
 
 
 def _names(grades: Sequence[Graded]) -> str:
-    names = ", ".join(graded.name for graded in grades[:MOST_NAMED])
-    return names if len(grades) <= MOST_NAMED else f"{names} and {len(grades) - MOST_NAMED} more"
+    names = ", ".join(graded.name for graded in grades[:MOST_STUDENTS_NAMED])
+    return names if len(grades) <= MOST_STUDENTS_NAMED else f"{names} and {len(grades) - MOST_STUDENTS_NAMED} more"
 
 
 def _in_order(grades: Mapping[str, Graded]) -> dict[str, Graded]:
@@ -224,7 +255,12 @@ def _in_order(grades: Mapping[str, Graded]) -> dict[str, Graded]:
 
 
 def _scores(grades: Mapping[str, Graded]) -> dict[str, dict[str, float]]:
-    return {stem: {**{q.id: q.score for q in g.questions}, WHOLE: g.score} for stem, g in grades.items()}
+    """Each student's score on each question, and their total."""
+    scores = {}
+    for stem, graded in grades.items():
+        scores[stem] = {question.id: question.score for question in graded.questions}
+        scores[stem][WHOLE] = graded.score
+    return scores
 
 
 def _digest(content: bytes) -> str:

@@ -27,49 +27,68 @@ def is_head(row: list[str], following: list[str]) -> bool:
 
 
 def read_worksheet(sheet: Sheet, assignment: Assignment) -> Worksheet:
-    """It keeps the columns that name the student, and then ours. Its first row has the points."""
+    """Cut the sheet down to the columns that name the student, and then ours. Its first row has the points."""
     column, section = _our_column(sheet, assignment), sheet.column("Section")
-    who = {name: index for name in WHO if (index := sheet.column(name)) is not None}
+    who: dict[str, int] = {}
+    for name in WHO:
+        index = sheet.column(name)
+        if index is not None:
+            who[name] = index
     students, others = {}, {}
     for line, row in sheet.rows.items():
         cells = [row[index] for index in who.values()]
         cells += ["" if section is None else row[section], row[column].strip()]
-        if number := re.fullmatch(r"\s*(\d+)([.,]0+)?\s*", row[who["ID"]]):
+        typed_id = row[who["ID"]].strip()
+        if number := re.fullmatch(r"(\d+)([.,]0+)?", typed_id):  # a spreadsheet may have added decimals
             cells[list(who).index("ID")] = number[1]
             students[line] = cells
-        elif not row[who["ID"]].strip() and cells[0].strip():
+        elif not typed_id and cells[0].strip():
             others[line] = cells
     line, typed = _points_possible(others, first_student=min(students, default=0))
     maximum = read_maximum(typed, "Points Possible", assignment.points)
     head = [*who, "Section", sheet.head[column].strip()]
-    rows = {line: [POINTS, *[""] * len(who), typed], **students}
+    blanks = [""] * len(who)
+    rows = {line: [POINTS, *blanks, typed], **students}
     return Worksheet(
         platform="canvas", sheet=Sheet(head, rows, sheet.delimiter), maximum=maximum, title=assignment.title
     )
 
 
 def _our_column(sheet: Sheet, assignment: Assignment) -> int:
-    head = [" ".join(cell.split()) for cell in sheet.head]
-    titles = {i: match["title"] for i, cell in enumerate(head) if (match := NUMBERED.fullmatch(cell))}
+    """Find the one column that has the assignment's title, with or without Canvas's number after it."""
     wanted = assignment.title.casefold()
-    columns = [i for i, cell in enumerate(head) if wanted in (cell.casefold(), titles.get(i, "").casefold())]
-    if len(columns) != 1:
+    ours, numbered = [], []
+    for index, cell in enumerate(sheet.head):
+        heading = " ".join(cell.split())
+        match = NUMBERED.fullmatch(heading)
+        if match:
+            numbered.append(heading)
+        title = match["title"] if match else ""
+        if wanted in (heading.casefold(), title.casefold()):
+            ours.append(index)
+    if len(ours) != 1:
+        choices = ", ".join(numbered) or "it has none for an assignment"
         raise InputError(
-            f"it has {len(columns) or 'no'} columns called '{assignment.title}'; set `title` in assignment.toml to "
-            f"one of its headings: {', '.join(head[i] for i in titles) or 'it has none for an assignment'}"
+            f"it has {len(ours) or 'no'} columns called '{assignment.title}'",
+            f"set `title` in assignment.toml to one of its headings: {choices}",
+            code="bad-worksheet",
         )
-    return columns[0]
+    return ours[0]
 
 
 def _points_possible(rows: dict[int, list[str]], first_student: int) -> tuple[int, str]:
-    """Among the rows with no ID. In any language, it is the one with a label that stands above the students."""
+    """Find the line and the cell of Points Possible, among the rows with no ID.
+
+    In another language, it is the row above the students that has a label and nothing else but that cell.
+    """
     lines = [line for line, row in rows.items() if row[0].strip().casefold() == POINTS.strip().casefold()]
     if not lines:
         lines = [line for line, row in rows.items() if line < first_student and not "".join(row[1:-1]).strip()]
     if len(lines) != 1:
         raise InputError(
-            f"it has {len(lines) or 'no'} rows of Points Possible, so the marks cannot be scaled; "
-            "pass the sheet as Canvas exported it"
+            f"it has {len(lines) or 'no'} rows of Points Possible, so the marks cannot be scaled",
+            "pass the sheet as Canvas exported it",
+            code="bad-worksheet",
         )
     return lines[0], rows[lines[0]][-1]
 
@@ -93,7 +112,8 @@ def upload(students: list[Student], assignment: Assignment, worksheet: Worksheet
         result.add("canvas.csv", _filled(worksheet, named, result), step)
         result.note_worksheet(worksheet, assignment.points)
     elif named:
-        rows = [[as_text(g.name), g.id, "", score_text(g.score)] for g, _ in named if not g.needs_review]
+        final = [student.graded for student in named if not student.graded.needs_review]
+        rows = [[as_text(graded.name), graded.id, "", score_text(graded.score)] for graded in final]
         advice = (
             f"Its marks are out of {assignment.points:g}, and replace what Canvas holds. "
             "With --worksheet they are scaled, an EX is kept, and each replaced grade is listed."
@@ -105,22 +125,26 @@ def upload(students: list[Student], assignment: Assignment, worksheet: Worksheet
 
 
 def _filled(worksheet: Worksheet, students: list[Student], result: Upload) -> bytes:
-    sheet, by_id = worksheet.sheet, {student.graded.id: student.graded for student in students}
-    ids, delimiter = sheet.head.index("ID"), ";" if sheet.delimiter == ";" else ","
+    """Put each final mark in its row of the worksheet, and add the notices about that to `result`."""
+    sheet = worksheet.sheet
+    by_id = {student.graded.id: student.graded for student in students}
+    id_column = sheet.head.index("ID")
+    delimiter, decimal_mark = (";", ",") if sheet.delimiter == ";" else (",", ".")
     points, *body = sheet.rows.values()
     rows = [sheet.head, points]
     for *who, cell in body:
-        row_id, graded = who[ids], by_id.get(who[ids])
+        graded = by_id.get(who[id_column])
         if graded and cell.casefold() in KEPT:
             why = KEPT[cell.casefold()]
-            result.notices.append(f"The worksheet has {graded.name} ({row_id}) as {why}, so that row is unchanged.")
+            result.notices.append(f"The worksheet has {graded.name} ({graded.id}) as {why}, so that row is unchanged.")
         elif graded and not graded.needs_review:
-            score = scaled_score(graded, worksheet.maximum, "," if delimiter == ";" else ".")
-            cell = result.fill(f"{graded.name} ({row_id})", cell, score)
+            score = scaled_score(graded, worksheet.maximum, decimal_mark)
+            result.note_replacement(f"{graded.name} ({graded.id})", cell, score)
+            cell = score
         elif not cell or not worksheet.is_fresh:
             continue
         rows.append([*map(as_text, who), cell])
-    listed = {row[ids] for row in body}
+    listed = {row[id_column] for row in body}
     result.name_the_absent(graded for graded in by_id.values() if graded.id not in listed)
     return for_platforms(rows, delimiter)
 

@@ -10,10 +10,11 @@ from pydantic import Field
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import FILE, Assignment
-from pacproofs.grading.gradebook.keys import question_digests, question_keys
+from pacproofs.grading.gradebook.keys import QuestionDigests
 from pacproofs.grading.gradebook.records import read_record, write_record
 from pacproofs.grading.gradebook.results import Results
 from pacproofs.grading.intake.submissions import Submission, printable
+from pacproofs.grading.writing import unwritable
 from pacproofs.report import Record
 
 RECORD = ".assignment"
@@ -22,13 +23,14 @@ PERMIT = "same-assignment"  # a file by which a person says so, for one run
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock when the process ends, however it ends."""
+    """Keep other runs out of a folder of grades. The system releases the lock however this process ends."""
     if (folder / "grades.csv").exists() and not (folder / "results").is_dir():
-        raise InputError(f"{folder}: it holds a grades.csv that was not made here; choose another --output")
+        cause = "it holds a grades.csv that was not made here"
+        raise InputError(cause, "choose another --output", code="bad-output-folder").within(str(folder))
     try:
         (folder / "results").mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"{folder}: cannot be written ({error.strerror}); choose another --output") from None
+        raise unwritable(folder, error, "choose another --output") from None
     lock = FileLock(folder / "results" / ".lock")
     try:
         lock.acquire(blocking=False)
@@ -51,14 +53,14 @@ class Identity(Record):
     asked: dict[str, str] = Field(default={})  # a digest of the key and the text of each
 
 
-def identity_of(assignment: Assignment, results: Results) -> Identity:
+def identity_of(assignment: Assignment, digests: QuestionDigests, results: Results) -> Identity:
     folder = assignment.folder.resolve()
     return Identity(
         title=assignment.title,
         folder=printable(str(folder)),
         holds_the_grades=results.folder.resolve().is_relative_to(folder),
-        questions=question_keys(assignment),
-        asked=question_digests(assignment),
+        questions=digests.keys,
+        asked=digests.asked,
     )
 
 
@@ -74,10 +76,8 @@ def check_identity(now: Identity, results: Results, submissions: Sequence[Submis
         is_ours = not results.saved or _fits_the_grades(now, results, submissions)
     if not is_ours:
         other = f"another assignment, '{last.title}' in {last.folder}" if last else "another assignment"
-        raise InputError(
-            f"{output}: it holds the grades of {other}; choose another --output. "
-            f"If they are this assignment's after all, make an empty file called {permit}"
-        )
+        cure = f"choose another --output. If they are this assignment's after all, make an empty file called {permit}"
+        raise InputError(f"it holds the grades of {other}", cure, code="bad-output-folder").within(str(output))
     return last
 
 
@@ -87,7 +87,7 @@ def record_identity(now: Identity, results: Results) -> None:
 
 
 def _is_same(last: Identity, now: Identity) -> bool:
-    """It may have been edited, retitled, moved or copied."""
+    """Whether this is the assignment of the last run, though it may have been edited, retitled, moved or copied."""
     same_title = last.title == now.title
     shares_ids = bool(last.questions.keys() & now.questions.keys())
     if last.folder == now.folder:
@@ -106,7 +106,7 @@ def _is_mostly_unchanged(last: Identity, now: Identity) -> bool:
 
 
 def _is_next_weeks(last: Identity, now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
-    """Under a new title, the students' files decide, since two assignments may have questions in common."""
+    """Whether a new title means a new assignment. The students' files decide, since two may share questions."""
     if last.title == now.title:
         return False
     if last.asked == now.asked:
@@ -123,7 +123,7 @@ def is_only_retitled(last: Identity, now: Identity, results: Results, submission
 
 
 def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Submission]) -> bool:
-    """Grades of 0.2.0 and before come with no record of their assignment."""
+    """Whether grades with no record of their assignment, as those of 0.2.0 and before, seem to be this one's."""
     is_unchanged = any(map(results.is_current, results.saved.values()))
     if now.holds_the_grades:
         return is_unchanged or not _is_most_work_new(results, submissions)
@@ -139,13 +139,13 @@ def _fits_the_grades(now: Identity, results: Results, submissions: Sequence[Subm
 
 
 def _is_other_work(results: Results, submissions: Sequence[Submission]) -> bool:
-    """After an edit the same files are graded again. For another assignment, every student hands in others."""
+    """Whether every known student hands in other files. After a mere edit, the same ones are graded again."""
     same, other = _count_files(results, submissions)
     return other > 0 and same == 0
 
 
 def _is_most_work_new(results: Results, submissions: Sequence[Submission]) -> bool:
-    """More of the class than would hand in again."""
+    """Whether more of the class hand in other files than would hand in again for the same assignment."""
     _, other = _count_files(results, submissions)
     return other > 1 and 2 * other > len(results.saved)
 

@@ -4,7 +4,7 @@ A folder of grades has its own record. Another lies beside overrides.csv, so tha
 outlives the grades. It is consulted for a row that the folder of grades does not know.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,7 +12,7 @@ from pydantic import Field
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
-from pacproofs.grading.gradebook.keys import digest, question_digests, question_keys
+from pacproofs.grading.gradebook.keys import QuestionDigests, digest
 from pacproofs.grading.gradebook.overrides import WHOLE, Override, Overrides
 from pacproofs.grading.gradebook.records import read_record, write_record
 from pacproofs.grading.gradebook.results import Saved
@@ -24,6 +24,8 @@ SECONDS_TO_WAIT = 10  # for another run, which holds the lock only while it writ
 
 
 class Decision(Record):
+    """A person's score, with the files and the key that they gave it for."""
+
     score: float
     files: str  # the digest of the submission
     key: str  # that of the question, or of them all for a total
@@ -48,16 +50,20 @@ class _Rows(Record):
 
 
 class Confirmations:
-    def __init__(self, folder: Path | None, overrides: Overrides, assignment: Assignment) -> None:
+    def __init__(
+        self, folder: Path | None, overrides: Overrides, assignment: Assignment, digests: QuestionDigests
+    ) -> None:
         """The folder is that of the saved grades. With none, nothing is saved."""
         self.path = folder / ".overrides" if folder else None
-        self.beside, self.overrides = assignment.folder / BESIDE, overrides
-        self.keys = question_keys(assignment)
-        self.title, self.asked = assignment.title, digest(question_digests(assignment))
+        self.beside = assignment.folder / BESIDE
+        self.overrides = overrides
+        self.title = assignment.title
+        self.keys = digests.keys
+        self.asked = digest(digests.asked)
         record = read_record(self.path, _Decisions, CURE) if self.path else None
         self.decisions = dict(record.students) if record else {}
         self.known = self._read_beside()
-        self.noted: dict[str, _Row] = {}
+        self.noted: dict[str, _Row] = {}  # what this run adds to the record beside overrides.csv
         self.notice = ""
 
     def _read_beside(self) -> dict[str, _Row]:
@@ -65,7 +71,10 @@ class Confirmations:
         return record.rows if record else {}
 
     def note(self, saved: Saved, keys_seen: Mapping[str, str]) -> None:
-        """A new score was decided on this grade, and on the questions as the person last saw them graded."""
+        """Record what each of this student's overrides was decided on, if it is new, changed or just confirmed.
+
+        A new score was decided on this grade, and on `keys_seen`: the questions as the person last saw them graded.
+        """
         for row in self.overrides.of(saved.graded):
             now = _decision(row, saved, self.keys)
             seen = _decision(row, saved, keys_seen)
@@ -92,7 +101,7 @@ class Confirmations:
         return known.decision
 
     def save(self) -> None:
-        """Those of rows that are gone stay, or a row could be confirmed by moving the file away for one run."""
+        """Write both records. Decisions on rows that are gone stay, or moving the file away would confirm them all."""
         if self.path is None:
             return
         if self.decisions:
@@ -106,7 +115,7 @@ class Confirmations:
             )
 
     def _save_beside(self) -> None:
-        """Here rows that are gone are dropped, so that a copy without them starts afresh."""
+        """Write the record beside overrides.csv. Rows that are gone are dropped, so a copy without them starts anew."""
         present = {_name(row) for rows in self.overrides.by_id.values() for row in rows}
 
         def updated(rows: dict[str, _Row]) -> dict[str, _Row]:
@@ -118,6 +127,14 @@ class Confirmations:
             rows = updated(self._read_beside())  # a run into another folder may have added to it
             write_record(self.beside, _Rows(rows=rows))
         self.known = rows
+
+    def doubts(self, rows: Iterable[Override], saved: Saved) -> dict[str, str]:
+        """Say why each of these rows that does not stand must be confirmed, by its question."""
+        doubts = {}
+        for row in rows:
+            if doubt := self.doubt(row, saved):
+                doubts[row.question] = doubt
+        return doubts
 
     def doubt(self, row: Override, saved: Saved) -> str:
         """Why the row must be confirmed, and how. It is empty if the row stands."""
@@ -143,7 +160,7 @@ class Confirmations:
 
 
 def _decision(row: Override, saved: Saved, keys: Mapping[str, str]) -> Decision | None:
-    """There is none in a mere comment, or on a grade so old that its files are not known."""
+    """The row as a decision on this grade. There is none in a mere comment, or if the grade's files are not known."""
     if row.score is None or not saved.versions:
         return None
     key = digest(dict(keys)) if row.question == WHOLE else keys.get(row.question, "")
@@ -155,5 +172,5 @@ def _name(row: Override) -> str:
 
 
 def _code(decision: Decision) -> str:
-    """It starts with letters, so that no spreadsheet takes it for a number or a date."""
+    """The code that confirms a decision. It starts with letters, so no spreadsheet takes it for a number or a date."""
     return "ok-" + digest([decision.files, decision.key])[:6]

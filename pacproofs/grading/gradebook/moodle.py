@@ -23,7 +23,7 @@ DATE_HEADING = re.compile("[(（]")  # only those have brackets
 NO = re.compile(
     "no|nein|non|nee|não|nej|nei|ei|ez|nie|ne|nem|nu|hayır|tidak|không|нет|ні|не|όχι|לא|لا|否|いいえ|아니[오요]"
 )
-ON_A_SCALE = "it is marked on a scale; set the grade's type to points in Moodle, and download it again"
+AS_EXPORTED = "pass the grading worksheet as Moodle exported it"
 NEEDS_WORKSHEET = (
     "A Moodle download does not say whether its numbers are those of students or of groups. To get moodle.csv and "
     "moodle-feedback.zip, choose 'Download grading worksheet' on Moodle, and run this again with --worksheet."
@@ -53,65 +53,88 @@ def is_head(row: list[str], following: list[str]) -> bool:
 
 
 def read_worksheet(sheet: Sheet, assignment: Assignment) -> Worksheet:
-    ids = sheet.column("Identifier") or 0
+    ids = _id_column(sheet)
     rows = {line: row[: len(sheet.head)] for line, row in sheet.rows.items() if PARTICIPANT.fullmatch(row[ids])}
     if not rows:
-        raise InputError("it lists no participants; pass the grading worksheet as Moodle exported it")
+        raise InputError("it lists no participants", AS_EXPORTED, code="bad-worksheet")
     sheet = Sheet(sheet.head, rows, sheet.delimiter)
     column = _columns(sheet).maximum
     maxima = {read_maximum(row[column], "maximum grade", assignment.points) for row in rows.values()}
     if len(maxima) > 1:
-        raise InputError("its rows differ in their maximum grade; pass the grading worksheet as Moodle exported it")
+        raise InputError("its rows differ in their maximum grade", AS_EXPORTED, code="bad-worksheet")
     return Worksheet(platform="moodle", sheet=sheet, maximum=maxima.pop())
+
+
+def _id_column(sheet: Sheet) -> int:
+    """In another language, the identifier is taken to be in the first column."""
+    return sheet.column("Identifier") or 0
+
+
+def _marked_on_a_scale() -> InputError:
+    cure = "set the grade's type to points in Moodle, and download it again"
+    return InputError("it is marked on a scale", cure, code="bad-worksheet")
 
 
 def _columns(sheet: Sheet) -> Columns:
     if sheet.column("Scale") is not None:
-        raise InputError(ON_A_SCALE)
+        raise _marked_on_a_scale()
     grade, maximum = sheet.column("Grade"), sheet.column("Maximum Grade")
     if grade is None or sheet.column("Identifier") is None:
         return _translated_columns(sheet)
     if maximum is None:
-        raise InputError("it has no column Maximum Grade, so the marks cannot be scaled; pass it as Moodle exported it")
+        cause = "it has no column Maximum Grade, so the marks cannot be scaled"
+        raise InputError(cause, "pass it as Moodle exported it", code="bad-worksheet")
     changeable = sheet.column("Grade can be changed")
     return Columns(grade, maximum, [] if changeable is None else [changeable], sheet.column("Feedback comments"))
 
 
 def _translated_columns(sheet: Sheet) -> Columns:
-    """Their order is not translated: the grade, the maximum, perhaps a workflow's state, and whether it is locked."""
+    """Find the columns by their order, which is the same in every language.
+
+    Before the dates come the grade, the maximum, perhaps a workflow's state, and whether the grade can be changed.
+    The maximum is the last of those that has the same number in every row.
+    """
     dates = [index for index, heading in enumerate(sheet.head) if DATE_HEADING.search(heading) and index > 3]
+    last = len(sheet.head) - 1
     for maximum in reversed(range(3, min(dates, default=len(sheet.head)))):
         cells = {row[maximum].strip() for row in sheet.rows.values()}
-        if len(cells) == 1 and "\n" in next(iter(cells)):  # a scale's grades, one on each line
-            raise InputError(ON_A_SCALE)
-        grades = [row[maximum - 1] for row in sheet.rows.values() if row[maximum - 1].strip()]
-        if len(cells) == 1 and read_numbers(cells.pop()) and all(map(read_numbers, grades)):
-            last = len(sheet.head) - 1
+        if len(cells) != 1:
+            continue
+        [cell] = cells
+        if "\n" in cell:  # a scale's grades, one on each line
+            raise _marked_on_a_scale()
+        grade = maximum - 1
+        grades = [row[grade] for row in sheet.rows.values() if row[grade].strip()]
+        if read_numbers(cell) and all(map(read_numbers, grades)):
+            changeable = [index for index in (maximum + 1, maximum + 2) if index <= last]
             comments = last if dates and dates[-1] == last - 1 else None
-            return Columns(maximum - 1, maximum, [i for i in (maximum + 1, maximum + 2) if i <= last], comments)
-    raise InputError(
-        "its grades and their maximum were not found; pass the grading worksheet as Moodle exported it, "
-        "for a grade of the type points"
-    )
+            return Columns(grade, maximum, changeable, comments)
+    cure = f"{AS_EXPORTED}, for a grade of the type points"
+    raise InputError("its grades and their maximum were not found", cure, code="bad-worksheet")
 
 
 def _letters(name: str) -> str:
-    """Moodle drops some signs from a name when it makes it a folder's."""
+    """Keep only the letters and digits of a name, since Moodle drops some signs when it makes it a folder's."""
     return re.sub(r"[\W_]", "", html.unescape(name).casefold())
 
 
 def _group_column(students: list[Student], sheet: Sheet, columns: Columns) -> int | None:
+    """Find the column of groups. In another language, it is the one with names from the download that no person has."""
     if sheet.column("Identifier") is not None:
         return sheet.column("Group")
-    names = {_letters(student.graded.name) for student in students} - {_letters(row[1]) for row in sheet.rows.values()}
-    return next((i for i in range(2, columns.grade) if any(_letters(r[i]) in names for r in sheet.rows.values())), None)
+    people = {_letters(row[1]) for row in sheet.rows.values()}
+    groups = {_letters(student.graded.name) for student in students} - people
+    for index in range(2, columns.grade):
+        if any(_letters(row[index]) in groups for row in sheet.rows.values()):
+            return index
+    return None
 
 
 def _participants(
     students: list[Student], sheet: Sheet, columns: Columns
 ) -> list[tuple[str, list[str], Graded | None]]:
-    """The number of each, with their row and their grade or their group's."""
-    group, ids = _group_column(students, sheet, columns), sheet.column("Identifier") or 0
+    """List each participant's number, with their row and their own grade or their group's."""
+    group, ids = _group_column(students, sheet, columns), _id_column(sheet)
     by_key: dict[str, list[Graded]] = {}
     for graded, _ in students:
         by_key.setdefault(graded.id if group is None else _letters(graded.name), []).append(graded)
@@ -125,7 +148,7 @@ def _participants(
 
 
 def _bears_name(cells: list[str], name: str) -> bool:
-    """A word of it is enough, since a folder may have the names in another order, or a user name too."""
+    """Whether the cells have a word of the name. A folder may have its words in another order, or a user name too."""
     row = _letters("".join(cells))
     words = [word for word in map(_letters, name.split()) if not word.isdigit()]
     return any(word in row for word in words or [_letters(name)])
@@ -134,48 +157,52 @@ def _bears_name(cells: list[str], name: str) -> bool:
 def upload(
     students: list[Student], assignment: Assignment, worksheet: Worksheet | None, ours: Container[str]
 ) -> Upload:
-    """`ours` has the digests of the comments that were made here. Any other is a person's, and is kept."""
+    """Fill in the worksheet, and make the zip of feedback.
+
+    `ours` has the digests of the comments that were made here. Any other comment is a person's, and is kept.
+    """
     if worksheet is None:
         return Upload(notices=[NEEDS_WORKSHEET])
-    result, sheet = Upload(), worksheet.sheet
+    sheet = worksheet.sheet
     columns = _columns(sheet)
     participants = _participants(students, sheet, columns)
     agreeing = [_bears_name(row[: columns.grade], graded.name) for _, row, graded in participants if graded]
     if agreeing and not any(agreeing):
         return Upload(notices=[OTHER_NAMES])
-    rows, feedback, matched = [sheet.head], {}, set()
+    result = Upload()
+    rows, feedback = [sheet.head], {}
     for number, row, graded in participants:
-        if graded:
-            matched.add(graded.id)
         is_locked = any(NO.fullmatch(row[index].strip().casefold()) for index in columns.changeable)
         if graded and is_locked:
             result.notices.append(f"Moodle has locked the grade of {graded.name} ({number}), so that row is unchanged.")
         elif graded:
-            folder = f"{re.sub(r'[_/]', ' ', graded.name)}_{number}_assignsubmission_file"
-            feedback[f"{folder}/feedback.txt"] = graded.text().encode()
+            name = re.sub(r"[_/]", " ", graded.name)
+            feedback[f"{name}_{number}_assignsubmission_file/feedback.txt"] = graded.text().encode()
         if graded and not is_locked and not graded.needs_review:
             decimal_mark = "," if re.search(r",\d+\s*$", row[columns.maximum]) else "."
             score = scaled_score(graded, worksheet.maximum, decimal_mark)
-            row[columns.grade] = result.fill(f"{graded.name} ({number})", row[columns.grade], score)
+            result.note_replacement(f"{graded.name} ({number})", row[columns.grade], score)
+            row[columns.grade] = score
             if columns.comments is not None and not _is_a_persons(row[columns.comments], ours):
                 row[columns.comments] = comment(graded.text())
-        elif not worksheet.is_fresh:
-            continue
-        rows.append(row)
+            rows.append(row)
+        elif worksheet.is_fresh:
+            rows.append(row)
     result.add("moodle.csv", for_platforms(rows, ";" if sheet.delimiter == ";" else ","), IMPORT)
     result.add("moodle-feedback.zip", zipped(feedback), "give it to Upload multiple feedback files in a zip.")
+    matched = {graded.id for _, _, graded in participants if graded}
     result.name_the_absent(graded for graded, _ in students if graded.id not in matched)
     result.note_worksheet(worksheet, assignment.points)
     return result
 
 
 def comment(feedback: str) -> str:
-    """Moodle shows it as HTML."""
+    """Write feedback as the HTML that Moodle shows in its column of comments."""
     return as_text("<p>" + html.escape(feedback.strip()[:20_000]).replace("\n", "<br>") + "</p>")
 
 
 def comment_digest(text: str) -> str:
-    """Of its words alone, since Moodle's editor rewrites the markup."""
+    """Digest a comment's words alone, since Moodle's editor rewrites the markup."""
     return digest(_letters(re.sub("<[^>]*>", "", text)))[:16]
 
 

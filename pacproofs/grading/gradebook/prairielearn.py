@@ -5,15 +5,15 @@ from textwrap import indent
 from pacproofs.grading.gradebook.sheets import as_text, for_platforms
 from pacproofs.grading.gradebook.uploads import Student, Upload, scaled_score
 
-MOST_BYTES = 9000  # of feedback, since its importer allows 10,000 for a row
+MOST_FEEDBACK_BYTES = 9000  # since its importer allows 10,000 for a row
 
 
 def upload(students: list[Student]) -> Upload:
-    """It checks each submission's number against the student or the team, and against the question."""
+    """Make the sheet. PrairieLearn checks each submission's number against the student or team, and the question."""
     is_by_team = not all("@" in student.graded.id for student in students)
     rows = [["group_name" if is_by_team else "uid", "qid", "submission_id", "score_perc", "feedback"]]
     for graded, origin in students:
-        row = [as_text(graded.id), as_text(origin.prefix), str(origin.newness[0])]
+        row = [as_text(graded.id), as_text(origin.prefix), str(origin.upload)]
         if graded.needs_review:
             rows.append([*row, "", ""])
         else:
@@ -24,9 +24,9 @@ def upload(students: list[Student]) -> Upload:
 
 
 def _feedback(text: str) -> str:
-    """It is shown as Markdown, hence indented."""
+    """Indent the feedback, since it is shown as Markdown, and cut it to fit a row."""
     feedback = "Your marks:\n\n" + indent(text, "    ")
     quoted = feedback.replace('"', '""').encode(errors="replace")  # as it will stand in the sheet
-    if len(quoted) <= MOST_BYTES:
+    if len(quoted) <= MOST_FEEDBACK_BYTES:
         return feedback
-    return quoted[:MOST_BYTES].decode(errors="ignore").replace('""', '"') + " [cut short]"
+    return quoted[:MOST_FEEDBACK_BYTES].decode(errors="ignore").replace('""', '"') + " [cut short]"

@@ -33,6 +33,8 @@ class Saved(Record):
 
 
 class Results:
+    """The folder of saved grades. Each student has one file there, which is known by its stem."""
+
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self.folder, self.assignment = folder, assignment
         self.saved: dict[str, Saved] = {}
@@ -64,14 +66,16 @@ class Results:
         return None
 
     def stem(self, submission: Submission) -> str:
-        """A student keeps their file if their name changes. A new one is safe, and distinct, on any file system."""
+        """Name the student's file. They keep it if their name changes. A new one is safe on any file system."""
         if stem := self._find(submission.id or submission.source, submission.origin):
             return stem
-        platform = submission.origin and submission.origin.platform
+        platform = submission.origin.platform if submission.origin else None
         name = re.sub(r"[^0-9A-Za-zÀ-ɏ]+", "-", submission.name).strip("-")[:50] or "student"
+        with_id = f"{name}_{submission.id}"
+        if re.fullmatch(r"\d{1,20}", submission.id) and with_id not in self.saved:
+            return with_id
         unique = sha256(f"{platform}/{submission.id}/{submission.source}".encode()).hexdigest()[:8]
-        plain = f"{name}_{submission.id}"
-        return plain if re.fullmatch(r"\d{1,20}", submission.id) and plain not in self.saved else f"{name}_{unique}"
+        return f"{name}_{unique}"
 
     def digest(self, submission: Submission) -> str:
         if submission not in self._digests:
@@ -79,6 +83,7 @@ class Results:
         return self._digests[submission]
 
     def key(self, submission: Submission) -> str:
+        """Digest all that a grade depends on. While that stays the same, the saved grade stands."""
         clutter = sorted(entry.name for entry in submission.entries if entry.is_clutter)
         parts = (engine_key(), self.assignment.key, submission.late, self.digest(submission), clutter)
         return sha256(ascii(parts).encode()).hexdigest()
@@ -88,15 +93,18 @@ class Results:
         return bool(saved and saved.versions and saved.versions[-1] != self.digest(submission))
 
     def is_superseded(self, submission: Submission) -> bool:
-        """Canvas numbers its uploads. Otherwise dates decide, though one of unpacking makes replaced files no newer."""
+        """Whether the saved grade is for newer files than these. Upload numbers decide, or else dates."""
         saved, origin = self.saved.get(self.stem(submission)), submission.origin
         if not (saved and saved.origin and origin and self.has_other_files(submission)):
             return False
-        if origin.newness[0] and saved.origin.newness[0]:
-            return origin.newness[0] < saved.origin.newness[0]
-        if self.digest(submission) in filter(None, saved.versions):
+        if origin.upload and saved.origin.upload:
+            return origin.upload < saved.origin.upload
+        digest = self.digest(submission)
+        if (
+            digest and digest in saved.versions
+        ):  # these were replaced once, and unpacking them again makes them no newer
             return not _is_later(origin, saved.origin)
-        return origin.newness[1:] < saved.origin.newness[1:]
+        return origin.dates < saved.origin.dates
 
     def is_finished(self, submission: Submission) -> bool:
         saved = self.saved.get(self.stem(submission))
@@ -124,10 +132,11 @@ class Results:
         self._write(stem, saved)
 
     def note_upload(self, submission: Submission) -> None:
-        """The files that were graded may have been uploaded again, under a new number or date."""
+        """Record the new number or date of files that were graded already, and have been uploaded again."""
         stem = self.stem(submission)
         saved = self.saved[stem]
-        if (origin := _latest(saved.origin, submission.origin)) != saved.origin:
+        origin = _latest(saved.origin, submission.origin)
+        if origin != saved.origin:
             self._write(stem, saved.model_copy(update={"origin": origin}))
 
     def is_current(self, saved: Saved) -> bool:
@@ -139,6 +148,7 @@ class Results:
         return may_mark_otherwise(self.assignment, saved.edition)
 
     def grade(self, stem: str) -> Graded:
+        """Return a saved grade, flagged for review if the assignment or the rules of marking have changed since."""
         saved = self.saved[stem]
         if saved.graded.problem:
             return saved.graded
@@ -157,21 +167,22 @@ def files_digest(submission: Submission) -> str:
 
 
 def _is_later(origin: Origin, other: Origin) -> bool:
-    if origin.newness[0] != other.newness[0]:
-        return origin.newness[0] > other.newness[0]
-    return origin.has_true_date and origin.newness[1] > other.newness[1]
+    if origin.upload != other.upload:
+        return origin.upload > other.upload
+    return origin.has_true_date and origin.dates[0] > other.dates[0]
 
 
 def _latest(saved: Origin | None, new: Origin | None) -> Origin | None:
-    """Of two that have the same files. Unpacking or copying those makes them no newer."""
+    """Choose between two origins of the same files. Unpacking or copying the files makes them no newer."""
     if saved is None or new is None or _is_later(new, saved):
         return new
-    if new.newness[0] == saved.newness[0]:
+    if new.upload == saved.upload:
         return saved.model_copy(update={"prefix": new.prefix, "attachment": new.attachment})
     return saved
 
 
 def _read(file: Path) -> Saved | None:
+    """Read a saved grade, or return None for a file that something else left here."""
     if file.name.startswith("."):
         return None
     try:
@@ -179,4 +190,5 @@ def _read(file: Path) -> Saved | None:
     except ValidationError:
         if not OUR_NAME.fullmatch(file.stem):
             return None
-        raise InputError(f"{file}: this is not a saved grade; delete it, and that student is graded again") from None
+        cure = "delete it, and that student is graded again"
+        raise InputError("this is not a saved grade", cure, code="damaged-record").within(str(file)) from None

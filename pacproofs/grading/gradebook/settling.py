@@ -7,7 +7,7 @@ from pacproofs.grading.marks import Graded, QuestionMark
 
 
 def settled(graded: Graded, overrides: Sequence[Override], unconfirmed: Mapping[str, str]) -> Graded:
-    """An override that is not confirmed keeps its score, but under review."""
+    """Apply one student's overrides to their grade. One that is not confirmed gives its score, but under review."""
     if not overrides and not unconfirmed:
         return graded
     rows = {row.question: row for row in overrides}
@@ -30,7 +30,7 @@ def settled(graded: Graded, overrides: Sequence[Override], unconfirmed: Mapping[
         update["comment"] = f"Your instructor set the total. {rows[WHOLE].comment}".strip()
     elif WHOLE in rows:
         update["comment"] = rows[WHOLE].comment
-    if WHOLE in scored or scored >= {question.id for question in questions}:
+    if WHOLE in scored or all(question.id in scored for question in questions):  # nothing rests on the grader now
         update |= {"problem": "", "fault": False}
     return graded.model_copy(update=update)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from pacproofs.errors import InputError
 from pacproofs.support.files import read_text
 
-MOST_CHARACTERS = 20_000_000
+MOST_SHEET_CHARACTERS = 20_000_000
+SEPARATORS = ",;\t"
 BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"  # without which Excel does not take a file for UTF-8
 # With a mark between the thousands, and perhaps another before the decimals.
 GROUPED = re.compile(
@@ -28,39 +29,49 @@ class Sheet:
     above: dict[int, list[str]] = field(default_factory=dict)  # the rows before the head, such as a title
 
     def column(self, name: str) -> int | None:
-        return next((i for i, cell in enumerate(self.head) if cell.strip().casefold() == name.casefold()), None)
+        for index, heading in enumerate(self.head):
+            if heading.strip().casefold() == name.casefold():
+                return index
+        return None
 
 
 def read_sheet(
     path: Path, is_head: Callable[[list[str], list[str]], bool], *, skip_spaces: bool = False
 ) -> Sheet | None:
-    """From the first row that `is_head(row, next row)` accepts, with whichever separator gives one."""
+    """Read from the first row that `is_head(row, next row)` accepts, with whichever separator gives such a row."""
     if zipfile.is_zipfile(path):
-        raise InputError("it is a workbook, such as Excel's .xlsx, or a zip; save the sheet as CSV")
-    text = read_text(path, MOST_CHARACTERS)
-    csv.field_size_limit(max(MOST_CHARACTERS, csv.field_size_limit()))
-    problem, likeliest = None, max(",;\t", key=text.count)  # with any other, good quotes look bad
-    for delimiter in ",;\t":
+        cause = "it is a workbook, such as Excel's .xlsx, or a zip"
+        raise InputError(cause, "save the sheet as CSV", code="not-csv")
+    text = read_text(path, MOST_SHEET_CHARACTERS)
+    csv.field_size_limit(max(MOST_SHEET_CHARACTERS, csv.field_size_limit()))
+    likeliest = max(SEPARATORS, key=text.count)  # with any other, good quotes look bad
+    problem = None
+    for delimiter in SEPARATORS:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=skip_spaces, strict=True)
         try:
             rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
         except csv.Error as error:
             if delimiter == likeliest:
-                problem = f"line {reader.line_num}: this is not CSV ({error}); check its quotes"
+                problem = InputError(f"this is not CSV ({error})", "check its quotes", code="not-csv")
+                problem = problem.within(f"line {reader.line_num}")
             continue
         for index, (_, head) in enumerate(rows[:20]):
-            if is_head(head, rows[index + 1][1] if rows[index + 1 :] else []):
-                body = {line: row + [""] * (len(head) - len(row)) for line, row in rows[index + 1 :] if row != head}
-                return Sheet(head, body, delimiter, dict(rows[:index]))
+            below = rows[index + 1 :]
+            following = below[0][1] if below else []
+            if is_head(head, following):
+                body = {line: row + [""] * (len(head) - len(row)) for line, row in below if row != head}
+                return Sheet(head, body, delimiter, above=dict(rows[:index]))
     if problem:
-        raise InputError(problem)
+        raise problem
     return None
 
 
 def quoted_cells(path: Path) -> dict[int, set[int]]:
     """Of a sheet with commas: for each row, by the number of its line, the columns that stand in quotes."""
-    lines = io.StringIO(read_text(path, MOST_CHARACTERS)).readlines()
-    reader, start, quoted = csv.reader(lines, skipinitialspace=True), 0, {}
+    lines = io.StringIO(read_text(path, MOST_SHEET_CHARACTERS)).readlines()
+    reader = csv.reader(lines, skipinitialspace=True)
+    quoted = {}
+    start = 0
     for _ in reader:
         cells = CELL.findall("," + "".join(lines[start : reader.line_num]))
         quoted[reader.line_num] = {index for index, cell in enumerate(cells) if cell.lstrip(" ").startswith('"')}
@@ -83,7 +94,7 @@ def score_text(score: float, decimal_mark: str = ".") -> str:
 
 
 def as_text(value: str) -> str:
-    """A spreadsheet runs text that starts like a formula, also after a separator that its locale splits on."""
+    """Put a quote before text that a spreadsheet would run as a formula, even after a semicolon that it splits on."""
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])", r"\1'", " ".join(value.split()))
 
 
@@ -94,7 +105,9 @@ def for_people(head: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([*map(cell, row)] for row in (head, *rows))
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for row in (head, *rows):
+        writer.writerow([cell(value) for value in row])
     return (BOM + text.getvalue()).encode(errors="replace")
 
 

@@ -9,12 +9,14 @@ from pacproofs.grading.marks import Change, Graded
 
 
 def grades_table(grades: Sequence[Graded], questions: Sequence[str]) -> bytes:
-    ids = list(dict.fromkeys([*questions, *(question.id for graded in grades for question in graded.questions)]))
-    rows = [
-        [g.name, g.key, _yes(g.late), g.score, g.points, _yes(g.needs_review), *(scores.get(one, "") for one in ids)]
-        for g in grades
-        for scores in [{question.id: question.score for question in g.questions}]
-    ]
+    """It has a column for each of the `questions`, and for any other that an older grade has."""
+    marked = [question.id for graded in grades for question in graded.questions]
+    ids = list(dict.fromkeys([*questions, *marked]))
+    rows = []
+    for graded in grades:
+        scores = {question.id: question.score for question in graded.questions}
+        row = [graded.name, graded.key, _yes(graded.late), graded.score, graded.points, _yes(graded.needs_review)]
+        rows.append(row + [scores.get(name, "") for name in ids])
     return for_people(["name", "id", "late", "score", "out of", "needs review", *ids], rows)
 
 
@@ -22,14 +24,17 @@ def review_table(grades: Sequence[Graded], unread: Sequence[tuple[str, str]] = (
     """`unread` has the path of each file that belongs to no student, and what is wrong with it."""
     rows = [[graded.name, graded.key, "", graded.problem] for graded in grades if graded.problem]
     for graded in grades:
-        reasons = {q.id: q.feedback for q in graded.questions if q.status == "review" and not graded.problem}
+        reasons = {}
+        if not graded.problem:  # or else the row above covers every question
+            reasons = {mark.id: mark.feedback for mark in graded.questions if mark.status == "review"}
         rows += [[graded.name, graded.key, question, why] for question, why in (reasons | graded.unconfirmed).items()]
     rows += [[Path(path).name, "", "", why] for path, why in unread]
     return for_people(["name", "id", "question", "why"], rows)
 
 
 def commonest_mistakes(grades: Iterable[Graded]) -> list[tuple[int, str, str]]:
-    counts = Counter((q.id, q.mistake) for graded in grades for q in graded.questions if q.mistake)
+    """List each mistake as (how many students made it, the question, the mistake), the commonest first."""
+    counts = Counter((mark.id, mark.mistake) for graded in grades for mark in graded.questions if mark.mistake)
     return [(count, *key) for key, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))]
 
 

@@ -31,6 +31,8 @@ class Worksheet(Record):
 
 @dataclass
 class Upload:
+    """The files for one platform, with what the instructor should do and know."""
+
     files: dict[str, bytes] = field(default_factory=dict)
     steps: dict[str, str] = field(default_factory=dict)  # what to do with each
     notices: list[str] = field(default_factory=list)
@@ -38,12 +40,12 @@ class Upload:
     def add(self, name: str, content: bytes, step: str) -> None:
         self.files[name], self.steps[name] = content, step
 
-    def fill(self, who: str, before: str, after: str) -> str:
-        """Returns the cell's new text. The platforms export two decimals, so a smaller difference is none."""
-        is_same = any(abs(number - float(after.replace(",", "."))) < 0.00501 for number in read_numbers(before))
+    def note_replacement(self, who: str, before: str, after: str) -> None:
+        """Give notice if a cell's grade changes. The platforms export two decimals, so a smaller difference is none."""
+        new = float(after.replace(",", "."))
+        is_same = any(abs(old - new) < 0.00501 for old in read_numbers(before))
         if before.strip() and not is_same:
             self.notices.append(f"{who}: the worksheet's {before.strip()} is replaced by {after}.")
-        return after
 
     def name_the_absent(self, grades: Iterable[Graded]) -> None:
         if names := ", ".join(f"{graded.name} ({graded.id})" for graded in grades):
@@ -64,17 +66,21 @@ class Upload:
 
 
 def read_maximum(typed: str, heading: str, points: float) -> float:
+    """Read the worksheet's maximum grade. Of two readings, one that is the assignment's own `points` is right."""
     numbers = read_numbers(typed)
     if points in numbers:
         return points
     if len(numbers) > 1:
         raise InputError(
-            f"its {heading}, '{typed}', may be {numbers[0]:g} or {numbers[1]:g}; write it with two decimals"
+            f"its {heading}, '{typed}', may be {numbers[0]:g} or {numbers[1]:g}",
+            "write it with two decimals",
+            code="ambiguous-number",
         )
     if not numbers or numbers[0] == 0:
         raise InputError(
-            f"its {heading} is '{typed}', to which no mark can be scaled; "
-            "give the assignment its points on the platform, and export the sheet again"
+            f"its {heading} is '{typed}', to which no mark can be scaled",
+            "give the assignment its points on the platform, and export the sheet again",
+            code="bad-worksheet",
         )
     return numbers[0]
 

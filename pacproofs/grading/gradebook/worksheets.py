@@ -16,13 +16,16 @@ PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle")
 
 def read_worksheet(path: Path, assignment: Assignment) -> Worksheet:
     with inside(str(path)):
-        if sheet := read_sheet(path, canvas.is_head):
-            return canvas.read_worksheet(sheet, assignment)
-        if sheet := read_sheet(path, moodle.is_head):
-            return moodle.read_worksheet(sheet, assignment)
-        raise InputError(
-            "this is neither Canvas's gradebook nor Moodle's grading worksheet; export one of those as CSV"
-        )
+        return _read_worksheet(path, assignment)
+
+
+def _read_worksheet(path: Path, assignment: Assignment) -> Worksheet:
+    if sheet := read_sheet(path, canvas.is_head):
+        return canvas.read_worksheet(sheet, assignment)
+    if sheet := read_sheet(path, moodle.is_head):
+        return moodle.read_worksheet(sheet, assignment)
+    cause = "this is neither Canvas's gradebook nor Moodle's grading worksheet"
+    raise InputError(cause, "export one of those as CSV", code="bad-worksheet")
 
 
 def _record(folder: Path, platform: Platform) -> Path:
@@ -52,7 +55,7 @@ def worksheets_for(
 
 
 def _filled_by_0_2(path: Path, assignment: Assignment) -> Worksheet | None:
-    """That version kept no worksheet, but its filled copy has all that is needed."""
+    """Recover a worksheet from the filled copy that 0.2.0 wrote, since that release did not keep the sheet itself."""
     try:
         sheet = read_sheet(path, canvas.is_head) or read_sheet(path, moodle.is_head)
     except InputError:  # there is none, or a person has made something else of it
@@ -65,6 +68,8 @@ def _filled_by_0_2(path: Path, assignment: Assignment) -> Worksheet | None:
     if is_plain_canvas or is_plain_moodle:  # it was written with no worksheet
         return None
     try:
-        return read_worksheet(path, assignment)
+        return _read_worksheet(path, assignment)
     except InputError as error:
-        raise InputError(f"{error}. Or pass the platform's sheet with --worksheet") from None
+        fault = error.diagnostic
+        cure = f"{fault.cure}. Or pass the platform's sheet with --worksheet"
+        raise InputError(fault.cause, cure, code=fault.code).within(str(path)) from None

@@ -10,7 +10,7 @@ from pacproofs.errors import InputError
 from pacproofs.support.files import MAX_CHARACTERS, decode, parse_toml
 
 MOST_SECTIONS = 300
-MOST_NESTING = 20
+MOST_TABLE_DEPTH = 20
 HEADING = re.compile(
     r"""\s*(?:\[+\s*["']?(\w*[^\W\d][\w .-]*)(?:[^=]*$|["']?\]\s*answer\s*=)"""
     r"""|\[+(\d[\w.-]*)\]+\s*(?:#|$)|(\w[\w.-]*)\]+\s*$)"""
@@ -19,6 +19,7 @@ PLAIN_HEADING = re.compile(r"\s*\[+[\w.-]+\]+\s*(#.*)?")  # even a text that lac
 ANSWER = re.compile(r"(?i)^answer\s*[=:]\s*")
 INNER = re.compile(r"(?i)\.(steps?|let|atoms?)\b.*")  # any other dot is part of a question's id
 FENCED = re.compile(r"(?s)\A```\w* *\n(.*\n)```\s*\Z")  # a whole file that was pasted from Markdown
+TRIPLE_QUOTES = re.compile("'''|\"\"\"")
 TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’", "'"), "\xa0": " ", "\ufeff": None})
 
 
@@ -34,7 +35,10 @@ class Written:
 
 
 def parts(value: Any) -> list[Any]:
-    return [*value.values()] if isinstance(value, dict) else value if isinstance(value, list) else []
+    """List the values directly inside a table or a list. Anything else has none."""
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else []
 
 
 def is_blank(answer: Any) -> bool:
@@ -44,12 +48,12 @@ def is_blank(answer: Any) -> bool:
 
 
 def loosely(heading: str) -> str:
-    """The same for headings that a person takes for the same, such as Finite_m and finite-m."""
+    """Reduce a heading to a form that is the same for any that a person takes for it, as Finite_m for finite-m."""
     return re.sub(r"(?<!\d)[\W_]+|[\W_]+(?!\d)", "", heading.casefold())
 
 
 def text_of(content: bytes) -> str:
-    """For a second look at a file. If it is not text, then its reader has said so, and this is empty."""
+    """Decode a file, or give an empty text if it is not one. Whoever read the file first has reported that."""
     try:
         return decode(content)
     except InputError:
@@ -57,6 +61,7 @@ def text_of(content: bytes) -> str:
 
 
 def read_answers(name: str, content: bytes) -> list[Written]:
+    """Read a file as TOML if it is that, and otherwise save what can be read under each heading."""
     if len(content) > MAX_CHARACTERS:
         return [Written(name, "", problem=f"it is larger than {MAX_CHARACTERS:,} bytes; hand in less")]
     try:
@@ -73,82 +78,100 @@ def read_answers(name: str, content: bytes) -> list[Written]:
 
 
 def read_comments(content: bytes) -> Iterator[tuple[str, str]]:
-    """Each comment with the heading above it, and again with the one that it runs into, even if that is a comment."""
-    heading, block = "", list[str]()
+    """Yield each comment with the heading above it, and again with any heading that comes straight after it.
+
+    A heading counts even if it is commented out.
+    """
+    heading = ""
+    block: list[str] = []  # the comments on the lines just before this one
     for line in text_of(content)[:MAX_CHARACTERS].splitlines():
-        code, mark, comment = line.partition("#")
-        if found := HEADING.match(code) or HEADING.match(comment):
-            heading = INNER.sub("", next(filter(None, found.groups())).strip())
-            yield from ((heading, above) for above in block)
-        if found or code.strip() or not mark:
+        code, hash_sign, comment = line.partition("#")
+        match = HEADING.match(code) or HEADING.match(comment)
+        if match:
+            heading = INNER.sub("", _heading_text(match))
+            for above in block:
+                yield heading, above
+        is_only_comment = bool(hash_sign) and not code.strip()
+        if match or not is_only_comment:
             block = []
-        if words := " ".join(comment.split()):
+        words = " ".join(comment.split())
+        if words:
             yield heading, words
-            block += [words] * (not code.strip())
+            if is_only_comment:
+                block.append(words)
+
+
+def _heading_text(match: re.Match[str]) -> str:
+    """The name that HEADING matched, in whichever of its forms."""
+    return next(group for group in match.groups() if group).strip()
 
 
 def _tables(name: str, text: str) -> list[Written]:
     tables = parse_toml(text)
     level: list[Any] = [tables]
-    for _ in range(MOST_NESTING):
+    for _ in range(MOST_TABLE_DEPTH):
         level = [inner for value in level for inner in parts(value)]
     if level:
-        raise InputError(f"it is nested more than {MOST_NESTING} deep; write it more simply")
+        raise InputError(f"it is nested more than {MOST_TABLE_DEPTH} deep", "write it more simply", code="too-deep")
     return [Written(name, heading, value) for heading, value in tables.items()]
 
 
 def _sections(text: str) -> list[tuple[str, dict[int, str]]]:
-    """The numbered lines under each heading. [[proof.step]] goes on with [proof], but a second [proof] starts anew."""
+    """Group the numbered lines by heading. [[proof.step]] goes on with [proof], but a second [proof] starts anew."""
     sections: list[tuple[str, dict[int, str]]] = [("", {})]
     latest: dict[str, dict[int, str]] = {}
     lines = sections[0][1]
     in_quotes = False
     for number, line in enumerate(text.split("\n")):
-        if (found := HEADING.match(line)) and (not in_quotes or PLAIN_HEADING.fullmatch(line)):
+        match = HEADING.match(line)
+        if match and (not in_quotes or PLAIN_HEADING.fullmatch(line)):
             in_quotes = False
-            whole = next(filter(None, found.groups())).strip()
+            whole = _heading_text(match)
             heading = INNER.sub("", whole)
             if heading == whole or heading not in latest:
                 latest[heading] = {}
                 sections.append((heading, latest[heading]))
             lines = latest[heading]
         lines[number] = line
-        in_quotes ^= len(re.findall("'''|\"\"\"", line)) % 2 == 1
+        if len(TRIPLE_QUOTES.findall(line)) % 2 == 1:
+            in_quotes = not in_quotes
     return sections
 
 
 def _section(name: str, heading: str, lines: dict[int, str]) -> list[Written]:
-    text = "\n".join(
-        lines.get(number, "") for number in range(max(lines, default=0) + 1)
-    )  # so lines keep their numbers
+    """Read one heading's lines: as TOML, then with straight quotes, and then as a bare value."""
+    # The lines of other sections are left blank, so that an error has the right line number.
+    text = "\n".join(lines.get(number, "") for number in range(max(lines, default=0) + 1))
     try:
         return _tables(name, text)
     except InputError as error:
         problem = str(error)
     with suppress(InputError):
         return _tables(name, text.translate(TYPOGRAPHY))
-    said = [line for line in (line.translate(TYPOGRAPHY).strip() for line in lines.values()) if line[:1] not in "#"]
+    stripped = [line.translate(TYPOGRAPHY).strip() for line in lines.values()]
+    typed = [line for line in stripped if line and not line.startswith("#")]
     if not heading:
-        return [_line(name, line, problem) for line in said[:MOST_SECTIONS]]
-    beside, below = said[0].partition("]")[2].lstrip("] "), said[1:]
+        return [_line(name, line, problem) for line in typed[:MOST_SECTIONS]]
+    heading_line, *below = typed
+    beside = heading_line.partition("]")[2].lstrip("] ")
     if _value(beside) and ("=" in beside or not any(map(_value, below))):  # as in [finite-m] 99
         below = [beside, *below]
-    filled = [*filter(None, map(_value, below))]
+    values = [value for value in map(_value, below) if value]
     raw = ANSWER.sub("", "\n".join(below)).strip("\"' \n")
-    if len(filled) < 2 and not INNER.search(said[0]):
-        return [Written(name, heading, "".join(filled), raw=raw)]
+    if len(values) < 2 and not INNER.search(heading_line):
+        return [Written(name, heading, "".join(values), raw=raw)]
     with suppress(InputError):  # perhaps only the heading is not TOML, as with [my proof]
-        [written, *_] = _tables(name, text.translate(TYPOGRAPHY).replace(f"[{heading}", "[_"))
-        return [Written(name, heading, written.value)]
+        renamed = text.translate(TYPOGRAPHY).replace(f"[{heading}", "[_")
+        return [Written(name, heading, _tables(name, renamed)[0].value)]
     return [Written(name, heading, problem=problem, raw=raw)]
 
 
 def _line(name: str, line: str, problem: str) -> Written:
     """Above the first heading, a line may be a whole answer: finite-m = 99."""
-    found = re.fullmatch(r"([\w-]+)\s*=(.*)", line)
-    return Written(name, found[1], _value(found[2])) if found else Written(name, "", problem=problem)
+    match = re.fullmatch(r"([\w-]+)\s*=(.*)", line)
+    return Written(name, match[1], _value(match[2])) if match else Written(name, "", problem=problem)
 
 
 def _value(typed: str) -> str:
-    """One value that is not TOML, such as a formula without its quotes."""
+    """Strip a value that is not TOML, such as a formula with no quotes, of `answer =`, a comment and stray quotes."""
     return ANSWER.sub("", typed).partition("#")[0].strip().strip("\"'").strip()

@@ -17,7 +17,7 @@ UNPACKING_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Found:
+class Intake:
     submissions: list[Submission]  # a student who is in several downloads has one for each
     strays: list[str]  # the files of a download that bear no student's name
 
@@ -26,8 +26,8 @@ class Found:
 class _File:
     entry: Entry
     name: str  # as it stands in the download
-    readings: list[Owner] = field(default_factory=list)
-    owner: Owner | None = None
+    readings: list[Owner] = field(default_factory=list)  # whose it may be, by its name
+    owner: Owner | None = None  # the reading that was chosen
 
     @property
     def label(self) -> str:
@@ -38,7 +38,7 @@ class _File:
 
 @dataclass
 class _Argument:
-    """A path that was named."""
+    """A path that was named on the command line."""
 
     path: Path
     whole: Submission
@@ -46,47 +46,61 @@ class _Argument:
     is_piece: bool = False  # of a download, whose files or folders a shell has listed one by one
 
     def list_files(self, as_piece: bool) -> None:
-        self.is_piece, self.files = as_piece, []
+        """List its files. Those of a piece have its own name in front, as they have in the whole download."""
+        self.is_piece = as_piece
+        self.files = []
         for entry in self.whole.entries:
             is_itself = entry.path == self.path and entry.member is None
             name = f"{self.path.name}/{entry.name}" if as_piece and not is_itself else entry.name
             self.files.append(_File(entry, name))
 
 
-def find_submissions(paths: Iterable[Path]) -> Found:
-    """Each path is one submission, unless its files are named as a platform names them."""
+def find_submissions(paths: Iterable[Path]) -> Intake:
+    """Take each path for one submission, unless its files are named as a platform names those of a class."""
     distinct = {path.resolve(): path for path in paths}.values()
     arguments = [_Argument(path, one_submission(path)) for path in distinct]
     _read_names(arguments)
     files = [file for argument in arguments for file in argument.files]
     for file, owner in zip(files, choose_owners([file.readings for file in files]), strict=True):
         file.owner = owner
-    names = Counter(argument.whole.name for argument in arguments)
-    alone, strays, students = [], [], dict[object, list[tuple[Owner, Entry]]]()
+    uses_of_name = Counter(argument.whole.name for argument in arguments)
+    students: dict[object, list[tuple[Owner, Entry]]] = {}
+    others: list[Submission] = []
+    strays: list[str] = []
     for argument in arguments:
         path, whole = argument.path, argument.whole
         if not _is_download(argument.files):
-            alone.append(whole if names[whole.name] == 1 else replace(whole, name=printable(str(path))))
+            is_unique = uses_of_name[whole.name] == 1
+            others.append(whole if is_unique else replace(whole, name=printable(str(path))))
             continue
-        download, listed = path.parent if argument.is_piece else path, {file.name for file in argument.files}
+        download = path.parent if argument.is_piece else path
+        names = {file.name for file in argument.files}
         for file in argument.files:
             entry, owner = file.entry, file.owner
             if owner:
-                submission = owner.upload if owner.platform == "prairielearn" else None
-                name = (owner.file + file.name.removeprefix(file.label)).lstrip("/")
-                own = replace(entry, name=name or file.name.rpartition("/")[2])
-                students.setdefault((download, owner.platform, owner.id, submission), []).append((owner, own))
+                # A download from PrairieLearn may have several submissions by one student.
+                number = owner.upload if owner.platform == "prairielearn" else None
+                student = (download, owner.platform, owner.id, number)
+                students.setdefault(student, []).append((owner, _as_handed_in(file, owner)))
             elif not entry.is_clutter:
-                strays.append(source := printable(f"{path.resolve()}/{entry.name}"))
+                source = printable(f"{path.resolve()}/{entry.name}")
+                strays.append(source)
                 if entry.name.lower().endswith(WANTED):
-                    alone.append(Submission(source.rpartition("/")[2], entries=[entry], source=source))
-            elif may_be_work(file.name, listed) and (clutter := CLUTTER.search(entry.name)):
-                strays.append(printable(f"{path.resolve()}/{entry.name[: clutter.end()].rstrip('/')}"))
-    return Found([*map(_student, students.values()), *alone], list(dict.fromkeys(strays)))
+                    others.append(Submission(source.rpartition("/")[2], entries=[entry], source=source))
+            elif may_be_work(file.name, names) and (clutter := CLUTTER.search(entry.name)):
+                tools_folder = entry.name[: clutter.end()].rstrip("/")
+                strays.append(printable(f"{path.resolve()}/{tools_folder}"))
+    return Intake([*map(_student, students.values()), *others], list(dict.fromkeys(strays)))
+
+
+def _as_handed_in(file: _File, owner: Owner) -> Entry:
+    """Give the file's entry the name that the student gave it, without what the platform added."""
+    name = (owner.file + file.name.removeprefix(file.label)).lstrip("/")
+    return replace(file.entry, name=name or file.name.rpartition("/")[2])
 
 
 def _read_names(arguments: Sequence[_Argument]) -> None:
-    """Give each file its readings."""
+    """Give each file its readings. Paths in one folder that have a platform's names are pieces of one download."""
     pieces: dict[Path, list[_Argument]] = {}
     for argument in arguments:
         name = argument.path.name
@@ -105,6 +119,7 @@ def _read_names(arguments: Sequence[_Argument]) -> None:
 
 
 def _read_download(arguments: Sequence[_Argument], download: Path, as_pieces: bool) -> None:
+    """List the files of one download, and read their names as PrairieLearn's, or else as Canvas's or Moodle's."""
     for argument in arguments:
         argument.list_files(as_pieces)
     files = [file for argument in arguments for file in argument.files]
@@ -122,15 +137,15 @@ def _is_from_prairielearn(file: _File) -> bool:
 
 
 def _holds_several_students(argument: _Argument) -> bool:
+    """Read the path as a whole download, and say whether most of its work is by several named students."""
     _read_download([argument], argument.path, as_pieces=False)
     work = [file for file in argument.files if file.label.lower().endswith(WANTED)]
-    students = {(file.readings[0].name, file.readings[0].id) for file in work if file.readings}
-    named = sum(bool(file.readings) for file in work)
-    return len({name for name, _ in students}) > 1 and 2 * named > len(work)
+    names = [file.readings[0].name for file in work if file.readings]
+    return len(set(names)) > 1 and 2 * len(names) > len(work)
 
 
 def _is_download(files: Sequence[_File]) -> bool:
-    """A date in one student's file name can look like Canvas's numbers."""
+    """Whether these files are a platform's download. A date in a student's file name can look like Canvas's numbers."""
     named = [file.owner for file in files if file.owner]
     if any(owner.platform == "moodle" or owner.is_anonymous for owner in named):
         return True
@@ -141,6 +156,7 @@ def _is_download(files: Sequence[_File]) -> bool:
 
 
 def _student(files: list[tuple[Owner, Entry]]) -> Submission:
+    """Make one student's submission from their files in a download."""
     owners, entries = [owner for owner, _ in files], [entry for _, entry in files]
     last = max(owners, key=lambda owner: owner.upload)
     newest = max(entries, key=lambda entry: (not entry.is_clutter, entry.time))
@@ -161,7 +177,7 @@ def _student(files: list[tuple[Owner, Entry]]) -> Submission:
 
 
 def _has_true_date(entry: Entry) -> bool:
-    """Some tools date a file by the moment at which they unpack it."""
+    """Whether its date is that of the upload. Some tools date a file by the moment at which they unpack it."""
     if entry.member is not None:
         return True
     return abs(entry.path.lstat().st_ctime - entry.time) > UNPACKING_SECONDS

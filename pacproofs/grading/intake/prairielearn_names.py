@@ -45,13 +45,14 @@ def prairielearn_owners(paths: Sequence[str], download: str) -> dict[str, Owner]
         return {}
     if is_certain:
         return _only_split(teams, _splits(teams, has_uin=False))
-    if _may_be_teams(teams, paths) and (splits := _splits(teams, has_uin=False)):
-        return _only_split(teams, splits)
-    return {}
+    if not _may_be_teams(teams, paths):
+        return {}
+    splits = _splits(teams, has_uin=False)
+    return _only_split(teams, splits) if splits else {}
 
 
 def _names(paths: Sequence[str], pattern: re.Pattern[str]) -> dict[str, Name]:
-    """A name may stand inside any folders but a student's own."""
+    """Find a name of this pattern in each path. It may stand inside any folders but a student's own."""
     names = {}
     for path in paths:
         parts = path.split("/")
@@ -67,7 +68,7 @@ def _names(paths: Sequence[str], pattern: re.Pattern[str]) -> dict[str, Name]:
 
 
 def _team_names(paths: Sequence[str]) -> dict[str, Name]:
-    """A folder round them all, such as week_2, looks like the start of one team's name."""
+    """Find the teams' names, below any folder round them all. One such as week_2 looks like the start of a name."""
     folders = [path.split("/")[:-1] for path in paths]
     depth = 0
     for level in zip(*folders, strict=False):
@@ -82,7 +83,7 @@ def _team_names(paths: Sequence[str]) -> dict[str, Name]:
 
 
 def _may_be_teams(teams: Mapping[str, Name], paths: Sequence[str]) -> bool:
-    """Several must have handed in work, and their names must not make sense as Canvas's or Moodle's."""
+    """Whether several handed in work, under names that do not make sense as Canvas's or Moodle's."""
     work = [path for path in paths if path.lower().endswith(WANTED)]
     named = [teams[path].id for path in work if path in teams]
     if len(set(named)) < 2 or 2 * len(named) <= len(work):
@@ -107,19 +108,23 @@ def _splits(names: Mapping[str, Name], has_uin: bool) -> list[dict[str, Owner]]:
 
 
 def _readings(name: Name, numbers: re.Pattern[str], skip_first: bool) -> dict[str, Owner]:
-    """By the question."""
+    """Split one name wherever `numbers` matches. Each reading is filed under the question that it implies."""
     rest = name.rest.partition("_")[2] if skip_first else name.rest
-    owners = [
-        Owner("prairielearn", name.id, name.id, False, int(match["upload"]), question, rest[match.end("upload") + 1 :])
-        for match in numbers.finditer(rest)
-        if (question := rest[: match.start()])
-    ]
+    owners = []
+    for match in numbers.finditer(rest):
+        question, file = rest[: match.start()], rest[match.end("upload") + 1 :]
+        if question:
+            upload = int(match["upload"])
+            owners.append(
+                Owner("prairielearn", name.id, name.id, late=False, upload=upload, prefix=question, file=file)
+            )
     # Submissions are numbered across a whole server, so the 2 of week_2 is not likely to be one.
     likely = [owner for owner in owners if owner.upload >= 100]
     return {owner.prefix: owner for owner in likely or owners}
 
 
 def _agreed(readings: Mapping[str, dict[str, Owner]]) -> list[dict[str, Owner]]:
+    """Keep each question that every name can be for, if no two students then share a submission's number."""
     splits = []
     for question in next(iter(readings.values())):
         if not all(question in owners for owners in readings.values()):
@@ -133,13 +138,11 @@ def _agreed(readings: Mapping[str, dict[str, Owner]]) -> list[dict[str, Owner]]:
 
 def _only_split(names: Mapping[str, Name], splits: list[dict[str, Owner]]) -> dict[str, Owner]:
     if not splits:
-        raise InputError(
-            "it has files for several questions, or some were renamed; unzip it, and name only this assignment's files"
-        )
+        cause = "it has files for several questions, or some were renamed"
+        raise InputError(cause, "unzip it, and name only this assignment's files", code="ambiguous-download")
     if len(splits) > 1:
         path = next(iter(names))
         questions = " or ".join(f"'{split[path].prefix}'" for split in splits)
-        raise InputError(
-            f"the question in the name {path} may be {questions}; grade a download that has other students too"
-        )
+        cause = f"the question in the name {path} may be {questions}"
+        raise InputError(cause, "grade a download that has other students too", code="ambiguous-download")
     return splits[0]

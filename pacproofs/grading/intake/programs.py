@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from pacproofs.errors import InputError
 from pacproofs.support.files import decode
 
-MOST_CODE = 300_000
+MOST_CODE_CHARACTERS = 300_000
 TEST_FILE = re.compile(r"(?i)(^|/)(tests?/.*|tests?([-_][^/]*)?|[^/]*[-_]tests?|conftest)( ?\(\d+\)|-\d+)?\.\w+$")
 TESTS = re.compile(r"\b(assert|def test|pytest|unittest|doctest)")
 WRAPPERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # magics that run the rest of their cell as it stands
@@ -51,11 +51,14 @@ class Program:
 
     @cached_property
     def bindings(self) -> dict[str, ast.AST]:
-        """What last gives each name at the top of the file its value."""
-        found: dict[str, ast.AST] = {}
-        for name, node in (pair for statement in self.statements for pair in _bindings(statement)):
-            found.update(dict.fromkeys([*found, name] if name == "*" else [name], node))
-        return found
+        """For each name at the top of the file, the node that last gives it a value."""
+        bindings: dict[str, ast.AST] = {}
+        for statement in self.statements:
+            for name, node in _bindings(statement):
+                if name == "*":  # such an import may replace any name so far
+                    bindings = dict.fromkeys(bindings, node)
+                bindings[name] = node
+        return bindings
 
     @property
     def functions(self) -> dict[str, ast.FunctionDef]:
@@ -66,7 +69,10 @@ class Program:
         return bool(TEST_FILE.search(self.name) and TESTS.search(self.text))
 
     def seems_to_define(self, function: str, *, where_unread: bool = False) -> bool:
-        """By its text alone, which may be in a string, a magic, or a cell that is not Python."""
+        """Whether its text defines the function, even in a string, a magic, or a cell that is not Python.
+
+        With `where_unread`, only the cells that are not Python are searched.
+        """
         texts = [cell.text for cell in self.cells if cell.problem] if where_unread else [self.text]
         return any(re.search(rf"\bdef\s+{function}\b|\b{function}\s*=(?!=)", text) for text in texts)
 
@@ -75,9 +81,11 @@ class Program:
 
 
 def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
+    """Yield each name that the statement binds, in order, without looking inside functions or classes."""
     waiting = [node]
     while waiting:
-        match node := waiting.pop():
+        node = waiting.pop()
+        match node:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
                 yield name, node
             case ast.alias():
@@ -86,23 +94,34 @@ def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
                 waiting += reversed([*ast.iter_child_nodes(node)])
 
 
+def names_mentioned(node: ast.AST) -> list[str]:
+    """List the variables that the code uses, and then its attributes."""
+    parts = list(ast.walk(node))
+    variables = [part.id for part in parts if isinstance(part, ast.Name)]
+    attributes = [part.attr for part in parts if isinstance(part, ast.Attribute)]
+    return variables + attributes
+
+
 def _is_remark(node: ast.AST) -> bool:
     return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
 
 
 def shape(*nodes: ast.AST) -> list[object]:
-    """The same for code that differs only in layout, comments and docstrings."""
-    found: list[object] = []
+    """Reduce code to a form that is the same whatever its layout, comments and docstrings."""
+    outline: list[object] = []
     waiting = list(nodes)
     while waiting:
-        if not _is_remark(node := waiting.pop()):
-            found += [type(node), [repr(v) for _, v in ast.iter_fields(node) if isinstance(v, str | float | int)]]
-            waiting += ast.iter_child_nodes(node)
-    return found
+        node = waiting.pop()
+        if _is_remark(node):
+            continue
+        names_and_literals = [repr(value) for _, value in ast.iter_fields(node) if isinstance(value, str | float | int)]
+        outline += [type(node), names_and_literals]
+        waiting += ast.iter_child_nodes(node)
+    return outline
 
 
 def is_stub(node: ast.AST | None) -> bool:
-    """A function with nothing in it."""
+    """Whether it is a function that does nothing, or only raises NotImplementedError."""
     if not isinstance(node, ast.FunctionDef):
         return False
     match [statement for statement in node.body if not _is_remark(statement)]:
@@ -114,7 +133,7 @@ def is_stub(node: ast.AST | None) -> bool:
 
 
 def importable(source: bytes) -> bytes:
-    """Python reads UTF-8, or what a coding line names. Other source is put in UTF-8, if it is text at all."""
+    """Recode source as UTF-8 if it is text that Python could not import as it stands."""
     with suppress(SyntaxError, UnicodeError, LookupError):
         decode_source(source)
         return source
@@ -125,21 +144,30 @@ def importable(source: bytes) -> bytes:
 
 @lru_cache(maxsize=16)
 def read_program(name: str, content: bytes) -> Program:
+    """Parse a file or a notebook. What cannot be read is noted in the result, and is not raised."""
     is_notebook = name.lower().endswith(".ipynb")
     try:
-        texts, prose = _notebook(content) if is_notebook else ([decode_source(importable(content))], frozenset[str]())
+        if is_notebook:
+            texts, prose = _notebook(content)
+        else:
+            texts, prose = [decode_source(importable(content))], frozenset()
     except Exception:  # nbformat raises many kinds
         what = "a Jupyter notebook" if is_notebook else "plain text"
         return Program(name, (), illegible=f"{name} is not {what}; save it again")
-    if sum(map(len, texts)) > MOST_CODE:
-        return Program(name, (), illegible=f"{name} has more than {MOST_CODE:,} characters of code; hand in less")
+    if sum(map(len, texts)) > MOST_CODE_CHARACTERS:
+        too_long = f"{name} has more than {MOST_CODE_CHARACTERS:,} characters of code; hand in less"
+        return Program(name, (), illegible=too_long)
     file = PurePosixPath(name).name
-    cells = tuple(_cell(f"{file}, code cell {i}" if is_notebook else file, text) for i, text in enumerate(texts, 1))
+    if is_notebook:
+        cells = tuple(_cell(f"{file}, code cell {number}", text) for number, text in enumerate(texts, 1))
+        return Program(name, cells, in_ipython=True, prose=prose)
+    cell = _cell(file, texts[0])
     # A notebook that was saved as .py keeps its magics.
-    return Program(name, cells, is_notebook or cells[0].has_magics or "get_ipython()" in texts[0], prose=prose)
+    return Program(name, (cell,), in_ipython=cell.has_magics or "get_ipython()" in cell.text)
 
 
 def _notebook(content: bytes) -> tuple[list[str], frozenset[str]]:
+    """Return the text of each code cell, and the lines of the other cells that are not titles."""
     import nbformat
 
     cells = nbformat.convert(nbformat.reader.reads(decode(content)), 4).cells
@@ -149,7 +177,9 @@ def _notebook(content: bytes) -> tuple[list[str], frozenset[str]]:
 
 
 def _cell(place: str, text: str) -> Cell:
-    if (cell := _parsed(place, text, text)).tree:
+    """Parse the text as Python, or else as IPython would, with its magics turned into calls."""
+    cell = _parsed(place, text, text)
+    if cell.tree:
         return cell
     from IPython.core.inputtransformer2 import TransformerManager
 
@@ -157,7 +187,8 @@ def _cell(place: str, text: str) -> Cell:
         python = "" if SHELL_HABIT.fullmatch(text) else TransformerManager().transform_cell(WRAPPERS.sub("", text))
     except (SyntaxError, RuntimeError, ValueError):
         return cell
-    cell = _parsed(place, text, python) if python.strip() != text.strip() else cell
+    if python.strip() != text.strip():
+        cell = _parsed(place, text, python)
     return Cell(text, cell.tree, cell.problem, has_magics=cell.tree is not None)
 
 

@@ -19,10 +19,10 @@ from pacproofs.errors import InputError
 from pacproofs.grading.intake.clutter import CLUTTER, may_be_work
 from pacproofs.grading.marks import Origin
 
-MOST_ENTRIES = 50_000
-MOST_FILES, MOST_OTHER_FILES = 200, 1000
-MOST_BYTES = 50_000_000
-MOST_NESTING = 2
+MOST_ZIP_ENTRIES = 50_000
+MOST_WORK_FILES, MOST_OTHER_FILES = 200, 1000
+MOST_SUBMISSION_BYTES = 50_000_000
+MOST_NESTED_ZIPS = 2
 MOST_CLUTTER_NAMED = 5
 WANTED = (".py", ".ipynb", ".toml", ".zip", ".py.txt", ".toml.txt")  # Notepad adds the .txt
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -80,8 +80,27 @@ class Submission:
                         archive = archives[entry.path]
                         reader.add(entry.name, partial(archive.open, archive.infolist()[entry.member]))
         except UNREADABLE as error:
-            raise InputError(f"a file cannot be read ({error}); hand it in again, with no password") from None
+            cause = f"a file cannot be read ({error})"
+            raise InputError(cause, "hand it in again, with no password", code="unreadable-submission") from None
         return reader.contents
+
+
+@dataclass
+class _Allowance:
+    """How many more files and bytes may be read."""
+
+    files: int
+    size: int = MOST_SUBMISSION_BYTES
+
+    def read(self, opener: Callable[[], IO[bytes]]) -> bytes | None:
+        """Read a file, or return None if it does not fit. After that, nothing more does."""
+        self.files -= 1
+        if self.files < 0 or self.size < 0:
+            return None
+        with opener() as file:
+            content = file.read(self.size + 1)
+        self.size -= len(content)
+        return content if self.size >= 0 else None
 
 
 class _Reader:
@@ -89,33 +108,34 @@ class _Reader:
 
     def __init__(self) -> None:
         self.contents = Contents({})
-        self.bytes_left = {True: MOST_BYTES, False: MOST_BYTES}
-        self.files_left = {True: MOST_FILES, False: MOST_OTHER_FILES}
+        self.for_work = _Allowance(MOST_WORK_FILES)
+        self.for_others = _Allowance(MOST_OTHER_FILES)
 
     def add(self, name: str, opener: Callable[[], IO[bytes]], depth: int = 0) -> None:
-        name, wanted = safe_path(name), name.lower().endswith(WANTED)
-        self.files_left[wanted] -= 1
-        if min(self.files_left[wanted], self.bytes_left[wanted]) >= 0:
-            with opener() as file:
-                content = file.read(self.bytes_left[wanted] + 1)
-            self.bytes_left[wanted] -= len(content)
-        if min(self.files_left[wanted], self.bytes_left[wanted]) < 0:
-            if wanted:
-                raise InputError(f"it holds over {MOST_FILES} files or {MOST_BYTES // 10**6} MB of work; hand in less")
+        is_work = name.lower().endswith(WANTED)
+        name = safe_path(name)
+        allowance = self.for_work if is_work else self.for_others
+        content = allowance.read(opener)
+        if content is None:
+            if is_work:
+                cause = f"it holds over {MOST_WORK_FILES} files or {MOST_SUBMISSION_BYTES // 10**6} MB of work"
+                raise InputError(cause, "hand in less", code="too-large")
             self.contents.left_out.append(name)
         elif name.lower().endswith(".zip"):
             self.add_zip(name, content, depth)
         else:
-            name = re.sub(r"(?i)\.txt$", "", name) if wanted else name
+            if is_work:
+                name = re.sub(r"(?i)\.txt$", "", name)
             while name in self.contents.files:
                 name = f"again/{name}"
             self.contents.files[name] = content
 
     def add_zip(self, name: str, content: bytes, depth: int) -> None:
-        if depth == MOST_NESTING:
-            raise InputError(f"its zips are nested more than {MOST_NESTING} deep; hand in the files themselves")
+        if depth == MOST_NESTED_ZIPS:
+            cause = f"its zips are nested more than {MOST_NESTED_ZIPS} deep"
+            raise InputError(cause, "hand in the files themselves", code="too-deep")
         if not zipfile.is_zipfile(io.BytesIO(content)):
-            raise InputError(f"{name} cannot be read as a zip; hand it in again")
+            raise InputError(f"{name} cannot be read as a zip", "hand it in again", code="unreadable-submission")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             clutter, names = [], set()
             for _, info in _members(archive):
@@ -129,6 +149,7 @@ class _Reader:
             self.name_clutter(clutter, names)
 
     def name_clutter(self, clutter: Iterable[str], others: set[str]) -> None:
+        """Note the few pieces of clutter that are likeliest to be the student's work, for a person to hear of."""
         doubtful = [printable(name) for name in clutter if may_be_work(name, others)]
         doubtful.sort(key=lambda name: (not name.lower().endswith(WANTED), name.count("/"), name))
         self.contents.left_out.extend(doubtful[:MOST_CLUTTER_NAMED])
@@ -146,34 +167,38 @@ def safe_path(name: str) -> str:
 
 
 def printable(name: str) -> str:
+    """Replace the bytes of a file's name that are not text, so that it can be printed and stored."""
     return name.encode(errors="replace").decode()
 
 
 def _members(archive: zipfile.ZipFile) -> list[tuple[int, zipfile.ZipInfo]]:
-    if len(archive.infolist()) > MOST_ENTRIES:
-        raise InputError(f"a zip has more than {MOST_ENTRIES:,} entries; leave out what is not your own work")
+    """List a zip's files, each with its index among the entries."""
+    if len(archive.infolist()) > MOST_ZIP_ENTRIES:
+        cause = f"a zip has more than {MOST_ZIP_ENTRIES:,} entries"
+        raise InputError(cause, "leave out what is not your own work", code="too-large")
     # Python expands these two without regard to the limit on a read.
     if any(info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) for info in archive.infolist()):
-        raise InputError("a zip is packed with bzip2 or LZMA; make an ordinary zip")
+        raise InputError("a zip is packed with bzip2 or LZMA", "make an ordinary zip", code="unreadable-submission")
     return [(index, info) for index, info in enumerate(archive.infolist()) if not info.filename.endswith(("/", "\\"))]
 
 
 def list_entries(path: Path) -> list[Entry]:
-    """Without the clutter."""
+    """List the files in a folder or a zip, without the clutter."""
     return [entry for entry in _entries(path) if not entry.is_clutter]
 
 
 def _entries(path: Path) -> list[Entry]:
     if not path.is_dir() and not path.is_file():
-        raise InputError(f"{path}: there is no such file or folder; check the path")
-    found = _in_folder(path) if path.is_dir() else _in_file(path)
-    return [replace(entry, is_clutter=bool(CLUTTER.search(entry.name))) for entry in found]
+        raise InputError("there is no such file or folder", "check the path", code="missing-file").within(str(path))
+    entries = _in_folder(path) if path.is_dir() else _in_file(path)
+    return [replace(entry, is_clutter=bool(CLUTTER.search(entry.name))) for entry in entries]
 
 
 def _in_folder(path: Path) -> Iterator[Entry]:
     def refuse(error: OSError) -> None:
         if not CLUTTER.search(Path(error.filename).relative_to(path).as_posix()):
-            raise InputError(f"{error.filename}: cannot be read ({error.strerror}); make it readable")
+            cause = f"cannot be read ({error.strerror})"
+            raise InputError(cause, "make it readable", code="unreadable-file").within(str(error.filename))
 
     for folder, folders, names in os.walk(path, onerror=refuse):
         folders.sort()

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from pacproofs.grading.intake.answers import Written, is_blank, loosely, read_answers, read_comments
-from pacproofs.grading.intake.programs import Program, is_stub, read_program
+from pacproofs.grading.intake.programs import Program, is_stub, names_mentioned, read_program
 from pacproofs.grading.sandbox.parent import Code
 
 FORM = "pacproofs-form.json"  # the starter's file of questions
@@ -31,14 +31,16 @@ class Work:
 
     @cached_property
     def own(self) -> list[str]:
-        """The names of the files that are not the starter's, one for each content in each folder."""
+        """The names of the files that are neither empty nor the starter's. Of copies in one folder, only the first."""
         given = set(self.starter.files.values()) if self.starter else set()
-        by_content = {
-            (PurePosixPath(name).parent, content): name for name, content in sorted(self.files.items(), reverse=True)
-        }
-        return sorted(name for (_, content), name in by_content.items() if content not in given and content.strip())
+        first_name: dict[tuple[PurePosixPath, bytes], str] = {}
+        for name, content in sorted(self.files.items()):
+            if content not in given and content.strip():
+                first_name.setdefault((PurePosixPath(name).parent, content), name)
+        return list(first_name.values())
 
     def named(self, *endings: str) -> list[str]:
+        """List the student's own files that have one of these endings, but no hidden file and no tool's settings."""
         shown = (name for name in self.own if not re.search(r"(^|/)\.", name) and not SETTINGS.search(name))
         return [name for name in shown if name.lower().endswith(endings)]
 
@@ -51,28 +53,27 @@ class Work:
 
     @cached_property
     def prose(self) -> dict[str, frozenset[str]]:
-        """The notebooks with text that the starter does not have. It is not read either."""
+        """The lines of text, outside code, that each notebook adds to the starter's. They are not read either."""
         given = frozenset[str]().union(*self.starter.prose.values()) if self.starter else frozenset()
-        return {
-            name: own for name in self.named(".ipynb") if (own := read_program(name, self.files[name]).prose - given)
-        }
+        added = {name: read_program(name, self.files[name]).prose - given for name in self.named(".ipynb")}
+        return {name: lines for name, lines in added.items() if lines}
 
     @cached_property
     def programs(self) -> list[Program]:
-        """Without a starter that was only saved again."""
-        found = (read_program(name, self.files[name]) for name in self.named(".py", ".ipynb"))
+        """The Python files and notebooks, without any that is the starter's and was only saved again."""
+        programs = (read_program(name, self.files[name]) for name in self.named(".py", ".ipynb"))
         given = self.starter.programs if self.starter else []
-        return [program for program in found if not any(map(program.has_the_code_of, given))]
+        return [program for program in programs if not any(map(program.has_the_code_of, given))]
 
     @cached_property
     def users(self) -> dict[str, set[ast.FunctionDef]]:
         """For each name, the functions that mention it."""
-        found: dict[str, set[ast.FunctionDef]] = {}
-        for function in (node for program in self.programs for node in program.functions.values()):
-            for part in ast.walk(function):
-                if isinstance(part, ast.Name | ast.Attribute):
-                    found.setdefault(part.id if isinstance(part, ast.Name) else part.attr, set()).add(function)
-        return found
+        users: dict[str, set[ast.FunctionDef]] = {}
+        for program in self.programs:
+            for function in program.functions.values():
+                for name in names_mentioned(function):
+                    users.setdefault(name, set()).add(function)
+        return users
 
     @cached_property
     def provided(self) -> dict[str, bytes]:
@@ -84,63 +85,84 @@ class Work:
     def resent(self) -> list[str]:
         """The modules that came in twice, such as helpers.py beside helpers-1.py. Only the first can be imported."""
         names = self.named(".py")
-        return [plain for name in names if (plain := RENAMED.sub("", name)) != name and plain in names]
+        originals = [RENAMED.sub("", name) for name in names if RENAMED.search(name)]
+        return [name for name in originals if name in names]
 
     def code(self, program: Program) -> Code:
+        """Gather what the program needs: the student's files, also under their first names, and the starter's."""
         files = dict(self.files)
         for name, content in self.files.items():
             files.setdefault(RENAMED.sub("", name), content)
         handed_in = {name.casefold() for name in files}  # PrairieLearn puts them in lower case
-        for name, content in self.starter.provided.items() if self.starter else ():
-            if (path := str(PurePosixPath(program.name).parent / name)).casefold() not in handed_in:
+        provided = self.starter.provided if self.starter else {}
+        for name, content in provided.items():
+            path = str(PurePosixPath(program.name).parent / name)
+            if path.casefold() not in handed_in:
                 files[path] = content
         return Code(program.name, [cell.text for cell in program.cells], files, program.in_ipython)
 
     @cached_property
     def written(self) -> list[Written]:
-        found = (written for name in self.named(".toml") for written in read_answers(name, self.files[name]))
-        return [part for written in found for part in self._by_id(written)]
+        """What stands under each heading of each file of answers."""
+        answers: list[Written] = []
+        for name in self.named(".toml"):
+            for written in read_answers(name, self.files[name]):
+                answers += self._by_id(written)
+        return answers
 
     def _by_id(self, written: Written) -> Iterator[Written]:
-        """TOML reads [q1.a] as a table inside a table, but it may be a question's id."""
+        """Split a table by question. TOML reads [q1.a] as a table inside a table, but it may be a question's id."""
         heading, table = written.heading, written.value
-        if not isinstance(table, dict) or not any(one.startswith(f"{heading}.") for one in self.ids):
+        if not isinstance(table, dict) or not self._has_parts(heading):
             yield written
             return
-        inner = [*table]
-        if heading in self.ids:
-            inner = [key for key in table if any(f"{one}.".startswith(f"{heading}.{key}.") for one in self.ids)]
+        inner = list(table)
+        if heading in self.ids:  # so the keys that name no other question are its own answer
+            inner = [key for key in table if f"{heading}.{key}" in self.ids or self._has_parts(f"{heading}.{key}")]
             yield replace(written, value={key: value for key, value in table.items() if key not in inner})
         for key in inner:
             yield from self._by_id(replace(written, heading=f"{heading}.{key}", value=table[key]))
 
+    def _has_parts(self, heading: str) -> bool:
+        return any(name.startswith(f"{heading}.") for name in self.ids)
+
     @cached_property
     def attempts(self) -> list[Written]:
-        """What is neither blank nor as the starter has it."""
-        given = [(one.heading, one.value) for one in self.starter.written] if self.starter else []
-        return [
-            one for one in self.written if one.problem or not (is_blank(one.value) or (one.heading, one.value) in given)
-        ]
+        """The answers that are neither blank nor as the starter has them."""
+        given = [(written.heading, written.value) for written in self.starter.written] if self.starter else []
+
+        def is_untouched(written: Written) -> bool:
+            return is_blank(written.value) or (written.heading, written.value) in given
+
+        return [written for written in self.written if written.problem or not is_untouched(written)]
 
     @cached_property
     def comments(self) -> list[Written]:
-        """Those in the files of answers that the starter does not have."""
-        given = {one.value for one in self.starter.comments} if self.starter else set()
-        found = (Written(name, *pair) for name in self.named(".toml") for pair in read_comments(self.files[name]))
-        return [one for one in found if one.value not in given]
+        """The comments in the files of answers that the starter does not have."""
+        given = {comment.value for comment in self.starter.comments} if self.starter else set()
+        return [
+            Written(name, heading, text)
+            for name in self.named(".toml")
+            for heading, text in read_comments(self.files[name])
+            if text not in given
+        ]
 
     def answers_to(self, name: str) -> list[Written]:
-        return [one for one in self.attempts if self.question_of(one) == name]
+        return [written for written in self.attempts if self.question_of(written) == name]
 
     def question_of(self, written: Written) -> str | None:
-        near = [one for one in self.ids if loosely(one) == loosely(written.heading)]
-        return written.heading if written.heading in self.ids else near[0] if len(near) == 1 else None
+        """The id that its heading is, or else the only one that it loosely matches."""
+        if written.heading in self.ids:
+            return written.heading
+        near = [name for name in self.ids if loosely(name) == loosely(written.heading)]
+        return near[0] if len(near) == 1 else None
 
     def is_stray(self, written: Written) -> bool:
+        """Whether its heading names no question, and is not one for the student's name or the like."""
         is_personal = written.heading and ABOUT_THE_STUDENT.fullmatch(loosely(written.heading))
         return not self.question_of(written) and not is_personal
 
     @property
     def strays(self) -> list[Written]:
         """Attempts under no question's heading."""
-        return [*filter(self.is_stray, self.attempts)]
+        return [written for written in self.attempts if self.is_stray(written)]

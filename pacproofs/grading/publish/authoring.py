@@ -11,7 +11,7 @@ from pacproofs.claims.ledger import pinned
 from pacproofs.claims.runner import check_claims
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import FILE, Assignment, read_assignment
-from pacproofs.grading.grader import Grader
+from pacproofs.grading.grader import Attempt, Grader
 from pacproofs.grading.intake.answers import text_of
 from pacproofs.grading.intake.work import FORM, Work
 from pacproofs.grading.kinds.question import Question
@@ -19,8 +19,8 @@ from pacproofs.grading.kinds.stated import contradicted
 from pacproofs.grading.marks import Finding
 from pacproofs.grading.publish import markup
 from pacproofs.grading.publish.handout import typeset
-from pacproofs.grading.publish.leaks.search import Search
-from pacproofs.grading.publish.starter import ANSWERS, CODE, STAMP, is_ours
+from pacproofs.grading.publish.leaks.search import LeakSearch
+from pacproofs.grading.publish.starter import ANSWERS, CODE, STAMP, is_generated
 from pacproofs.grading.writing import write_file
 from pacproofs.report import ClaimResult, Verdict
 from pacproofs.support.files import parse_toml
@@ -40,7 +40,8 @@ CANVAS_COLUMNS = {
 
 def new_assignment(folder: Path, example: str = "pac") -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder}: it exists and is not an empty folder; choose another name")
+        cause = "it exists and is not an empty folder"
+        raise InputError(cause, "choose another name", code="bad-output-folder").within(str(folder))
     for source in (HOMEWORK / example).rglob("*"):
         if source.suffix in (".py", ".toml"):
             write_file(folder / source.relative_to(HOMEWORK / example), source.read_bytes())
@@ -48,36 +49,43 @@ def new_assignment(folder: Path, example: str = "pac") -> None:
 
 
 def write_starter(assignment: Assignment) -> list[str]:
-    """Bring starter/ up to date with the questions. Returns the files that changed."""
+    """Bring starter/ up to date with the questions, and return the files that changed."""
     changed = []
     for name in (ANSWERS, CODE, FORM):
-        path, content = assignment.folder / "starter" / name, assignment.made.get(name)
+        path = assignment.folder / "starter" / name
         old = path.read_bytes() if path.is_file() else None
-        if old != content and (old is None or is_ours(name, old)):
-            write_file(path, content) if content else path.unlink()
-            changed.append(f"starter/{name}")
+        new = assignment.made.get(name)
+        is_handwritten = old is not None and not is_generated(name, old)
+        if old == new or is_handwritten:
+            continue
+        if new:
+            write_file(path, new)
+        else:
+            path.unlink()
+        changed.append(f"starter/{name}")
     return changed
 
 
 def check_handouts(assignment: Assignment) -> Iterator[Finding]:
-    """That what students are given asks the questions."""
+    """Check that what students are given asks the questions, and can be typeset."""
     starter = assignment.starter
     for written in starter.written:
         if starter.is_stray(written):
             detail = written.problem or f"No question has the id '{written.heading}'; remove the heading, or add one."
             yield Finding(False, f"starter/{written.file} asks only what is graded", detail)
-    if faults := [*_not_typeset([assignment.table.text])]:
+    if faults := list(_typesetting_faults([assignment.table.text])):
         yield Finding(False, "the assignment's text can be typeset", faults[0])
     for question in assignment.questions:
-        faults = [*_faults_in_task(question, assignment)]
+        faults = list(_faults_in_task(question, assignment))
         yield Finding(not faults, f"{question.table.id}: the starter asks for it", "\n".join(faults))
-    for text in (assignment.table.text, *(part for question in assignment.questions for part in question.task())):
+    paragraphs = [paragraph for question in assignment.questions for paragraph in question.task()]
+    for text in (assignment.table.text, *paragraphs):
         for image in markup.images(text):
             yield Finding(True, f"{image[:80]} is shown as it is typed, and not as a picture", is_note=True)
 
 
 def check_title(assignment: Assignment) -> Iterator[Finding]:
-    """That Canvas takes it for an assignment's column."""
+    """Check that Canvas would take the title for the heading of an assignment's column."""
     title, subject = assignment.title, "Canvas imports marks under its title"
     cure = "Change `title` in assignment.toml, and the assignment's name on Canvas."
     if total := CANVAS_TOTALS.search(title):
@@ -86,7 +94,7 @@ def check_title(assignment: Assignment) -> Iterator[Finding]:
         yield Finding(False, subject, f"Canvas has a column of its own called '{title}'. {cure}")
 
 
-def _not_typeset(paragraphs: list[str]) -> Iterator[str]:
+def _typesetting_faults(paragraphs: list[str]) -> Iterator[str]:
     try:
         typeset(paragraphs)
     except InputError as error:
@@ -95,8 +103,9 @@ def _not_typeset(paragraphs: list[str]) -> Iterator[str]:
 
 
 def _faults_in_task(question: Question[Any], assignment: Assignment) -> Iterator[str]:
-    text, name = question.table.text, CODE if question.runs_code else ANSWERS
-    yield from _not_typeset(question.task())
+    text = question.table.text
+    name = CODE if question.runs_code else ANSWERS
+    yield from _typesetting_faults(question.task())
     yield from contradicted(text, question.table.points, question.values)
     if name in assignment.made:
         if not text.strip():
@@ -114,96 +123,114 @@ def _letters(text: str) -> str:
 
 
 def check_assignment(grader: Grader) -> Iterator[Finding]:
+    """Check the packages, the claims that marking trusts, the starter, and the marking of each question."""
     assignment = grader.assignment
     solution = assignment.work(assignment.solution())
     for package in assignment.table.packages or ():
         yield Finding(package not in grader.lacking, f"{package} is provided", grader.lacking.get(package, ""))
     yield from _check_trusted(assignment)
     yield from check_handouts(assignment)
-    yield from Search(assignment, lambda: grader).in_starter()
+    yield from LeakSearch(assignment, lambda: grader).in_starter()
     for question in assignment.questions:
         yield from _check_marking(grader, question, solution)
-    yield from _public(assignment)
+    yield from _note_public_solutions(assignment)
 
 
 def _check_trusted(assignment: Assignment) -> Iterator[Finding]:
-    """The claims that marking takes as true must pass, and those that are not proved are named."""
+    """Check that the claims which marking takes as true pass, and name those that are not proved."""
     trusted = {question.table.id: question.trusted() for question in assignment.questions}
-    every = dict.fromkeys(claim for claims in trusted.values() for claim in claims)
+    every_claim = dict.fromkeys(claim for claims in trusted.values() for claim in claims)
     checked: dict[Claim, ClaimResult] = {}
-    check_claims(assignment.library, [claim for claim in every if not pinned(claim)], results=checked)
-    results = {claim: pinned(claim) or checked[claim] for claim in (*every, *(c for c in checked if c.is_definition))}
+    check_claims(assignment.library, [claim for claim in every_claim if not pinned(claim)], results=checked)
+    definitions = [claim for claim in checked if claim.is_definition]
+    results = {claim: pinned(claim) or checked[claim] for claim in (*every_claim, *definitions)}
     for result in results.values():
         yield Finding(result.verdict.passes, f"'{result.id}' is {result.verdict}", result.reason)
     for name, claims in trusted.items():
         # Our own definitions are what the built-in models mean.
-        weak = [results[claim] for claim in claims if not (claim.is_definition and claim.is_built_in)]
-        if unproved := [f"'{one.id}' ({one.verdict})" for one in weak if one.verdict != Verdict.PROVED]:
+        relied_on = [results[claim] for claim in claims if not (claim.is_definition and claim.is_built_in)]
+        unproved = [f"'{result.id}' ({result.verdict})" for result in relied_on if result.verdict != Verdict.PROVED]
+        if unproved:
             yield Finding(True, f"{name}: its marks rest on what is not proved: {', '.join(unproved)}", is_note=True)
 
 
 def _check_marking(grader: Grader, question: Question[Any], solution: Work) -> Iterator[Finding]:
-    name, sandbox = question.table.id, grader.sandbox
-    if (best := grader.attempt(question.best_mark)[0]).share < 1:
+    """Check that right answers get full marks, and that the starter and wrong or trivial answers lose some."""
+    name = question.table.id
+
+    def attempt_example(answer: Any) -> Attempt:
+        return grader.attempt(partial(question.mark_example, answer, grader.sandbox))
+
+    def attempt_work(work: Work) -> Attempt:
+        return grader.attempt(partial(question.mark_work, work, grader.sandbox))
+
+    best = grader.attempt(question.best_mark).mark
+    if best.share < 1:
         yield Finding(False, f"{name}: some answer can get full marks", best.feedback)
-    if (key := question.own_answer()) is not None:
-        mark, _ = grader.attempt(partial(question.mark_example, key, sandbox))
+    key = question.own_answer()
+    if key is not None:
+        mark = attempt_example(key).mark
         shown = ", ".join(key) if isinstance(key, list) else key
         yield Finding(mark.share == 1, f"{name}: the key, {shown}, gets full marks", mark.feedback)
     if not question.needs_a_person and (key is None or solution.answers_to(name)):
-        mark, _ = grader.attempt(partial(question.mark_work, solution, sandbox))
+        mark = attempt_work(solution).mark
         cure = "\nAnswer it in solution/, as a student would." if mark.mistake == "no answer" else ""
         if "this assignment's packages" in mark.feedback:
             cure = "\nList all that students may import under `packages` in assignment.toml."
         yield Finding(mark.share == 1, f"{name}: the solution gets full marks", mark.feedback + cure)
-    mark, fault = grader.attempt(partial(question.mark_work, grader.assignment.starter, sandbox))
+    mark, fault = attempt_work(grader.assignment.starter)
     yield Finding(mark.share == 0 and not fault, f"{name}: the starter gets none", mark.feedback)
     for number, answer in enumerate(question.table.wrong, 1):
-        mark, _ = grader.attempt(partial(question.mark_example, answer, sandbox))
-        lost = mark.share < 1 and (not mark.review or bool(mark.mistake))
-        yield Finding(lost, f"{name}: wrong answer {number} loses marks", mark.feedback)
+        mark = attempt_example(answer).mark
+        is_surely_wrong = not mark.review or bool(mark.mistake)
+        yield Finding(mark.share < 1 and is_surely_wrong, f"{name}: wrong answer {number} loses marks", mark.feedback)
     for answer in question.trivial_answers():
-        mark, fault = grader.attempt(partial(question.mark_example, answer, sandbox))
-        lost = mark.share <= question.most_for_trivial and not fault
+        mark, fault = attempt_example(answer)
+        loses_marks = mark.share <= question.most_for_trivial and not fault
         detail = [str(answer), mark.feedback, "" if fault else question.cure_for_trivial]
-        yield Finding(lost, f"{name}: a trivial answer loses marks", "\n".join(filter(None, detail)))
+        yield Finding(loses_marks, f"{name}: a trivial answer loses marks", "\n".join(filter(None, detail)))
 
 
-def _public(assignment: Assignment) -> Iterator[Finding]:
-    """Anyone who installs pacproofs has the examples' solutions, and the proofs of the built-in claims."""
-    own = assignment.table.model_dump(by_alias=True, exclude_defaults=True)
+def _note_public_solutions(assignment: Assignment) -> Iterator[Finding]:
+    """Note the questions whose solution comes with pacproofs: those of its examples, and proofs of built-in claims."""
+    file = assignment.table.model_dump(by_alias=True, exclude_defaults=True)
     for question, data in zip(assignment.questions, assignment.table.question, strict=True):
         name = question.table.id
-        if _essence(data, own) in _shipped():
+        if _essence(data, file) in _example_questions():
             subject = f"{name} is unchanged from a public example, so any student can get its solution"
             yield Finding(True, subject, is_note=True)
-        elif question.table.kind == "proof" and (claim := question.stated()[0]).is_built_in and claim.steps:
-            yield Finding(True, f"{name} asks for a built-in claim, whose proof any student can read", is_note=True)
+        elif question.table.kind == "proof":
+            claim = question.stated()[0]
+            if claim.is_built_in and claim.steps:
+                subject = f"{name} asks for a built-in claim, whose proof any student can read"
+                yield Finding(True, subject, is_note=True)
 
 
 @cache
-def _examples() -> list[dict[str, Any]]:
-    return [parse_toml(path.read_text(encoding="utf-8")) for path in sorted(HOMEWORK.glob(f"*/{FILE}"))]
-
-
-def _shipped() -> list[object]:
-    return [_essence(question, example) for example in _examples() for question in example["question"]]
+def _example_questions() -> list[object]:
+    examples = [parse_toml(path.read_text(encoding="utf-8")) for path in sorted(HOMEWORK.glob(f"*/{FILE}"))]
+    return [_essence(question, example) for example in examples for question in example["question"]]
 
 
 def _essence(value: Any, file: dict[str, Any]) -> object:
-    """What a question asks, with the file's own claim or class in place of its name."""
+    """Reduce a question to what it asks, with the file's own claim or class in place of its name."""
+    if isinstance(value, str):
+        return "".join(value.split())
     if isinstance(value, list):
         return [_essence(part, file) for part in value]
     if not isinstance(value, dict):
-        return "".join(value.split()) if isinstance(value, str) else value
-    # A bare key, such as infinity, says nothing of what is asked.
-    ignored = COSMETIC - {"text"} if value.keys() - COSMETIC <= {"kind", "answer", "given", "assume"} else COSMETIC
-    named = {
-        key: {table["id"]: table for table in file.get(tables, ())}
-        for key, tables in (("claim", "claim"), ("model", "class"))
-    }
-    return {
-        key: _essence(named.get(key, {}).get(part, part) if isinstance(part, str) else part, file)
-        for key, part in value.items()
-        if key not in ignored
-    }
+        return value
+    # A bare key, such as infinity, says nothing of what is asked, so there the text counts.
+    is_bare_key = value.keys() - COSMETIC <= {"kind", "answer", "given", "assume"}
+    ignored = COSMETIC - {"text"} if is_bare_key else COSMETIC
+    return {key: _essence(_looked_up(key, part, file), file) for key, part in value.items() if key not in ignored}
+
+
+def _looked_up(key: str, value: Any, file: dict[str, Any]) -> Any:
+    """Return the file's own table if the key names one, and otherwise the value as it is."""
+    section = {"claim": "claim", "model": "class"}.get(key)
+    if section and isinstance(value, str):
+        for table in file.get(section, ()):
+            if table["id"] == value:
+                return table
+    return value

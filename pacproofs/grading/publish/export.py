@@ -10,7 +10,7 @@ from pathlib import Path
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.grader import Grader
 from pacproofs.grading.kinds.question import points_text
-from pacproofs.grading.platforms import held_back, seconds_needed, time_limit
+from pacproofs.grading.platforms import seconds_needed, time_limit, withheld_questions
 from pacproofs.grading.publish.handout import handout
 from pacproofs.grading.publish.question_uuid import question_uuid
 from pacproofs.grading.publish.wheel import wheel, wheel_name
@@ -21,7 +21,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 Files = Mapping[str, bytes]
 # No older than what students write in.
 PYTHON = "{}.{}".format(*max((3, 13), sys.version_info[:2]))
-DECIDE_MARKS = ("z3-solver", "hypothesis", "mpmath", "numpy", "ipython")
+PACKAGES_THAT_DECIDE_MARKS = ("z3-solver", "hypothesis", "mpmath", "numpy", "ipython")
 GRADESCOPE_MEGABYTES, GRADER_MEGABYTES = 768, 160
 STARTER, HANDOUT = "starter.zip", "handout.html"
 # PrairieLearn writes a file's name into a link as it stands, and offers no folders.
@@ -30,7 +30,7 @@ PLAIN_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 
 def _installation(grader: Grader) -> dict[str, bytes]:
     """The pacproofs that is running, and the versions that it was checked with."""
-    packages = [*DECIDE_MARKS, *(grader.assignment.table.packages or ())]
+    packages = [*PACKAGES_THAT_DECIDE_MARKS, *(grader.assignment.table.packages or ())]
     pins = dict.fromkeys(pinned(package, grader.sandbox.libraries) for package in packages)
     return {
         wheel_name(): wheel(),
@@ -46,22 +46,26 @@ def _under(prefix: str, files: Files) -> dict[str, bytes]:
     return {f"{prefix}/{name}": content for name, content in files.items()}
 
 
-def _graded_by(assignment: Assignment) -> dict[str, bytes]:
+def _assignment_files(assignment: Assignment) -> dict[str, bytes]:
     sources = {path.relative_to(assignment.folder).as_posix(): path.read_bytes() for path in assignment.sources}
     return _under("assignment", {**sources, **_under("starter", assignment.starter.files)})
 
 
 def gradescope(grader: Grader) -> tuple[Files, list[str]]:
-    assignment, scripts = grader.assignment, {name: _template(name) for name in ("setup.sh", "run_autograder")}
+    """Make the autograder's zip, and list what the instructor must then do."""
+    assignment = grader.assignment
+    scripts = {name: _template(name) for name in ("setup.sh", "run_autograder")}
     by_hand = [question.table for question in assignment.questions if question.needs_a_person]
     points = assignment.points - sum(table.points for table in by_hand)
     steps = [f"Upload gradescope.zip as the autograder, and give the autograder {points_text(points)}."]
     if by_hand:
         listed = ", ".join(f"{table.id} ({points_text(table.points)})" for table in by_hand)
         steps.append(f"Enable manual grading, and add to the assignment's outline: {listed}.")
-    if held := [question.table.id for question in held_back(assignment) if not question.needs_a_person]:
-        steps.append(f"Until you release the marks, students see only how these were read: {', '.join(held)}.")
-    if (megabytes := assignment.table.megabytes + GRADER_MEGABYTES) > GRADESCOPE_MEGABYTES:
+    withheld = [question.table.id for question in withheld_questions(assignment) if not question.needs_a_person]
+    if withheld:
+        steps.append(f"Until you release the marks, students see only how these were read: {', '.join(withheld)}.")
+    megabytes = assignment.table.megabytes + GRADER_MEGABYTES
+    if megabytes > GRADESCOPE_MEGABYTES:
         steps.append(f"Give its container at least {megabytes} MB; it has {GRADESCOPE_MEGABYTES} by default.")
     seconds = time_limit(assignment, "gradescope")
     steps.append(f"Set its timeout to {seconds // 60} minutes or more.")
@@ -69,10 +73,11 @@ def gradescope(grader: Grader) -> tuple[Files, list[str]]:
         steps.append(
             "Questions that it does not reach by then go to review. `minutes` in assignment.toml gives up to 40."
         )
-    return {"gradescope.zip": zipped({**scripts, **_installation(grader), **_graded_by(assignment)})}, steps
+    return {"gradescope.zip": zipped({**scripts, **_installation(grader), **_assignment_files(assignment)})}, steps
 
 
 def prairielearn(grader: Grader, image: str, uuid: str) -> tuple[Files, list[str]]:
+    """Make the question's folder and that of its image, and list what the instructor must then do."""
     assignment = grader.assignment
     starter, seconds = assignment.starter.files, time_limit(assignment, "prairielearn")
     info = {
@@ -92,7 +97,7 @@ def prairielearn(grader: Grader, image: str, uuid: str) -> tuple[Files, list[str
         "info.json": json.dumps(info, indent=2).encode(),
         "question.html": _template("question.html").replace(b"DOWNLOADS\n", downloads.encode()),
         **_under("clientFilesQuestion", starter),
-        **_under("tests", {"run.sh": _template("run.sh"), **_graded_by(assignment)}),
+        **_under("tests", {"run.sh": _template("run.sh"), **_assignment_files(assignment)}),
     }
     files = {
         **_under("prairielearn", question),
@@ -103,10 +108,10 @@ def prairielearn(grader: Grader, image: str, uuid: str) -> tuple[Files, list[str
         "Put prairielearn/ in your course's questions/, in place of any earlier copy. Then sync the course, and the "
         "image, on its Sync page.",
     ]
-    if held := held_back(assignment):
-        later = sum(question.table.points for question in held)
+    if withheld := withheld_questions(assignment):
+        later = sum(question.table.points for question in withheld)
         steps += [
-            f"Its score leaves out {', '.join(question.table.id for question in held)}. Give the question "
+            f"Its score leaves out {', '.join(question.table.id for question in withheld)}. Give the question "
             f"{assignment.points - later:g} autoPoints and {later:g} manualPoints.",
             "To release those marks, run `pacproofs grade` on its files_for_manual_grading.zip, and upload the sheet.",
         ]
@@ -118,7 +123,7 @@ def prairielearn(grader: Grader, image: str, uuid: str) -> tuple[Files, list[str
 
 
 def _handout(assignment: Assignment) -> Files:
-    """A starter that was written by hand may have its tasks in it, and then there is none."""
+    """Make the handout, unless no question has a text. A hand-written starter may state the tasks instead."""
     has_texts = any(question.table.text.strip() for question in assignment.questions)
     return {HANDOUT: handout(assignment)} if has_texts else {}
 
@@ -128,7 +133,7 @@ def for_students(assignment: Assignment) -> Files:
 
 
 def export(grader: Grader, platform: str, folder: Path, image: str) -> list[str]:
-    """Returns what it wrote, and what to do with it."""
+    """Write the platform's upload and the students' files. Return lines that say what to do with them."""
     assignment = grader.assignment
     if platform == "gradescope":
         made, steps = gradescope(grader)
@@ -148,4 +153,5 @@ def export(grader: Grader, platform: str, folder: Path, image: str) -> list[str]
     if assignment.table.packages is None and any(question.runs_code for question in assignment.questions):
         steps.append("Students can import numpy. To give them more, list `packages` in assignment.toml.")
     steps.append(f"Give students only {' and '.join(public)}. The autograder holds the key.")
-    return [*dict.fromkeys(f"Wrote {folder / name.partition('/')[0]}" for name in files), *steps]
+    top_level = dict.fromkeys(name.partition("/")[0] for name in files)
+    return [f"Wrote {folder / name}" for name in top_level] + steps

@@ -29,20 +29,23 @@ ATTRIBUTES = {
 
 
 def _mathml(latex: str, display: bool) -> str:
-    """Raises InputError if it is not LaTeX that can be typeset."""
+    """Convert LaTeX to MathML, or raise InputError if it cannot be typeset."""
     source = re.sub(r"\{(aligned|gathered)\}", "{align*}", latex)
+    cause = f"${latex.strip()[:80]}$ cannot be typeset"
     try:
         root = convert_to_element(source, display="block" if display else "inline")
     except Exception:  # it raises many kinds, with no common base
-        raise InputError(f"${latex.strip()[:80]}$ cannot be typeset; check its braces") from None
+        raise InputError(cause, "check its braces", code="bad-latex") from None
     for element in root.iter("mi"):
         if re.fullmatch(r"\\[A-Za-z]+|&", element.text or ""):
-            raise InputError(f"${latex.strip()[:80]}$ cannot be typeset; replace {element.text}")
+            raise InputError(cause, f"replace {element.text}", code="bad-latex")
     return _serialised(root)
 
 
 def _serialised(element: Element) -> str:
-    text, kept = unescape(element.text or ""), {k: v for k, v in element.attrib.items() if k in ATTRIBUTES}
+    """Write MathML as HTML, with all its text escaped and only the harmless attributes."""
+    text = unescape(element.text or "")
+    kept = {name: value for name, value in element.attrib.items() if name in ATTRIBUTES}
     is_sign = len(text) == 1 and (text == ":" or (category(text) == "Sm" and text not in "∞∂∅∇"))
     tag = "mo" if element.tag == "mi" and is_sign else element.tag  # which gets it its spaces
     if tag == "mo" and text in ("|", "‖") and "fence" not in kept:  # or it is spaced as a relation
@@ -66,29 +69,28 @@ def typeset(paragraphs: Sequence[str]) -> str:
 
 
 def handout(assignment: Assignment, tool: str = "") -> bytes:
-    """`tool` is HTML to go after the questions. Only then may the page load anything, from its own site."""
-    questions = assignment.questions
-    files = [f"`{name}`" for name in (ANSWERS, CODE) if name in assignment.starter.files]
-    how = [
-        f"Fill in the starter's {' and '.join(files) or 'files'}, as each question shows, and hand in your work.",
-        *[FORMULAS] * any(not question.runs_code for question in questions),
-        *[LEARNERS] * any(question.table.kind == "learner" for question in questions),
-        PREVIEW,
-    ]
-    return (
-        Template(PAGE.read_text(encoding="utf-8"))
-        .substitute(
-            title=escape(assignment.title),
-            points=points_text(assignment.points),
-            introduction=typeset([assignment.table.text]),
-            how=typeset(how),
-            sources="'self'" if tool else "'none'",
-            styles="'self' " if tool else "",
-            tool=tool,
-            questions="\n".join(_sections(assignment)),
-        )
-        .encode()
+    """Make the page. `tool` is HTML to go after the questions; only with one may it load anything, from its site."""
+    page = Template(PAGE.read_text(encoding="utf-8")).substitute(
+        title=escape(assignment.title),
+        points=points_text(assignment.points),
+        introduction=typeset([assignment.table.text]),
+        how=typeset(_how_to_answer(assignment)),
+        sources="'self'" if tool else "'none'",
+        styles="'self' " if tool else "",
+        tool=tool,
+        questions="\n".join(_sections(assignment)),
     )
+    return page.encode()
+
+
+def _how_to_answer(assignment: Assignment) -> list[str]:
+    files = " and ".join(f"`{name}`" for name in (ANSWERS, CODE) if name in assignment.starter.files)
+    paragraphs = [f"Fill in the starter's {files or 'files'}, as each question shows, and hand in your work."]
+    if any(not question.runs_code for question in assignment.questions):
+        paragraphs.append(FORMULAS)
+    if any(question.table.kind == "learner" for question in assignment.questions):
+        paragraphs.append(LEARNERS)
+    return [*paragraphs, PREVIEW]
 
 
 def _sections(assignment: Assignment) -> Iterator[str]:

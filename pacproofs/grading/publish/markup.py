@@ -19,7 +19,7 @@ ENDING = re.compile(r"(th|s)\b")  # as in the *k*th
 
 
 def parser(links: str = WEB, **maths: Any) -> MarkdownIt:
-    """Only an address that matches `links` makes a link, so that h[i](x) does not."""
+    """Make the Markdown parser. Only an address that matches `links` makes a link, so that h[i](x) does not."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     markdown.validateLink = lambda url: bool(re.match(links, url))  # type: ignore[method-assign]
     markdown.inline.ruler.at("image", _image_as_typed)
@@ -42,7 +42,8 @@ def _image_as_typed(state: StateInline, silent: bool) -> bool:
 def _emphasis_of_words(state: StateInline, silent: bool) -> bool:
     """Emphasis starts before a word and ends after one. Markdown's own also does so inside 2*3*4."""
     start, count = state.pos, len(state.delimiters)
-    if (name := DUNDER.match(state.src, start, state.posMax)) and name[0] in PYTHON_NAMES:
+    name = DUNDER.match(state.src, start, state.posMax)
+    if name and name[0] in PYTHON_NAMES:
         return _as_typed(state, name[0], silent)
     if not emphasis.tokenize(state, silent):
         return False
@@ -69,7 +70,7 @@ def images(text: str) -> list[str]:
 
 
 def dropped(text: str) -> Iterator[str]:
-    """Where a part of the text would not be shown at all."""
+    """Yield a message for each part of the text that would not be shown at all."""
     lines = text.split("\n")
     for node in SyntaxTreeNode(parser().parse(text)).walk():
         if node.type == "tr" and node.map:

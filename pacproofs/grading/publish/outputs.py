@@ -8,7 +8,8 @@ from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.marks import Finding
 from pacproofs.grading.publish.export import HANDOUT, STARTER
-from pacproofs.grading.publish.leaks.search import Search
+from pacproofs.grading.publish.leaks.search import LeakSearch
+from pacproofs.support.files import inside
 
 SITE, SITE_PAGE, SITE_FILES = "site", "index.html", "_static"
 CLIENT_FILES = "prairielearn/clientFilesQuestion"
@@ -23,14 +24,18 @@ def default_output(assignment: Assignment) -> Path:
 
 
 def check_folder(assignment: Assignment, output: Path, *, for_autograder: bool) -> None:
+    """Refuse an output inside the starter, and for an autograder any folder that students get."""
     folder = output.resolve()
-    if folder.is_relative_to((assignment.folder / "starter").resolve()):
-        raise InputError(f"{output}: students get the starter's folder; give --output another")
-    if for_autograder and (why := _why_public(assignment, folder)):
-        raise InputError(f"{output}: {why}, and the autograder holds the key; give --output a folder of its own")
+    with inside(str(output)):
+        if folder.is_relative_to((assignment.folder / "starter").resolve()):
+            raise InputError("students get the starter's folder", "give --output another", code="bad-output-folder")
+        if for_autograder and (why := _why_public(assignment, folder)):
+            cause = f"{why}, and the autograder holds the key"
+            raise InputError(cause, "give --output a folder of its own", code="bad-output-folder")
 
 
 def _why_public(assignment: Assignment, folder: Path) -> str:
+    """Say why students can get what is in this folder. It is empty if they cannot."""
     for above in (folder, *folder.parents):
         is_site = (above / SITE_PAGE).is_file() and (above / SITE_FILES / "pacproofs").is_dir()
         if is_site or above.name in SERVED:
@@ -44,29 +49,29 @@ def _why_public(assignment: Assignment, folder: Path) -> str:
     return ""
 
 
-def withdraw_leaks(search: Search, output: Path) -> Iterator[Finding]:
+def withdraw_leaks(search: LeakSearch, output: Path) -> Iterator[Finding]:
     """Delete each starter of an earlier run that gives marks away. Another file in the site is only reported."""
     site, client_files = output / SITE, output / CLIENT_FILES
     if _leaks(search, output, [output / STARTER]):
-        yield _deleted(output / STARTER)
+        yield _delete(output / STARTER)
     if _leaks(search, site, [site / STARTER]):
-        yield _deleted(site / STARTER)
+        yield _delete(site / STARTER)
         if (site / SITE_PAGE).is_file():  # which shows that starter's answers.toml
-            yield _deleted(site / SITE_PAGE)
+            yield _delete(site / SITE_PAGE)
     if _leaks(search, client_files, [path for path in client_files.glob("*") if path.name != HANDOUT]):
-        yield _deleted(client_files)
+        yield _delete(client_files)
     if (site / SITE_FILES / "pacproofs").is_dir():
         ours = (STARTER, SITE_PAGE, HANDOUT)
         others = [path for path in site.rglob("*") if path.name not in ours]
         yield from _leaks(search, site, [path for path in others if not path.is_relative_to(site / SITE_FILES)])
 
 
-def _leaks(search: Search, folder: Path, paths: list[Path]) -> list[Finding]:
+def _leaks(search: LeakSearch, folder: Path, paths: list[Path]) -> list[Finding]:
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths) if path.is_file()}
     return search.findings(files, str(folder))
 
 
-def _deleted(path: Path) -> Finding:
+def _delete(path: Path) -> Finding:
     if path.is_dir():
         shutil.rmtree(path)
     else:

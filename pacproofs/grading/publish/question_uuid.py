@@ -14,7 +14,7 @@ FILE = "prairielearn-uuid.txt"  # the UUID, and on a second line the name of the
 
 
 def question_uuid(assignment: Assignment, output: Path) -> str:
-    """The first export chooses it, and saves it in the assignment's folder."""
+    """Return the assignment's UUID. The first export chooses it, and a copy of the folder gets a new one."""
     folder = assignment.folder.resolve()
     from_path = str(uuid5(NAMESPACE_URL, folder.as_uri()))
     uuid, made_for = _saved(folder)
@@ -36,15 +36,17 @@ def _saved(folder: Path) -> tuple[str, str]:
         try:
             return str(UUID(uuid.strip())), made_for
         except ValueError:
-            raise InputError("its first line is not a UUID; copy that from the question's info.json") from None
+            cure = "copy that from the question's info.json"
+            raise InputError("its first line is not a UUID", cure, code="damaged-record") from None
 
 
 def _is_copy(folder: Path, original: Path, uuid: str) -> bool:
-    """A folder that was renamed leaves no original beside it."""
+    """Whether the original is still there with this UUID. A folder that was only renamed leaves none."""
     return _saved(original)[0] == uuid and not original.samefile(folder)
 
 
 def _exported(output: Path, title: str) -> str:
+    """Read the UUID of an earlier export of this title. It is empty if there is none."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         info = json.loads((output / "prairielearn" / "info.json").read_bytes())
         if info["title"] == title:

@@ -30,12 +30,13 @@ def _digest(text: str) -> str:
 
 
 def _stamped(parts: Sequence[str], between: str) -> bytes:
+    """Put a digest of the text on its first line, which tells later whether a person has edited it."""
     text = between.join(parts) + "\n"
     return f"# Written from the assignment ({_digest(text)}).\n{text}".encode()
 
 
-def is_ours(name: str, content: bytes) -> bool:
-    """Whether the file is as it was once written, whatever has become of its encoding and its line endings."""
+def is_generated(name: str, content: bytes) -> bool:
+    """Whether the file is as it was written from the questions, but for its encoding and its line endings."""
     if name not in (ANSWERS, CODE):
         return name == FORM
     text = text_of(content)
@@ -44,21 +45,26 @@ def is_ours(name: str, content: bytes) -> bool:
 
 
 def starter_files(title: str, questions: Sequence[Question[Any]], by_hand: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Those that are needed beside the hand-written ones."""
-    code = [question for question in questions if isinstance(question, CodeQuestion)]
+    """Write answers.toml and solution.py, each unless a hand-written file takes its place."""
+    handwritten = Work(by_hand)
+    files = {}
     written = [question for question in questions if not question.runs_code]
-    own, files = Work(by_hand), {}
-    if written and ANSWERS not in by_hand and not own.named(".toml"):
+    if written and ANSWERS not in by_hand and not handwritten.named(".toml"):
         head = comment(f"{title}: the written questions.\n\n{FORMULAS}\n\n{PREVIEW}")
         files[ANSWERS] = _stamped([head, *(question.stub() for question in written)], "\n\n")
-    wanted = {question.table.function for question in code}
-    if code and CODE not in by_hand and not any(wanted & program.functions.keys() for program in own.programs):
-        has_examples = any(">>>" in question.table.text for question in code)
-        notes = [LEARNERS] * any(question.table.kind == "learner" for question in code)
-        notes += [f"To try the examples below, run: python -m doctest {CODE}"] * has_examples
-        head = docstring("\n\n".join([f"{title}: the programming questions.", *notes]))
-        files[CODE] = _stamped([head, *_stubs(code)], "\n\n\n")
+    code = [question for question in questions if isinstance(question, CodeQuestion)]
+    if code and CODE not in by_hand and not _defines_any(handwritten, code):
+        paragraphs = [f"{title}: the programming questions."]
+        if any(question.table.kind == "learner" for question in code):
+            paragraphs.append(LEARNERS)
+        if any(">>>" in question.table.text for question in code):
+            paragraphs.append(f"To try the examples below, run: python -m doctest {CODE}")
+        files[CODE] = _stamped([docstring("\n\n".join(paragraphs)), *_stubs(code)], "\n\n\n")
     return files
+
+
+def _defines_any(work: Work, questions: Sequence[CodeQuestion[Any]]) -> bool:
+    return any(question.table.function in program.functions for program in work.programs for question in questions)
 
 
 def _stubs(questions: Sequence[CodeQuestion[Any]]) -> list[str]:

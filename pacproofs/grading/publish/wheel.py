@@ -14,16 +14,20 @@ def wheel_name() -> str:
 
 def wheel(*, whole: bool = False) -> bytes:
     """Unless it is `whole`, it lacks the example homework with its keys, and asks for no extras and no Deno."""
-    own, files = distribution("pacproofs"), {}
+    own = distribution("pacproofs")
+    files = {}
     left_out = {"__pycache__"} if whole else {"__pycache__", "homework"}
     for prefix, folder in (("pacproofs", PACKAGE), ("pacproofs/spec", SPEC)):
         for path in sorted(folder.rglob("*")):
             if path.is_file() and left_out.isdisjoint(path.relative_to(folder).parts):
                 files[f"{prefix}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
-    needs = [need for need in own.requires or () if whole or not ("extra ==" in need or need.startswith("deno"))]
+    needs = own.requires or []
+    if not whole:
+        needs = [need for need in needs if "extra ==" not in need and not need.startswith("deno")]
     fields = ["Metadata-Version: 2.1", "Name: pacproofs", f"Version: {own.version}", "Requires-Python: >=3.11"]
     fields += [f"Requires-Dist: {need}" for need in needs]
-    fields += [f"Provides-Extra: {extra}" for extra in own.metadata.get_all("Provides-Extra", []) if whole]
+    if whole:
+        fields += [f"Provides-Extra: {extra}" for extra in own.metadata.get_all("Provides-Extra", [])]
     info = f"pacproofs-{own.version}.dist-info"
     files[f"{info}/METADATA"] = "\n".join([*fields, ""]).encode()
     files[f"{info}/entry_points.txt"] = (own.read_text("entry_points.txt") or "").encode()

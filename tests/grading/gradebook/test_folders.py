@@ -208,17 +208,17 @@ def test_grades_of_0_2_0_are_kept_and_flagged_until_they_are_made_again(released
 
 
 @pytest.mark.parametrize(
-    ("keys", "review"),
+    "keys",
     [
-        ('kind = "value"\nanswer = 42', "no"),
-        ('kind = "value"\nanswer = 42\ntolerance = 0.05', "no"),
-        ('kind = "value"\nanswer = 42\ntolerance = "5%"', "yes"),
-        ('kind = "value"\nanswer = 42\ngiven = { m = "int" }', "yes"),
-        ('kind = "choice"\noptions = ["41", "42"]\nanswer = "b"', "yes"),
-        ('kind = "learner"\nmodel = "conjunctions"\nfunction = "f"\nsizes = { n = 2 }\n' + FITS, "yes"),
+        'kind = "value"\nanswer = 42',
+        'kind = "value"\nanswer = 42\ntolerance = 0.05',
+        'kind = "value"\nanswer = 42\ntolerance = "5%"',
+        'kind = "value"\nanswer = 42\ngiven = { m = "int" }',
+        'kind = "choice"\noptions = ["41", "42"]\nanswer = "b"',
+        'kind = "learner"\nmodel = "conjunctions"\nfunction = "f"\nsizes = { n = 2 }\n' + FITS,
     ],
 )
-def test_an_older_grade_is_flagged_only_where_the_rules_have_changed(write, canvas, tmp_path, keys, review):
+def test_an_older_grade_is_flagged_where_the_rules_have_changed(write, canvas, tmp_path, keys):
     folder = write(f'[[question]]\nid = "m"\npoints = 2\n{keys}', "asked/assignment.toml").parent
     grade(folder, download(canvas, {"one_11_901_a.toml": "m = '42'", "one_11_902_a.py": "def f(*_): return 0"}))
     assert scores(folder / "grades")["11"][1] == "no"
@@ -226,7 +226,19 @@ def test_an_older_grade_is_flagged_only_where_the_rules_have_changed(write, canv
     del saved["edition"]
     path.write_text(json.dumps(saved))
     grade(folder, download(tmp_path / "late.zip", {"two_12_950_a.toml": "m = 1"}))
-    assert scores(folder / "grades")["11"][1] == review
+    assert scores(folder / "grades")["11"][1] == "yes"
+
+
+def test_an_older_grade_stands_where_only_a_person_marks(write, canvas, tmp_path):
+    folder = write('[[question]]\nid = "m"\npoints = 2\nkind = "manual"', "asked/assignment.toml").parent
+    write("id,question,score\n11,m,2", "asked/overrides.csv")
+    grade(folder, download(canvas, {"one_11_901_a.toml": "m = 'By symmetry.'"}))
+    saved = json.loads((path := folder / "grades/results/one_11.json").read_bytes())
+    del saved["edition"]
+    path.write_text(json.dumps(saved))
+    notices = grade(folder, download(tmp_path / "late.zip", {"two_12_950_a.toml": "m = 1"})).notices
+    assert not any("other marks" in notice for notice in notices)
+    assert scores(folder / "grades")["11"] == ("2", "no")
 
 
 def test_an_override_of_0_2_0_waits_after_an_edit(released, change):

@@ -9,7 +9,7 @@ from files import notebook
 
 from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.grader import make_grader
-from pacproofs.grading.publish.leaks.search import Search
+from pacproofs.grading.publish.leaks.search import LeakSearch
 
 ASSIGNMENT = """
 title = "Rays"
@@ -42,7 +42,7 @@ def refusal(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rays")
     (folder / "assignment.toml").write_text(ASSIGNMENT)
     assignment = read_assignment(folder)
-    search = Search(assignment, lambda: make_grader(assignment))
+    search = LeakSearch(assignment, lambda: make_grader(assignment))
 
     def refusal(name, content):
         files = {name: content.encode() if isinstance(content, str) else content}

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from textwrap import dedent
 from typing import Any
 
-from pacproofs.grading.intake.programs import MOST_CODE, is_stub
+from pacproofs.grading.intake.programs import MOST_CODE_CHARACTERS, is_stub
 from pacproofs.grading.kinds.code import CodeQuestion
 
 START = re.compile(r"[ \t]*(?:(?P<function>def )|(?:class|import|from) \w|\w+ *=)")
 COMMENT_MARK = re.compile(r"(?m)^([ \t]*)(?:#+|>>>|\.\.\.(?= )|[>+]) ?")
 LIKE_CODE = re.compile(r"[=()\[\]{}]|^\s*(return|import|from|if|elif|else|for|while|try|except|break|continue|class)\b")
 GIVES_UP = re.compile(r"(?m)^[ \t]*(raise NotImplementedError.*|pass|\.\.\.)$")
-MOST_LINES = 500  # of one definition
+MOST_DEFINITION_LINES = 500
 TRAINS = ("fit", "learn", "train", "__init__")
 # A method as a function. It may return the hypothesis, or keep it for `predict` as in scikit-learn.
 AS_FUNCTION = """
@@ -63,7 +63,7 @@ def _definitions(text: str) -> list[Definition]:
         start, is_outermost = START.match(line), number >= covered
         if not start or not (is_outermost or start["function"]):
             continue
-        block = _block(lines[number : number + MOST_LINES])
+        block = _block(lines[number : number + MOST_DEFINITION_LINES])
         for node in _statements(dedent("\n".join(block)))[:1]:
             found.append(Definition(_name(node), node, is_outermost, number + 1))
             covered = max(covered, number + len(block))
@@ -92,7 +92,7 @@ def _name(node: ast.stmt) -> str:
 def _statements(source: str) -> list[ast.stmt]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source[:MOST_CODE]).body
+            return ast.parse(source[:MOST_CODE_CHARACTERS]).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 

@@ -37,7 +37,7 @@ class Leak(NamedTuple):
     quote: str = ""  # the line that was matched, with its number
 
 
-class Search:
+class LeakSearch:
     """`confined` makes a grader that can run code. It is called only if there is some to run."""
 
     def __init__(self, assignment: Assignment, confined: Callable[[], Grader]) -> None:
@@ -174,6 +174,9 @@ class Search:
         if any(not self.questions[name].runs_code for name in answered):
             lines.append("If a line is no answer, reword it, or move its words into the question's `text`.")
         return Finding(False, f"{folder}/{place} gives nothing away", "\n".join(lines))
+
+
+Search = LeakSearch
 
 
 def _run(question: CodeQuestion[Any], code: Code, sandbox: Sandbox) -> Mark:
