@@ -94,6 +94,11 @@ class Result(Record):
     cites: list[str] = []
     setting: list[str] | None = None  # the facts of the model that a derivation used
 
+    @property
+    def needs_correcting(self) -> bool:
+        """Whether it is false or undecided, so that its author should be shown its line."""
+        return self.verdict in (Verdict.REFUTED, Verdict.UNDECIDED)
+
 
 class ClaimResult(Result):
     title: str = ""

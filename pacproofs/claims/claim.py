@@ -1,23 +1,25 @@
 """A claim with its proof, read from its table in a spec file."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
+from pacproofs.core.formula.blame import offset_of
 from pacproofs.core.formula.parser import spell_name
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.shattering import VC
-from pacproofs.core.formula.written import names
+from pacproofs.core.formula.written import Name, names, walk
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.core.logic.terms import Every, Term, Var, bind
-from pacproofs.engine.statement import Statement, read_formula, read_head, read_statement
-from pacproofs.errors import InputError, suggest
+from pacproofs.engine.statement import Statement, read_formula, read_head, read_statement, using_lets
+from pacproofs.errors import InputError, Key, Place, suggest
 from pacproofs.models import Model
 from pacproofs.report import Wording
-from pacproofs.support.files import inside
+from pacproofs.support.files import SPEC, in_file, inside, locate
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ class Step:
 
     @property
     def is_reasoned(self) -> bool:
+        """Whether it names a claim, a rule or a definition that it follows from."""
         return bool(self.cited or self.table.rule or self.definitions)
 
 
@@ -48,11 +51,12 @@ class Claim:
     statement: Statement
     steps: tuple[Step, ...]
     is_definition: bool = False
-    # A definition of ours, about our own code, as a proof uses it. Our tests search it in full, so a glance will do.
+    # It is our definition of our own code. Our tests search it in full, so in a proof a quick search will do.
     is_trusted: bool = False
     # The theorems that it may follow from, if it is a bound with no proof.
     held: Callable[[], Sequence["Claim"]] = tuple
     dimension: tuple["Claim", ...] = ()  # those that give the vc(H) that it speaks of, which it need not cite
+    index: int | None = None  # among the claims, or the definitions, of its file
 
     @property
     def id(self) -> str:
@@ -75,7 +79,7 @@ class Claim:
     def is_pinned(self) -> bool:
         """Whether it is ours, about one of our own models, and our tests hold it to the verdict that it expects."""
         model = self.statement.model
-        return self.is_built_in and self.table.expect is not None and not (model and model.python)
+        return self.is_built_in and self.table.expect is not None and not (model and model.has_user_code)
 
     @cached_property
     def depth(self) -> int:
@@ -85,8 +89,39 @@ class Claim:
     @property
     def support(self) -> list["Claim"]:
         """The claims and the definitions that its steps name."""
-        named = (found for step in self.steps for found in (*step.definitions, step.cited) if found)
+        named: list[Claim] = []
+        for step in self.steps:
+            named += step.definitions
+            if step.cited:
+                named.append(step.cited)
         return list(dict.fromkeys([*named, *self.dimension]))
+
+    @property
+    def heading(self) -> str:
+        return "definition" if self.is_definition else "claim"
+
+    def in_its_file(self) -> AbstractContextManager[None]:
+        """Any bad input that is found inside this is placed at the claim."""
+        return in_table(self.place, self.heading, self.index, self.id)
+
+    def line(self, step: Step | None = None) -> int | None:
+        """The line of its `show`, or of a step's. The file is read to find it."""
+        if self.index is None:
+            return None
+        of_step: tuple[Key, ...] = () if step is None else ("step", self.steps.index(step))
+        return locate(path_of(self.place), Place(keys=(self.heading, self.index, *of_step, "show"))).line
+
+
+def path_of(place: Path | str) -> Path:
+    return place if isinstance(place, Path) else SPEC.parent / place
+
+
+@contextmanager
+def in_table(place: Path | str, heading: str, index: int | None, name: str) -> Iterator[None]:
+    """Any bad input that is found inside this is placed in that table of a spec file."""
+    keys: tuple[Key, ...] = () if index is None else (heading, index)
+    with in_file(path_of(place), str(place)), inside(f"{heading} '{name}'", *keys):
+        yield
 
 
 @dataclass(frozen=True)
@@ -101,116 +136,178 @@ class Sources:
 
 
 def unsolved(claim: Claim) -> Claim | None:
-    """A sample bound, cut short at its last step that bounds the same probability. That says more than the end does."""
-    show = claim.statement.show
-    for place, step in reversed(list(enumerate(claim.steps, 1))) if claim.statement.is_about_chance else ():
-        own = step.statement.show
-        if own != show and own.op is show.op and own.parts[:1] == show.parts[:1] and not step.statement.members:
-            return replace(claim, statement=step.statement, steps=claim.steps[:place])
+    """A sample bound as it stands before it is solved for m, which says more than its conclusion does.
+
+    That is the claim cut short at the last step that bounds the same probability by something else.
+    """
+    if not claim.statement.is_about_chance:
+        return None
+    conclusion = claim.statement.show
+    for length in range(len(claim.steps), 0, -1):
+        statement = claim.steps[length - 1].statement
+        bounds_the_same = statement.show.op is conclusion.op and statement.show.parts[:1] == conclusion.parts[:1]
+        if bounds_the_same and statement.show != conclusion and not statement.members:
+            return replace(claim, statement=statement, steps=claim.steps[:length])
     return None
 
 
 def read_definition(table: DefinitionTable, place: Path | str, model: Model) -> Claim:
-    """It is checked like a claim, but taken as true in proofs. So it may not speak of chance."""
-    own = ClaimTable.model_validate({**table.model_dump(exclude={"models"}), "model": model.name})
+    """A definition is checked like a claim, but taken as true in proofs. So it may not speak of chance."""
+    as_claim = ClaimTable.model_validate({**table.model_dump(exclude={"models"}), "model": model.name})
     wording = Wording(model=model.name, given=table.given, let=table.let, show=table.show)
     statement = read_statement(wording, {model.name: model})
-    fixed_distribution = model.setting.is_uniform and not statement.is_about_learner
-    if (
-        (statement.is_about_masses and not fixed_distribution)
-        or ops.SAMPLE_SIZE in statement.free
-        or any(not over and var.sort == REAL for var, over in statement.declared)
-    ):
-        raise InputError(
-            "a definition says what the concepts are and what the learner returns; "
-            "move anything about probability, error, m or a real number into a claim"
+    has_fixed_distribution = model.setting.is_uniform and not statement.is_about_learner
+    is_about_probability = statement.is_about_masses and not has_fixed_distribution
+    reals = [name for name, kind in table.given.items() if kind == "real"]
+    if is_about_probability or ops.SAMPLE_SIZE in statement.free or reals:
+        error = InputError(
+            "a definition says what the concepts are and what the learner returns",
+            "move anything about probability, error, m or a real number into a claim",
+            code="not-a-definition",
         )
-    return Claim(own, place, statement, (), is_definition=True)
+        raise error.within("", "given", reals[0]) if reals else error.within("", "show")
+    return Claim(as_claim, place, statement, (), is_definition=True)
 
 
 def read_claim(table: ClaimTable, place: Path | str, sources: Sources) -> Claim:
-    if table.show is None and table.in_words is None:
-        raise InputError("the key 'show' is missing; add the formula that is claimed")
-    if table.in_words is not None and (table.show is not None or not table.assumed):
-        raise InputError("'in_words' stands in for 'show' in a claim that is 'assumed'; use 'show' alone here")
-    if table.assumed is not None and not table.assumed.strip():
-        raise InputError("assumed: the citation is empty; say where the statement is proved")
+    _check_keys(table)
     show = "True" if table.show is None else table.show
     wording = Wording(model=table.model, given=table.given, let=table.let, assume=table.assume, show=show)
     statement = read_statement(wording, sources.models)
-    steps: dict[str, Step] = {}
-    for step in table.step:
-        with inside(f"step '{step.id}'"):
-            if step.id in steps:
-                raise InputError("an earlier step has this id; rename one of them")
-            for used in step.uses:
-                if used not in steps:
-                    raise InputError(f"uses: no earlier step is called '{used}'; {suggest(used, steps)}")
-            steps[step.id] = read_step(step, statement, sources)
-    _check_unused_lets([statement, *(step.statement for step in steps.values())])
-    known = {name for part in (statement, *(step.statement for step in steps.values())) for name in part.numbers}
-    table = table.model_copy(update={"scope": {spell_name(name): most for name, most in table.scope.items()}})
-    for name in table.scope.keys() - known:
-        raise InputError(f"scope: '{name}' is not a variable of this claim; {suggest(name, known)}")
-    parts = [step.statement for step in steps.values() if not step.is_reasoned] if steps else [statement]
-    given = sources.dimension(statement.model) if statement.model and any(VC in part.terms for part in parts) else []
-    claim = Claim(table, place, statement, tuple(steps.values()), dimension=tuple(given))
-    if statement.model and statement.is_about_chance and not (steps or table.assumed or claim.is_built_in):
+    steps = _read_steps(table.step, statement, sources)
+    statements = [statement, *(step.statement for step in steps)]
+    _check_unused_lets(statements)
+    table = table.model_copy(update={"scope": _read_scope(table.scope, statements)})
+    claim = Claim(table, place, statement, steps, dimension=_dimension(statement, steps, sources))
+    has_no_proof = not steps and not table.assumed
+    if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
         return replace(claim, held=partial(sources.held, statement.model))
     return claim
+
+
+def _check_keys(table: ClaimTable) -> None:
+    """Refuse keys that do not go together."""
+    if table.show is None and table.in_words is None:
+        raise InputError("the key 'show' is missing", "add the formula that is claimed", code="missing-key", key="show")
+    if table.in_words is not None and (table.show is not None or not table.assumed):
+        cause = "'in_words' stands in for 'show' in a claim that is 'assumed'"
+        raise InputError(cause, "use 'show' alone here", code="stray-key", key="in_words").within("", "in_words")
+    if table.assumed is not None and not table.assumed.strip():
+        error = InputError("the citation is empty", "say where the statement is proved", code="bad-value")
+        raise error.within("assumed", "assumed")
+
+
+def _read_steps(tables: Sequence[StepTable], claim: Statement, sources: Sources) -> tuple[Step, ...]:
+    steps: dict[str, Step] = {}
+    for index, table in enumerate(tables):
+        with using_lets(f"step '{table.id}'", "step", index):
+            if table.id in steps:
+                error = InputError("an earlier step has this id", "rename one of them", code="repeated-id")
+                raise error.within("", "id")
+            for position, used in enumerate(table.uses):
+                if used not in steps:
+                    cause = f"no earlier step is called '{used}'"
+                    error = InputError(cause, suggest(used, steps), code="unknown-step", name=used)
+                    raise error.within("uses", "uses", position)
+            steps[table.id] = read_step(table, claim, sources)
+    return tuple(steps.values())
 
 
 def _check_unused_lets(statements: list[Statement]) -> None:
     """A let is resolved where it is used. One that is never used still may not hold an unknown name."""
     known = {name for statement in statements for name in statement.scope.names()}
-    for head, let in statements[0].scope.lets.items():
-        for name in sorted(names(let.body) - known - {*let.parameters}):
-            raise InputError(f"let '{head}': unknown name '{name}'; {suggest(name, known)}")
+    for let in statements[0].scope.lets.values():
+        unknown = names(let.body) - known - set(let.parameters)
+        if unknown:
+            name = next(node for node in walk(let.body) if isinstance(node, Name) and node.id in unknown)
+            error = InputError(f"unknown name '{name.id}'", suggest(name.id, known), code="unknown-name", name=name.id)
+            error = error.at(string=let.formula, offset=offset_of(name, let.body, let.formula) or 0)
+            raise error.within(f"let '{let.head}'", "let", let.head)
+
+
+def _read_scope(scope: Mapping[str, int], statements: list[Statement]) -> dict[str, int]:
+    """How far each variable is to be enumerated, by the name that the statements have for it."""
+    known = {spell_name(name): name for statement in statements for name in statement.numbers}
+    for written in scope:
+        if spell_name(written) not in known:
+            cause = f"'{written}' is not a variable of this claim"
+            error = InputError(cause, suggest(written, known), code="unknown-name", name=written)
+            raise error.within("scope", "scope", written)
+    return {known[spell_name(written)]: most for written, most in scope.items()}
+
+
+def _dimension(claim: Statement, steps: Sequence[Step], sources: Sources) -> tuple[Claim, ...]:
+    """The claims that give vc(H), if a statement that has no reason of its own speaks of it."""
+    unreasoned = [step.statement for step in steps if not step.is_reasoned] if steps else [claim]
+    if claim.model and any(VC in statement.terms for statement in unreasoned):
+        return tuple(sources.dimension(claim.model))
+    return ()
 
 
 def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
-    if repeated := table.given.keys() & claim.wording.given.keys():
-        raise InputError(f"given: the claim declares '{min(repeated)}' already; leave it out or rename it")
-    premises = claim.wording.assume if table.assume is None else table.assume
+    for name in table.given:
+        if name in claim.wording.given:
+            cause = f"the claim declares '{name}' already"
+            error = InputError(cause, "leave it out or rename it", code="name-taken", name=name)
+            raise error.within("given", "given", name)
+    assumed = claim.wording.assume if table.assume is None else table.assume
     wording = claim.wording.model_copy(
-        update={"given": {**claim.wording.given, **table.given}, "assume": premises, "show": table.show}
+        update={"given": {**claim.wording.given, **table.given}, "assume": assumed, "show": table.show}
     )
     statement = read_statement(wording, sources.models)
-    own = () if table.assume is None else statement.premises
+    premises = () if table.assume is None else statement.premises
     if table.when is not None:
         statement = replace(
             statement,
-            wording=statement.wording.model_copy(update={"assume": [*premises, table.when]}),
+            wording=statement.wording.model_copy(update={"assume": [*assumed, table.when]}),
             premises=(*statement.premises, read_formula(statement.scope, "when", table.when)),
         )
-    if table.cite is None and table.substitution:
-        raise InputError("'with' gives values to a cited claim; add 'cite', or remove it")
-    with inside("definitions"):
-        definitions = tuple(sources.definition(name, statement.model) for name in table.definitions)
-    cited, substitution = None, {}
-    if table.cite is not None:
-        with inside(f"cite '{table.cite}'"):
-            cited = sources.claim(table.cite)
-            _check_models(cited.statement, statement)
-            substitution = _substitution(table.substitution, cited.statement, statement)
-    terms = tuple(read_formula(statement.scope, "terms", term, None) for term in table.terms)
+    definitions = []
+    for index, name in enumerate(table.definitions):
+        with inside("definitions", "definitions", index):
+            definitions.append(sources.definition(name, statement.model))
+    cited, substitution = _read_citation(table, statement, sources)
+    terms = tuple(
+        read_formula(statement.scope, "terms", term, None, keys=("terms", index))
+        for index, term in enumerate(table.terms)
+    )
     given = statement.declared[len(claim.declared) :]
-    return Step(table, statement, given, own, definitions, cited, substitution, _variable(table, statement), terms)
+    on = _read_on(table, statement)
+    return Step(table, statement, given, premises, tuple(definitions), cited, substitution, on, terms)
 
 
-def _variable(table: StepTable, statement: Statement) -> Var | None:
+def _read_on(table: StepTable, statement: Statement) -> Var | None:
+    """The variable of an induction or a derivative."""
     if table.rule not in ("induction", "derivative"):
         if table.on is not None:
-            raise InputError("'on' names the variable of an induction or a derivative; add that rule, or remove it")
+            cause = "'on' names the variable of an induction or a derivative"
+            raise InputError(cause, "add that rule, or remove it", code="stray-key", key="on").within("", "on")
         return None
     if table.on is None:
-        raise InputError(f'the rule {table.rule} needs its variable; add a line such as on = "n"')
+        cause = f"the rule {table.rule} needs its variable"
+        raise InputError(cause, 'add a line such as on = "n"', code="missing-key", key="on").within("", "rule")
     var = read_formula(statement.scope, "on", table.on, None)
-    wanted = ("real",) if table.rule == "derivative" else ("int", "set")
-    if not isinstance(var, Var) or var.sort.name not in wanted:
-        kind = "a real variable" if table.rule == "derivative" else "a variable for a whole number or a finite set"
-        raise InputError(f"on: '{table.on}' is not {kind}; name one from 'given'")
+    if table.rule == "derivative":
+        sorts, wanted = ["real"], "a real variable"
+    else:
+        sorts, wanted = ["int", "set"], "a variable for a whole number or a finite set"
+    if not isinstance(var, Var) or var.sort.name not in sorts:
+        raise InputError(f"'{table.on}' is not {wanted}", "name one from 'given'", code="wrong-sort").within("on", "on")
     return var
+
+
+def _read_citation(table: StepTable, citing: Statement, sources: Sources) -> tuple[Claim | None, dict[Var, Term]]:
+    """The claim that a step cites, and the values that it gives to that claim's variables."""
+    if table.cite is None:
+        if table.substitution:
+            cause = "'with' gives values to a cited claim"
+            raise InputError(cause, "add 'cite', or remove it", code="stray-key", key="with").within("", "with")
+        return None, {}
+    with inside(f"cite '{table.cite}'"):
+        with inside("", "cite"):
+            cited = sources.claim(table.cite)
+            _check_models(cited.statement, citing)
+        return cited, _substitution(table.substitution, cited.statement, citing)
 
 
 def _check_models(cited: Statement, citing: Statement) -> None:
@@ -218,28 +315,47 @@ def _check_models(cited: Statement, citing: Statement) -> None:
     if theirs is None or theirs is ours or cited.says_the_same_in(ours):
         return
     if ours is None or not theirs.setting.any_class:
-        raise InputError(f"that claim is about the model '{theirs.name}'; cite one about this model or about numbers")
+        cure = "cite one about this model or about numbers"
+        raise InputError(f"that claim is about the model '{theirs.name}'", cure, code="wrong-model", name=theirs.name)
 
 
 def _substitution(written: Mapping[str, str], cited: Statement, citing: Statement) -> dict[Var, Term]:
     """A value for each variable that the cited claim declares: the one given, or ours of the same name."""
     declared = {var.name: var for var, _ in cited.declared}
-    implicit = {var.name: var for var in cited.implicit}
-    values = {read_head(head)[0]: (read_head(head)[1], value) for head, value in written.items()}
-    for name in values.keys() - declared.keys() - implicit.keys():
-        raise InputError(f"with: the cited claim declares no '{name}'; {suggest(name, declared)}")
-    for name in sorted(declared.keys() - values.keys() - citing.scope.names()):
+    implicit = {spell_name(var.name): var for var in cited.implicit}
+    heads: dict[str, str] = {}  # the key that gives each variable its value
+    for head in written:
+        with inside("with", "with", head):
+            name, _ = read_head(head)
+            if name not in declared and name not in implicit:
+                cause = f"the cited claim declares no '{name}'"
+                raise InputError(cause, suggest(name, declared), code="unknown-name", name=name)
+        heads[name] = head
+    missing = declared.keys() - heads.keys() - citing.scope.names()
+    if missing:
+        name = min(missing)
         head = f'"{name}(x)"' if declared[name].sort.name == "function" else name
-        raise InputError(f"its variable '{name}' has no value here; add with = {{ {head} = \"...\" }}")
-    chosen = {**declared, **{name: var for name, var in implicit.items() if name in values}}
-    return {var: _value(var, *values.get(name, ((), name)), citing.scope) for name, var in chosen.items()}
+        cure = f'add with = {{ {head} = "..." }}'
+        error = InputError(f"its variable '{name}' has no value here", cure, code="missing-value", name=name)
+        raise error.within("", "with" if written else "cite")
+    substitution = {}
+    for name, var in {**declared, **{name: var for name, var in implicit.items() if name in heads}}.items():
+        if name in heads:
+            substitution[var] = _value(var, heads[name], written[heads[name]], citing.scope)
+        else:
+            substitution[var] = read_formula(citing.scope, f"with {name} =", name, var.sort, keys=("cite",))
+    return substitution
 
 
-def _value(var: Var, parameters: tuple[str, ...], written: str, scope: Scope) -> Term:
+def _value(var: Var, head: str, formula: str, scope: Scope) -> Term:
+    """The value that one key of `with` gives. It is a function if the key has a parameter."""
+    _, parameters = read_head(head)
+    label, keys = f"with {var.name} =", ("with", head)
     if not parameters:
-        return read_formula(scope, f"with {var.name} =", written, var.sort)
+        return read_formula(scope, label, formula, var.sort, keys=keys)
     if var.sort.name != "function" or len(parameters) > 1:
-        raise InputError(f"with: '{var.name}' is not a function of {len(parameters)} arguments; check its brackets")
+        cause = f"'{var.name}' is not a function of {len(parameters)} arguments"
+        raise InputError(cause, "check its brackets", code="argument-count", name=var.name).within("with", *keys)
     x = Var(parameters[0], var.sort.parts[0], -1)
-    body = read_formula(replace(scope, variables={**scope.variables, x.name: x}), f"with {var.name} =", written, REAL)
+    body = read_formula(replace(scope, variables={**scope.variables, x.name: x}), label, formula, REAL, keys=keys)
     return bind(ops.FUNCTION, x, Every(x.sort), body)

@@ -1,21 +1,25 @@
 """The claims that one run can see: the built-in ones, and those in the files that the user named."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
 
-from pacproofs.claims.claim import Claim, Sources, read_claim, read_definition, unsolved
-from pacproofs.claims.schema import ClaimTable, DefinitionTable, SpecFile
+from pacproofs.claims.claim import Claim, Sources, in_table, read_claim, read_definition, unsolved
+from pacproofs.claims.schema import ClaimTable, SpecFile
+from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.written import Form
 from pacproofs.engine.classes.model import read_classes
 from pacproofs.engine.statement import find_model
-from pacproofs.errors import InputError, suggest
+from pacproofs.errors import InputError, nearest, suggest
 from pacproofs.models import MODELS, Model, with_built_in
-from pacproofs.support.files import PRELUDE, SPEC, inside, read_toml
+from pacproofs.support.files import PRELUDE, SPEC, in_file, inside, read_toml
 
 MAX_CITATION_DEPTH = 40
 Target = str | PathLike[str]
+# A user's file is known by a Path and a built-in one by a string, so the two never collide.
+File = Path | str
 
 
 @cache
@@ -24,7 +28,7 @@ def built_in_files() -> dict[str, SpecFile]:
 
 
 class _TooDeep(Exception):
-    """It is reported once, at the start of the chain."""
+    """A chain of citations is too long. That is reported once, at the start of the chain."""
 
 
 class Library:
@@ -37,43 +41,75 @@ class Library:
     def __init__(
         self, paths: Iterable[Target] = (), models: Iterable[Model] = (), read: Mapping[Path, SpecFile] | None = None
     ) -> None:
+        """`read` has further files of the user's, which have been read already."""
         self.python_models = list(models)
-        # A user's file is keyed by a Path and a built-in one by a string, so the two never collide.
-        self.files: dict[Path | str, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
+        self.files: dict[File, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
         self.files.update((read or {}).items())
         self.own = list(self.files)
-        classes = read_classes((place, table) for place in self.own for table in self.files[place].classes)
-        for name in classes.keys() & {model.name for model in self.python_models}:
-            raise InputError(f"both a [[class]] and a Python model are called '{name}'; rename one of them")
-        self.models = with_built_in([*self.python_models, *classes.values()])
-        self._for_built_in = with_built_in(filter(_stands_in, self.python_models))
+        self.models = with_built_in([*self.python_models, *self._read_classes()])
+        self._models_of_built_in = with_built_in(filter(_stands_in, self.python_models))
         self.files.update(built_in_files().items())
-        self.tables = {place: self._index(place) for place in self.files}
-        self._claims: dict[tuple[Path | str, str], Claim] = {}
-        self._defined = self._index_definitions()
+        self._claim_indices = {place: self._index_claims(place) for place in self.files}
+        self.tables = {place: {table.id: table for table in file.claim} for place, file in self.files.items()}
+        self._definition_indices = self._index_definitions()
+        # Each is read when it is first asked for.
+        self._claims: dict[tuple[File, str], Claim] = {}
         self._definitions: dict[tuple[str, Model], Claim] = {}
-        self._held: dict[Model, list[Claim]] = {}
-        self._reading: list[tuple[Path | str, str]] = []
+        self._theorems: dict[Model, list[Claim]] = {}
+        self._reading: list[tuple[File, str]] = []  # the chain of citations that is being followed
 
-    def _index(self, place: Path | str) -> dict[str, ClaimTable]:
-        tables: dict[str, ClaimTable] = {}
-        for table in self.files[place].claim:
-            if tables.setdefault(table.id, table) is not table:
-                raise InputError(f"{place}: claim '{table.id}': two claims have this id; rename one of them")
-        return tables
+    def _read_classes(self) -> Iterable[Model]:
+        in_python = {model.name for model in self.python_models}
+        for place in self.own:
+            for index, table in enumerate(self.files[place].classes):
+                if table.id in in_python:
+                    cause = f"both a [[class]] and a Python model are called '{table.id}'"
+                    with in_table(place, "class", index, table.id), inside("", "id"):
+                        raise InputError(cause, "rename one of them", code="repeated-id", name=table.id)
+        return read_classes((place, table) for place in self.own for table in self.files[place].classes).values()
 
-    def claims(self, places: Iterable[Path | str]) -> list[Claim]:
+    def _index_claims(self, place: File) -> dict[str, int]:
+        indices: dict[str, int] = {}
+        for index, table in enumerate(self.files[place].claim):
+            if table.id in indices:
+                with in_table(place, "claim", index, table.id), inside("", "id"):
+                    raise InputError("two claims have this id", "rename one of them", code="repeated-id", name=table.id)
+            indices[table.id] = index
+        return indices
+
+    def _index_definitions(self) -> dict[tuple[str, Model], tuple[File, int]]:
+        """Where each definition of each model is written. A user's file may repeat one of ours word for word."""
+        indices: dict[tuple[str, Model], tuple[File, int]] = {}
+        for place in (*built_in_files(), *self.own):
+            for index, table in enumerate(self.files[place].definition):
+                with in_table(place, "definition", index, table.id):
+                    for position, name in enumerate(table.models):
+                        with inside("", "models", position):
+                            model = find_model(name, self.sources(place).models)
+                            if (table.id, model) not in indices and place in self.own:
+                                _check_takes_definitions(model)
+                        first_place, first_index = indices.setdefault((table.id, model), (place, index))
+                        if self.files[first_place].definition[first_index] != table:
+                            cause = "the model has another definition of this id"
+                            raise InputError(cause, "restore or rename this one", code="repeated-id").within("", "id")
+        return indices
+
+    def claims(self, places: Iterable[File]) -> list[Claim]:
         return [self._read(place, name) for place in places for name in self.tables[place]]
 
     def built_in(self) -> list[Claim]:
         return self.claims(built_in_files())
 
-    def find(self, name: str, near: Path | str | None = None) -> Claim:
+    def find(self, name: str, near: File | None = None) -> Claim:
+        """The claim that this id names in the file `near`."""
         return self._read(self._place_of(name, near), name)
 
-    def sources(self, near: Path | str | None = None) -> Sources:
+    def sharper(self, claim: Claim) -> list[Claim]:
+        return [self.find(name, claim.place) for name in claim.table.sharper]
+
+    def sources(self, near: File | None = None) -> Sources:
         return Sources(
-            self._for_built_in if isinstance(near, str) else self.models,
+            self._models_of_built_in if isinstance(near, str) else self.models,
             lambda name: self.find(name, near),
             self.definition,
             self.held,
@@ -82,110 +118,126 @@ class Library:
 
     def held(self, model: Model) -> list[Claim]:
         """The theorems about a model: ours that are proved, and the user's that come with a proof or a citation."""
-        if model not in self._held:
-            found = (
-                self._read(place, name)
-                for place, tables in self.tables.items()
-                for name, table in tables.items()
-                if table.model == model.name and table.show and not table.is_erratum
-                if (table.step or table.assumed if place in self.own else table.expect == "proved")
-            )
-            whole = [claim for claim in found if claim.statement.model is model and not claim.statement.members]
-            self._held[model] = [*whole, *filter(None, map(unsolved, whole))]
-        return self._held[model]
+        if model not in self._theorems:
+            theorems = []
+            for place, tables in self.tables.items():
+                for table in tables.values():
+                    if table.model == model.name and _is_theorem(table, is_built_in=place not in self.own):
+                        claim = self._read(place, table.id)
+                        if claim.statement.model is model and not claim.statement.members:
+                            theorems.append(claim)
+            self._theorems[model] = [*theorems, *filter(None, map(unsolved, theorems))]
+        return self._theorems[model]
 
     def dimension(self, model: Model) -> list[Claim]:
         """The built-in claims that say what vc(H) is in this model, or is at most, and assume nothing."""
-        found = [
-            (place, table.id)
+        if self._models_of_built_in.get(model.name) is not model:
+            return []
+        return [
+            self._read(place, table.id)
             for place in built_in_files()
             for table in self.tables[place].values()
-            if table.model == model.name and not table.assume
-            if (table.show or "").startswith(("vc(H) ==", "vc(H) <="))
+            if table.model == model.name and _bounds_the_dimension(table) and (place, table.id) not in self._reading
         ]
-        is_ours = self._for_built_in.get(model.name) is model
-        return [self._read(*key) for key in found if is_ours and key not in self._reading]
 
     def definition(self, name: str, model: Model | None) -> Claim:
-        known = [known for known, of in self._defined if of is model]
-        if model is None or name not in known:
+        if model is None or (name, model) not in self._definition_indices:
+            known = sorted(known for known, owner in self._definition_indices if owner is model)
             cure = suggest(name, known)
-            every = f" It has {', '.join(sorted(known))}" * cure.endswith("?")
-            raise InputError(f"this claim's model has no definition '{name}'; {cure}{every}")
+            if nearest(name, known):
+                cure += f" It has {', '.join(known)}"
+            cause = f"this claim's model has no definition '{name}'"
+            raise InputError(cause, cure, code="unknown-definition", name=name)
         if (name, model) not in self._definitions:
-            place, table = self._defined[name, model]
-            with inside(f"{place}: definition '{name}'"):
-                found = read_definition(table, place, model)
-            self._definitions[name, model] = replace(found, is_trusted=found.is_built_in and not model.python)
+            place, index = self._definition_indices[name, model]
+            with in_table(place, "definition", index, name):
+                definition = read_definition(self.files[place].definition[index], place, model)
+            is_trusted = definition.is_built_in and not model.has_user_code
+            self._definitions[name, model] = replace(definition, is_trusted=is_trusted, index=index)
         return self._definitions[name, model]
 
-    def definitions(self, places: Iterable[Path | str], *, in_full: bool = False) -> list[Claim]:
-        """If they are to be searched `in_full`, none is trusted."""
-        listed = [(place, table) for place in places for table in self.files[place].definition]
-        found = (self.definition(t.id, self.sources(place).models[name]) for place, t in listed for name in t.models)
-        return [replace(one, is_trusted=False) if in_full and one.is_trusted else one for one in found]
-
-    def _index_definitions(self) -> dict[tuple[str, Model], tuple[Path | str, DefinitionTable]]:
-        """A built-in class has its own definitions, and takes no more."""
-        found: dict[tuple[str, Model], tuple[Path | str, DefinitionTable]] = {}
-        for place in (*built_in_files(), *self.own):
+    def definitions(self, places: Iterable[File], *, in_full: bool = False) -> list[Claim]:
+        """Each definition in these files, on each of its models. If they are searched `in_full`, none is trusted."""
+        definitions = []
+        for place in places:
             for table in self.files[place].definition:
-                with inside(f"{place}: definition '{table.id}'"):
-                    for name in table.models:
-                        model = find_model(name, self.sources(place).models)
-                        is_built_in = name in MODELS and model.concepts is MODELS[name].concepts
-                        if (table.id, model) not in found and is_built_in and place in self.own:
-                            raise InputError(f"the model '{name}' has its own definitions; state this as a claim")
-                        if found.setdefault((table.id, model), (place, table))[1] != table:
-                            raise InputError("the model has another definition of this id; restore or rename this one")
-        return found
+                for name in table.models:
+                    definition = self.definition(table.id, self.sources(place).models[name])
+                    if in_full and definition.is_trusted:
+                        definition = replace(definition, is_trusted=False)
+                    definitions.append(definition)
+        return definitions
 
-    def sharper(self, claim: Claim) -> list[Claim]:
-        return [self.find(name, claim.place) for name in claim.table.sharper]
-
-    def _place_of(self, name: str, near: Path | str | None) -> Path | str:
-        groups: list[Iterable[Path | str]] = [
-            [near] if near else [],
-            [] if isinstance(near, str) else self.own,
-        ]
-        for group in [*groups, built_in_files()]:
+    def _place_of(self, name: str, near: File | None) -> File:
+        own_file = [near] if near else []
+        users_files = [] if isinstance(near, str) else self.own  # a built-in claim never cites a user's
+        for group in (own_file, users_files, list[File](built_in_files())):
             places = [place for place in group if name in self.tables[place]]
             if len(places) > 1:
-                raise InputError(f"both {places[0]} and {places[1]} have a claim '{name}'; rename one of them")
+                cause = f"both {places[0]} and {places[1]} have a claim '{name}'"
+                raise InputError(cause, "rename one of them", code="repeated-id", name=name)
             if places:
                 return places[0]
         known = [known for tables in self.tables.values() for known in tables]
-        raise InputError(f"no claim or file is called '{name}'; {suggest(name, known)}")
+        raise InputError(f"no claim or file is called '{name}'", suggest(name, known), code="unknown-claim", name=name)
 
-    def _read(self, place: Path | str, name: str) -> Claim:
+    def _read(self, place: File, name: str) -> Claim:
         key = (place, name)
         if key in self._reading:
-            raise InputError("the citations go round in a circle; remove one of them")
-        if len(self._reading) + (self._claims[key].depth if key in self._claims else 1) > MAX_CITATION_DEPTH:
+            raise InputError("the citations go round in a circle", "remove one of them", code="circular-citation")
+        depth = self._claims[key].depth if key in self._claims else 1
+        if len(self._reading) + depth > MAX_CITATION_DEPTH:
             raise _TooDeep
         if key not in self._claims:
             self._reading.append(key)
             try:
-                with inside(f"{place}: claim '{name}'"):
-                    table = self.tables[place][name]
-                    for link in filter(None, [table.corrected_by, *table.sharper]):
-                        self._place_of(link, place)
-                    self._claims[key] = read_claim(table, place, self.sources(place))
-            except _TooDeep as error:
-                if len(self._reading) > 1:
-                    raise
-                raise InputError(
-                    f"{place}: claim '{name}': citations are nested more than {MAX_CITATION_DEPTH} deep; "
-                    "shorten the chain"
-                ) from error
+                self._claims[key] = self._read_afresh(place, name)
             finally:
                 self._reading.pop()
         return self._claims[key]
 
+    def _read_afresh(self, place: File, name: str) -> Claim:
+        table, index = self.tables[place][name], self._claim_indices[place][name]
+        with in_table(place, "claim", index, name):
+            if table.corrected_by:
+                with inside("", "corrected_by"):
+                    self._place_of(table.corrected_by, place)
+            for position, link in enumerate(table.sharper):
+                with inside("", "sharper", position):
+                    self._place_of(link, place)
+            try:
+                return replace(read_claim(table, place, self.sources(place)), index=index)
+            except _TooDeep:
+                if len(self._reading) > 1:
+                    raise
+                cause = f"citations are nested more than {MAX_CITATION_DEPTH} deep"
+                raise InputError(cause, "shorten the chain", code="too-deep") from None
+
 
 def _stands_in(model: Model) -> bool:
+    """Whether the built-in claims about the model of this name are to be checked of this one."""
     built_in = MODELS.get(model.name)
     return built_in is not None and (model.concepts is built_in.concepts or not built_in.setting.any_class)
+
+
+def _check_takes_definitions(model: Model) -> None:
+    """A built-in class has its own definitions, and takes no more."""
+    if model.name in MODELS and model.concepts is MODELS[model.name].concepts:
+        cause = f"the model '{model.name}' has its own definitions"
+        raise InputError(cause, "state this as a claim", code="not-a-definition")
+
+
+def _is_theorem(table: ClaimTable, *, is_built_in: bool) -> bool:
+    if not table.show or table.is_erratum:
+        return False
+    return table.expect == "proved" if is_built_in else bool(table.step or table.assumed)
+
+
+def _bounds_the_dimension(table: ClaimTable) -> bool:
+    if table.assume or not table.show:
+        return False
+    show = parse(table.show)
+    return isinstance(show, Form) and show.op in ("==", "<=") and show.args[0] == parse("vc(H)")
 
 
 def spec_files(folder: Path) -> list[Path]:
@@ -193,45 +245,53 @@ def spec_files(folder: Path) -> list[Path]:
 
 
 def spec_paths(paths: Iterable[Target]) -> list[Path]:
-    """A folder stands for the TOML files in it."""
-    found: list[Path] = []
+    """The files that these paths name, each once. A folder stands for the TOML files in it."""
+    files: list[Path] = []
     for path in map(Path, paths):
-        files = spec_files(path) if path.is_dir() else [path]
-        if not files:
-            raise InputError(f"{path}: this folder holds no .toml file; name a spec file")
-        found += files
-    return list(dict.fromkeys(found))
+        named = spec_files(path) if path.is_dir() else [path]
+        if not named:
+            error = InputError("this folder holds no .toml file", "name a spec file", code="no-claim")
+            raise error.at(file=str(path))
+        files += named
+    return list(dict.fromkeys(files))
 
 
 def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, list[Claim]]:
     """The claims that ids and paths name. An id from a named file picks that claim out of it."""
     built_in = {table.id for file in built_in_files().values() for table in file.claim}
-    names = [t for t in targets if isinstance(t, str) and (t in built_in or not _looks_like_path(t))]
-    library = Library([target for target in targets if target not in names], models)
+    ids = [target for target in targets if isinstance(target, str) and _is_id(target, built_in)]
+    library = Library([target for target in targets if target not in ids], models)
     if not targets:
         return library, library.built_in()
     own = library.claims(library.own)
-    defined = library.definitions(library.own)
-    if library.own and not own and not defined:
-        raise InputError(f"{library.own[0]}: there is no claim in it; start one with the line [[claim]]")
-    named = [library.find(name) for name in dict.fromkeys(names)]
-    return library, named if any(claim in own for claim in named) else [*own, *named, *defined]
+    definitions = library.definitions(library.own)
+    if library.own and not own and not definitions:
+        with in_file(Path(library.own[0])):
+            raise InputError("there is no claim in it", "start one with the line [[claim]]", code="no-claim")
+    named = [library.find(name) for name in dict.fromkeys(ids)]
+    if any(claim in own for claim in named):
+        return library, named
+    return library, [*own, *named, *definitions]
 
 
 def select_model(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, Model]:
     """The model that the last target names, or else the only one in the user's files."""
     last = targets[-1] if targets else None
-    name = last if isinstance(last, str) and (last in MODELS or not _looks_like_path(last)) else None
-    library = Library(targets[:-1] if name else targets, models)
-    if name:
-        return library, find_model(name, library.models)
+    if last and isinstance(last, str) and _is_id(last, MODELS):
+        library = Library(targets[:-1], models)
+        return library, find_model(last, library.models)
+    library = Library(targets, models)
     own = {table.id for place in library.own for table in library.files[place].classes}
     own |= {model.name for model in library.python_models}
     if len(own) != 1:
         cure = f"add the id of one: {', '.join(sorted(own))}" if own else "name a [[class]] and its file, or a model"
-        raise InputError(f"there is not just one class; {cure}")
+        raise InputError("there is not just one class", cure, code="not-one-class")
     return library, library.models[own.pop()]
 
 
-def _looks_like_path(target: str) -> bool:
-    return target.lower().endswith(".toml") or "/" in target or "\\" in target or Path(target[:200]).exists()
+def _is_id(target: str, built_in: Container[str]) -> bool:
+    """Whether a word on the command line is an id, and not a path."""
+    if target in built_in:
+        return True
+    is_path = target.lower().endswith(".toml") or "/" in target or "\\" in target or Path(target[:200]).exists()
+    return not is_path

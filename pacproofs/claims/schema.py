@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from pacproofs.errors import suggest
 from pacproofs.support.files import Table
+from pacproofs.support.schema_errors import BadCharacter
 
 MAX_CLAIMS = 1000
 MAX_ITEMS = 200
@@ -22,10 +23,11 @@ RULE_NAMES = (
 
 def _no_control_characters(text: str) -> str:
     # A tab is only suspect before the rest of a LaTeX command, as in "\times".
-    if re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]|\t(?:imes|ext|heta|au|ilde|frac|o|op)\b", text):
-        raise ValueError(
+    if control := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]|\t(?:imes|ext|heta|au|ilde|frac|o|op)\b", text):
+        raise BadCharacter(
             "it holds a control character, which is what \\frac or \\times becomes between double quotes; "
-            "use 'single quotes' or '''triple single quotes'''"
+            "use 'single quotes' or '''triple single quotes'''",
+            control.start(),
         )
     return text
 

@@ -10,7 +10,7 @@ import click
 from pacproofs.cli.assignment import assignment
 from pacproofs.cli.calculate import bound, probability, vc
 from pacproofs.cli.grade import grade
-from pacproofs.cli.terminal import printable
+from pacproofs.cli.terminal import excerpt, printable
 from pacproofs.cli.verify import replay, verify
 from pacproofs.errors import CutShort, InputError, PacproofsError
 from pacproofs.support.interrupts import insistent
@@ -18,6 +18,8 @@ from pacproofs.support.pool import collect_less
 
 
 class _Commands(click.Group):
+    """Runs a command, and turns each kind of error into a message and an exit status."""
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -30,11 +32,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
-            cure = (
-                "free some space"
-                if error.errno in (errno.ENOSPC, errno.EDQUOT)
-                else "check the path, and that nothing has it open"
-            )
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            cure = "free some space" if is_full else "check the path, and that nothing has it open"
             click.echo(printable(f"Error: {error.filename or 'writing failed'}: {error.strerror}; {cure}"), err=True)
             if not error.filename:
                 sys.stdout = io.StringIO()  # or Python would try again at exit
@@ -42,10 +41,12 @@ class _Commands(click.Group):
         except CutShort as error:
             click.echo(printable(f"Undecided: {error}; run it again, or ask something smaller"), err=True)
             raise SystemExit(1) from None
+        except InputError as error:
+            click.echo(printable("\n".join([f"Error: {error}", *excerpt(error.diagnostic.place)])), err=True)
+            raise SystemExit(2) from None
         except PacproofsError as error:
-            bad_input = isinstance(error, InputError)
-            click.echo(f"{'Error' if bad_input else 'Internal error'}: {printable(str(error))}", err=True)
-            raise SystemExit(2 if bad_input else 3) from None
+            click.echo(printable(f"Internal error: {error}"), err=True)
+            raise SystemExit(3) from None
 
 
 @click.group(

@@ -8,10 +8,14 @@ from contextlib import contextmanager
 
 import click
 from pydantic import BaseModel
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from pacproofs.errors import Place
 from pacproofs.models import Model, load_model
+
+EXCERPT_WIDTH = 110
 
 
 def _load_models(context: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> list[Model]:
@@ -40,8 +44,18 @@ def console() -> Console:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
+    """The text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def excerpt(place: Place) -> list[str]:
+    """The line that an error is on, and under it a caret at the column. A long line is cut round that column."""
+    if place.line_text is None or place.column is None:
+        return []
+    start = max(0, place.column - EXCERPT_WIDTH * 3 // 4)
+    shown = place.line_text[start : start + EXCERPT_WIDTH].replace("\t", " ")
+    margin = f"  {place.line} | " + ("..." if start else "")
+    return [margin + shown, " " * cell_len(margin + shown[: place.column - 1 - start]) + "^"]
 
 
 def print_json(record: BaseModel) -> None:

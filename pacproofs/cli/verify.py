@@ -3,6 +3,8 @@
 import os
 import shlex
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -11,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pacproofs import api
-from pacproofs.claims.claim import Claim
+from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.library import select
 from pacproofs.cli.terminal import console, jobs_option, json_option, model_option, print_json, printable, progress_bar
 from pacproofs.cli.watch import watch
@@ -46,32 +48,37 @@ def verify(
     from pacproofs.claims.runner import check_claims, with_support
 
     if watching:
-        options = [
-            *_model_options(),
-            *["--json"] * as_json,
-            *["--no-cache"] * no_cache,
-            *[f"--jobs={jobs}"] * bool(jobs),
-        ]
-        files = [Path(name) for name in (*targets, *_model_files()) if os.path.exists(name)]
-        if targets and not files:
-            raise InputError("--watch has no file to watch; name a spec file or a folder that exists")
-        watch(["verify", *options, "--", *targets], files or [SPEC])
+        _watch(targets, as_json, jobs, no_cache)
     library, claims = select(targets, models)
-    found: dict[Claim, ClaimResult] = {}
+    results: dict[Claim, ClaimResult] = {}
     with progress_bar("Checking claims") as progress:
-        report = check_claims(library, claims, jobs=jobs, progress=progress, results=found, cache=not no_cache)
-    results = {claim: found[claim] for claim in dict.fromkeys([*claims, *with_support(claims)])}
+        report = check_claims(library, claims, jobs=jobs, progress=progress, results=results, cache=not no_cache)
     if as_json:
         print_json(report)
     else:
         out = console()
-        for claim, result in results.items():
-            if (targets and claim in claims and not claim.is_definition) or (
-                not result.as_expected and (claim in claims or claim.is_definition)
-            ):
-                _detail(out, claim, result)
+        for claim in dict.fromkeys([*claims, *with_support(claims)]):
+            was_named = bool(targets) and claim in claims and not claim.is_definition
+            is_surprise = not results[claim].as_expected and (claim in claims or claim.is_definition)
+            if was_named or is_surprise:
+                _Detail(out, claim, results[claim]).print()
         _summary(out, report, hint=not targets)
     raise SystemExit(0 if report.ok else 1)
+
+
+def _watch(targets: tuple[str, ...], as_json: bool, jobs: int | None, no_cache: bool) -> None:
+    """Run the same command, less --watch, after every save."""
+    options = _model_options()
+    if as_json:
+        options.append("--json")
+    if no_cache:
+        options.append("--no-cache")
+    if jobs:
+        options.append(f"--jobs={jobs}")
+    files = [Path(name) for name in (*targets, *_model_files()) if os.path.exists(name)]
+    if targets and not files:
+        raise InputError("--watch has no file to watch", "name a spec file or a folder that exists", code="bad-option")
+    watch(["verify", *options, "--", *targets], files or [SPEC])
 
 
 @click.command()
@@ -85,9 +92,11 @@ def replay(report: Path, models: list[Model], as_json: bool) -> None:
         print_json(result)
     else:
         for witness in result.witnesses:
-            place = witness.claim + (f", step {witness.step}" if witness.step else "")
-            click.echo(printable(f"{place}: {'confirmed' if witness.confirmed else 'NOT confirmed'}: {witness.reason}"))
-        click.echo(f"{sum(w.confirmed for w in result.witnesses)} of {len(result.witnesses)} witnesses confirmed.")
+            place = f"{witness.claim}, step {witness.step}" if witness.step else witness.claim
+            outcome = "confirmed" if witness.confirmed else "NOT confirmed"
+            click.echo(printable(f"{place}: {outcome}: {witness.reason}"))
+        confirmed = sum(witness.confirmed for witness in result.witnesses)
+        click.echo(f"{confirmed} of {len(result.witnesses)} witnesses confirmed.")
     raise SystemExit(0 if result.ok else 1)
 
 
@@ -99,14 +108,20 @@ def _model_options() -> list[str]:
     return [word for path in _model_files() for word in ("--model", path)]
 
 
+def _expectation(result: Result) -> str:
+    """What to say after a verdict of the one that was expected. Nothing, if a claim passed as it should."""
+    if not isinstance(result, ClaimResult) or result.expect is None:
+        return ""
+    if not result.as_expected:
+        return f", but expected {result.expect}"
+    return "" if result.expect.passes else ", as expected"
+
+
 def _verdict(result: Result) -> Text:
-    shown = Text(result.verdict, COLOURS[result.verdict])
-    if isinstance(result, ClaimResult) and result.expect and not (result.as_expected and result.expect.passes):
-        shown.append(", as expected" if result.as_expected else f", but expected {result.expect}", "not bold default")
-    return shown
+    return Text(result.verdict, COLOURS[result.verdict]).append(_expectation(result), "not bold default")
 
 
-def _tally(results: list[Result] | list[ClaimResult]) -> str:
+def _tally(results: Iterable[Result]) -> str:
     counts = Counter(result.verdict for result in results)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 
@@ -118,11 +133,10 @@ def _summary(out: Console, report: Report, hint: bool) -> None:
     for claim in report.claims:
         table.add_row(claim.id, _verdict(claim), _tally(claim.steps))
     out.print(table)
+    count = "1 claim" if len(report.claims) == 1 else f"{len(report.claims)} claims"
     surprises = sum(not claim.as_expected for claim in (*report.claims, *report.definitions))
-    count = f"{len(report.claims)} claim{'s' * (len(report.claims) != 1)}"
-    out.print(
-        f"\n{count}: {_tally(report.claims)}. " + (f"{surprises} not as expected." if surprises else "All as expected.")
-    )
+    outcome = f"{surprises} not as expected." if surprises else "All as expected."
+    out.print(f"\n{count}: {_tally(report.claims)}. {outcome}")
     if report.definitions:
         out.print(f"Definitions, evaluated against the models: {_tally(report.definitions)}.")
     if hint:
@@ -131,45 +145,58 @@ def _summary(out: Console, report: Report, hint: bool) -> None:
     out.print(f"{unproved} of {count} not proved.")
 
 
-def _detail(out: Console, claim: Claim, result: ClaimResult) -> None:
-    def say(indent: int, line: str | Text) -> None:
-        for part in (Text(line) if isinstance(line, str) else line).wrap(out, max(20, out.width - indent)):
+@dataclass(frozen=True)
+class _Detail:
+    """One claim in full: its statement, its verdict, and each step with its own."""
+
+    out: Console
+    claim: Claim
+    result: ClaimResult
+
+    def print(self) -> None:
+        table = self.claim.table
+        self.say(0, Text(f"{table.id}: {table.title}" if table.title else table.id, "bold"))
+        if table.assume:
+            self.say(2, f"if   {_one_line(', '.join(table.assume))}")
+        self.say(2, f"{'then' if table.assume else 'show'} {_one_line(table.show or table.in_words or '')}")
+        self.evidence(2, self.result)
+        if table.corrected_by:
+            self.say(2, f"corrected by: {table.corrected_by}")
+        for number, (step, result) in enumerate(zip(self.claim.steps, self.result.steps, strict=True), 1):
+            condition = f"when {step.table.when}, " if step.table.when else ""
+            self.out.print()
+            self.say(2, Text.assemble((f"{number}. {step.id}", "bold"), _one_line(f": {condition}{step.table.show}")))
+            self.evidence(5, result, step)
+        self.out.print()
+
+    def say(self, indent: int, line: str | Text) -> None:
+        text = Text(line) if isinstance(line, str) else line
+        for part in text.wrap(self.out, max(20, self.out.width - indent)):
             part.rstrip()
-            out.print(Text(" " * indent) + part)
+            self.out.print(Text(" " * indent) + part)
 
-    def evidence(indent: int, found: Result) -> None:
-        if found.verdict == Verdict.REFUTED and found.witness:
-            say(indent, Text.assemble(shown := _verdict(found), "," * ("," in shown), " by this witness:"))
-            for line in found.witness.explanation:
-                say(indent + 2, line)
-            return
-        say(indent, Text.assemble(_verdict(found), f": {found.reason}"))
-        lists = {
-            "cites": found.cites,
-            "rules": found.rules,
-            "definitions": found.definitions,
-            "facts": found.facts,
-        }
+    def evidence(self, indent: int, result: Result, step: Step | None = None) -> None:
+        if result.verdict == Verdict.REFUTED and result.witness:
+            comma = "," if _expectation(result) else ""
+            self.say(indent, Text.assemble(_verdict(result), f"{comma} by this witness:"))
+            for line in result.witness.explanation:
+                self.say(indent + 2, line)
+        else:
+            self.say(indent, Text.assemble(_verdict(result), f": {result.reason}"))
+            self.support(indent, result, is_step=step is not None)
+        if result.needs_correcting and not self.claim.is_built_in and (number := self.claim.line(step)):
+            self.say(indent, f"see line {number} of {self.claim.place}")
+
+    def support(self, indent: int, result: Result, *, is_step: bool) -> None:
+        """What the verdict rests on. The claim lists all that its steps used, so a step lists only what it cites."""
+        lists = {"cites": result.cites}
+        if not is_step:
+            lists |= {"rules": result.rules, "definitions": result.definitions, "facts": result.facts}
         for label, names in lists.items():
-            if names and (found is result or label == "cites"):
-                say(indent, f"{label}: {'; '.join(names)}")
-        if found.closest and (found is result or found.verdict != Verdict.PROVED):
-            say(indent, f"closest call: {found.closest}")
-
-    table = claim.table
-    say(0, Text(table.id + (f": {table.title}" if table.title else ""), "bold"))
-    if table.assume:
-        say(2, f"if   {_one_line(', '.join(table.assume))}")
-    say(2, f"{'then' if table.assume else 'show'} {_one_line(table.show or table.in_words or '')}")
-    evidence(2, result)
-    if table.corrected_by:
-        say(2, f"corrected by: {table.corrected_by}")
-    for number, (step, found) in enumerate(zip(claim.steps, result.steps, strict=True), 1):
-        condition = f"when {step.table.when}, " if step.table.when else ""
-        out.print()
-        say(2, Text.assemble((f"{number}. {step.id}", "bold"), _one_line(f": {condition}{step.table.show}")))
-        evidence(5, found)
-    out.print()
+            if names:
+                self.say(indent, f"{label}: {'; '.join(names)}")
+        if result.closest and not (is_step and result.verdict == Verdict.PROVED):
+            self.say(indent, f"closest call: {result.closest}")
 
 
 def _one_line(text: str) -> str:

@@ -1,12 +1,13 @@
 """A statement: for all values of its variables that meet the premises, `show` holds."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.blame import blamed
 from pacproofs.core.formula.parser import is_name, parse, spell_name
 from pacproofs.core.formula.prelude import Let
 from pacproofs.core.formula.resolve import Scope, member_sort
@@ -18,12 +19,13 @@ from pacproofs.core.logic.operators import SAMPLE_SIZE, THE_SAMPLE, call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import BOOL, CONCEPT, INT, POINT, REAL, SAMPLE, Sort
 from pacproofs.core.logic.terms import Call, Term, Var, walk
-from pacproofs.errors import InputError, NoValue, TooLarge, suggest
+from pacproofs.errors import InputError, Key, NoValue, TooLarge, suggest
 from pacproofs.models import Model, facts
 from pacproofs.report import Wording
 from pacproofs.support.files import inside
 
 MAX_VARIABLES = 24
+LONGEST_QUOTATION = 80  # characters of a formula, in a message
 KINDS = {"int": INT, "real": REAL}
 EVERY_SAMPLE = call(ops.SAMPLES, SAMPLE_SIZE)
 
@@ -40,8 +42,9 @@ class Statement:
     @cached_property
     def sequent(self) -> Sequent:
         """What the kernel must make, for the statement to be proved."""
+        of_model = facts.premises(self.model) if self.model else ()
         memberships = (call(ops.IN, var, over) for var, over in self.members)
-        return Sequent((*(facts.premises(self.model) if self.model else ()), *memberships, *self.premises), self.show)
+        return Sequent((*of_model, *memberships, *self.premises), self.show)
 
     @cached_property
     def formulas(self) -> tuple[Term, ...]:
@@ -64,20 +67,24 @@ class Statement:
     @property
     def implicit(self) -> tuple[Var, ...]:
         """The variables that the model brings, and to which a citation may give other values."""
-        sizes = facts.size_variables(self.model).values() if self.model else ()
-        loose = (size for size in sizes if isinstance(size, Var) and not size.fixed)
-        return (SAMPLE_SIZE, THE_SAMPLE, *loose) if self.model else ()
+        if self.model is None:
+            return ()
+        sizes = facts.size_variables(self.model).values()
+        return SAMPLE_SIZE, THE_SAMPLE, *(size for size in sizes if isinstance(size, Var) and not size.fixed)
 
     @cached_property
     def numbers(self) -> dict[str, Sort]:
         """The numeric variables that matter: the model's sizes, then those declared, then m."""
-        found = {var.name: var.sort for var, over in self.declared if not over and var in self.free}
-        if self.model is None:
-            return found
-        sizes = [
-            size for size in self.model.sizes if self.is_about_model or self.scope.variables.get(size) in self.free
-        ]
-        return {**dict.fromkeys(sizes, INT), **found, **({"m": INT} if {THE_SAMPLE, SAMPLE_SIZE} & self.free else {})}
+        numbers: dict[str, Sort] = {}
+        for size in self.model.sizes if self.model else ():
+            if self.is_about_model or self.scope.variables.get(spell_name(size)) in self.free:
+                numbers[size] = INT
+        for var, over in self.declared:
+            if over is None and var in self.free:
+                numbers[var.name] = var.sort
+        if self.model and (THE_SAMPLE in self.free or SAMPLE_SIZE in self.free):
+            numbers["m"] = INT
+        return numbers
 
     @cached_property
     def is_about_model(self) -> bool:
@@ -105,22 +112,17 @@ class Statement:
         """Whether it speaks only of the points and the functions that two built-in models share."""
         if self.model is None or other is None or self.is_about_masses or self.free & {ops.TARGET, *self.implicit}:
             return False
-        here, there = self.model.concepts, other.concepts
-        own = {ops.H.op, ops.C.op, ops.LEARN, *(set(here.symbols.values()) - set(there.symbols.values()))}
-        return (
-            here.is_built_in
-            and there.is_built_in
-            and self.model.setting.extra is other.setting.extra is None
-            and (here.points, here.dimension) == (there.points, there.dimension)
-            and here.sizes.keys() <= there.sizes.keys()
-            and not any(term.op in own for term in self.terms)
-        )
+        unshared = set(self.model.concepts.symbols.values()) - set(other.concepts.symbols.values())
+        own = {ops.H.op, ops.C.op, ops.LEARN, *unshared}
+        return self.model.shares_domain_with(other) and not any(term.op in own for term in self.terms)
 
     def least(self, name: str) -> int | None:
         """The floor that the model puts under one of its own numbers."""
         if self.model is None:
             return None
-        return 1 if name in self.model.sizes else self.model.setting.least_m if name == "m" else None
+        if name in self.model.sizes:
+            return 1
+        return self.model.setting.least_m if name == "m" else None
 
     def allows(self, name: str, value: Rational) -> bool:
         """Whether the value is whole where it must be, and not below the model's floor."""
@@ -129,87 +131,133 @@ class Statement:
 
 
 def read_statement(wording: Wording, models: Mapping[str, Model]) -> Statement:
-    model = find_model(wording.model, models) if wording.model is not None else None
-    variables, lets = facts.size_variables(model) if model else {}, dict[str, Let]()
-    scope = Scope(variables, lets, model.concepts.symbols if model else None)
-    read_lets(wording.let, scope, lets)
-    if len(wording.given) > MAX_VARIABLES:
-        raise InputError(f"given: there are more than {MAX_VARIABLES} variables; split the claim")
+    model = None
+    if wording.model is not None:
+        with inside("", "model"):
+            model = find_model(wording.model, models)
+    variables: dict[str, Term] = {}  # these two are the scope's own tables, and are filled as the names are read
+    lets: dict[str, Let] = {}
+    symbols = None
+    if model:
+        variables.update((spell_name(name), size) for name, size in facts.size_variables(model).items())
+        symbols = {spell_name(name): symbol for name, symbol in model.concepts.symbols.items()}
+    scope = Scope(variables, lets, symbols)
+    for head, formula in wording.let.items():
+        with inside(f"let '{head}'", "let", head):
+            name, parameters = _let_head(head, scope)
+            lets[name] = Let(parameters, parse(formula), head=head, formula=formula)
+    declared = _read_given(wording.given, model, scope, variables)
+    premises = tuple(
+        read_formula(scope, "assume", premise, keys=("assume", index)) for index, premise in enumerate(wording.assume)
+    )
+    if model and model.wording:
+        wording = wording.model_copy(update={"concept_class": model.wording})
+    return Statement(wording, model, scope, declared, premises, read_formula(scope, "show", wording.show))
+
+
+def _read_given(
+    given: Mapping[str, str], model: Model | None, scope: Scope, variables: dict[str, Term]
+) -> tuple[tuple[Var, Term | None], ...]:
+    """Each variable with its collection, if it has one. Each is added to `variables`, for the next to use."""
+    if len(given) > MAX_VARIABLES:
+        error = InputError(f"there are more than {MAX_VARIABLES} variables", "split the claim", code="too-large")
+        raise error.within("given", "given")
     declared: list[tuple[Var, Term | None]] = []
-    for written, kind in wording.given.items():
+    for written, kind in given.items():
         if model and kind == "int" and written in ("m", *model.sizes):
             continue  # the model declares it already. A verdict says if that could change what was meant
-        with inside(f"given '{written}'"):
+        with using_lets(f"given '{written}'", "given", written):
             name = new_name(written, scope)
             over = None if kind in KINDS else _collection(kind, scope)
-            variables[name] = var = Var(name, member_sort(over) if over else KINDS[kind])
+            var = Var(name, KINDS[kind] if over is None else member_sort(over))
+        variables[name] = var
         if over and over.op is ops.SAMPLES:
             scope.lengths[var] = over.parts[0]
         declared.append((var, over))
-    premises = tuple(read_formula(scope, "assume", premise) for premise in wording.assume)
-    if model and model.concepts.wording:
-        wording = wording.model_copy(update={"concept_class": model.concepts.wording})
-    return Statement(wording, model, scope, tuple(declared), premises, read_formula(scope, "show", wording.show))
+    return tuple(declared)
 
 
-def read_lets(written: Mapping[str, str], scope: Scope, lets: dict[str, Let]) -> None:
-    """Add them to `lets`, which is the scope's own table."""
-    for head, body in written.items():
-        with inside(f"let '{head}'"):
-            name, parameters = _head(head, scope)
-            lets[name] = Let(parameters, parse(body))
+@contextmanager
+def using_lets(label: str, *keys: Key) -> Iterator[None]:
+    """Like `inside`, for a part that may use lets. A fault in a let keeps its own keys, for it stands in the claim."""
+    try:
+        yield
+    except InputError as error:
+        is_in_let = error.diagnostic.place.keys[:1] == ("let",)
+        raise (error.within(label) if is_in_let else error.within(label, *keys)) from None
 
 
 def find_model(name: str, models: Mapping[str, Model]) -> Model:
     if name not in models:
-        raise InputError(
-            f"unknown model '{name}'; name the file of your [[class]], load your Python with --model FILE, "
-            f"or {suggest(name, models)}"
-        )
+        cure = f"name the file of your [[class]], load your Python with --model FILE, or {suggest(name, models)}"
+        raise InputError(f"unknown model '{name}'", cure, code="unknown-model", name=name)
     return models[name]
 
 
-def read_formula(scope: Scope, key: str, written: str, sort: Sort | None = BOOL) -> Term:
+def read_formula(
+    scope: Scope, key: str, written: str, sort: Sort | None = BOOL, *, keys: tuple[Key, ...] | None = None
+) -> Term:
+    """Read the formula that stands under this key. If the way to it is not just that key, `keys` gives it."""
     shown = " ".join(written.split())
-    with inside(f'{key} "{shown if len(shown) <= 80 else shown[:77] + "..."}"'):
-        formula = scope.read(written, sort)
-        for node in walk(formula):
-            if isinstance(node, Call) and not node.free and node.op.cost and is_arithmetic(node.op):
-                with suppress(NoValue):
-                    try:
-                        constant(node)
-                    except TooLarge:
-                        raise InputError(f"{text(node)} is too large to compute; use a smaller number") from None
-        return formula
+    if len(shown) > LONGEST_QUOTATION:
+        shown = shown[: LONGEST_QUOTATION - 3] + "..."
+    with using_lets(f'{key} "{shown}"', *(keys or (key,))):
+        try:
+            formula = scope.read(written, sort)
+            _check_constants(formula)
+        except InputError as error:
+            raise blamed(error, scope, written) from None
+    return formula
+
+
+def _check_constants(formula: Term) -> None:
+    for part in walk(formula):
+        if isinstance(part, Call) and not part.free and part.op.cost and is_arithmetic(part.op):
+            try:
+                constant(part)
+            except TooLarge:
+                cause = f"{text(part)} is too large to compute"
+                raise InputError(cause, "use a smaller number", code="too-large") from None
+            except NoValue:
+                pass  # a part with no value, such as 1/0, is for the verdict to report
 
 
 def _collection(kind: str, scope: Scope) -> Term:
-    if kind.isidentifier() and kind not in scope.names():
-        raise InputError(f'\'{kind}\' is not a kind of variable; write "real", "int" or a collection such as "H"')
-    return scope.read(kind, None)
+    if kind.isidentifier() and spell_name(kind) not in scope.names():
+        cure = 'write "real", "int" or a collection such as "H"'
+        raise InputError(f"'{kind}' is not a kind of variable", cure, code="unknown-kind", name=kind)
+    try:
+        return scope.read(kind, None)
+    except InputError as error:
+        raise blamed(error, scope, kind) from None
 
 
 def new_name(written: str, scope: Scope) -> str:
+    """The name as formulas spell it. It must be free in this scope."""
     name = spell_name(written)
     if not is_name(name):
-        raise InputError(f"'{written}' cannot be a name; use letters, digits and _, and no Python keyword")
+        cure = "use letters, digits and _, and no Python keyword"
+        raise InputError(f"'{written}' cannot be a name", cure, code="bad-name", name=written)
     if name in scope.variables or scope.is_taken(name):
-        raise InputError(f"'{name}' already has a meaning; choose another name")
+        raise InputError(f"'{name}' already has a meaning", "choose another name", code="name-taken", name=name)
     return name
 
 
 def read_head(head: str) -> tuple[str, tuple[str, ...]]:
-    found = re.fullmatch(r"\s*(\w+)\s*(?:\((.+)\))?\s*", head)
-    if not found:
-        raise InputError('write a name, or a name with parameters in quotes, such as "p(z)"')
-    return spell_name(found[1]), tuple(map(spell_name, found[2].split(","))) if found[2] else ()
+    """The name and the parameters of a key such as "p(z)"."""
+    match = re.fullmatch(r"\s*(?P<name>\w+)\s*(?:\((?P<parameters>.+)\))?\s*", head)
+    if not match:
+        cure = 'write a name, or a name with parameters in quotes, such as "p(z)"'
+        raise InputError(f"'{head}' cannot be a name", cure, code="bad-name", name=head)
+    parameters = match["parameters"].split(",") if match["parameters"] else []
+    return spell_name(match["name"]), tuple(map(spell_name, parameters))
 
 
-def _head(head: str, scope: Scope) -> tuple[str, tuple[str, ...]]:
+def _let_head(head: str, scope: Scope) -> tuple[str, tuple[str, ...]]:
     name, written = read_head(head)
     # A parameter may hide a size of the model, but not the sample, the target or a let.
     outer = Scope({}, scope.lets, scope.symbols)
     parameters = tuple(new_name(part, outer) for part in written)
     if len(set(parameters)) < len(parameters):
-        raise InputError("two parameters have the same name; rename one")
+        raise InputError("two parameters have the same name", "rename one", code="name-taken")
     return new_name(name, scope), parameters

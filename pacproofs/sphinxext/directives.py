@@ -9,7 +9,8 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.nodes import split_explicit_title
 
-from pacproofs.calculator.bound import Bound, TrueSize, solve
+from pacproofs.calculator.bound import Bound, solve
+from pacproofs.calculator.bracket import TrueSize
 from pacproofs.calculator.values import read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library

@@ -90,9 +90,7 @@ class ExerciseDirective(Directive):
         solution, given = self.options["solution"], read_pairs(self.options.get("given", "").split())
         premises = [self.options["assume"]] if "assume" in self.options else []
         question = {"given": given, "assume": premises, "show": self.options.get("show", f"answer == ({solution})")}
-        result = exercises.mark(question, solution)
-        if not exercises.is_right(result, question):
-            raise InputError(f"the exercise's own solution is {result.verdict}, and not proved: {result.reason}")
+        exercises.check_solution(question, solution)
         why, _ = self.parse_inline(self.options.get("why", ""), lineno=self.lineno)
         worked = folded("Solution", line(formula(solution, Scope({})), ". ", *why), kind="screen")
         entry = [exercises.answer_form(question, list(given))] if self.config.pacproofs_live else []

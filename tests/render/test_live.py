@@ -22,7 +22,7 @@ from pacproofs.claims.runner import with_support
 from pacproofs.grading.publish.wheel import wheel
 from pacproofs.models.boxes import Box
 from pacproofs.render.cards import markup, witness
-from pacproofs.render.live import calculator, checker, lines, page, rectangles, site
+from pacproofs.render.live import calculator, checker, page, rectangles, site
 from pacproofs.report import ClaimResult
 from pacproofs.sphinxext.sources import editable
 
@@ -37,7 +37,7 @@ def ask(tool, **fields):
 
 
 def test_the_examples_in_the_docstrings_hold():
-    assert [doctest.testmod(module) for module in (markup, witness, lines)] == [(0, 1)] * 3
+    assert [doctest.testmod(module) for module in (markup, witness)] == [(0, 1)] * 2
 
 
 @pytest.mark.parametrize(
@@ -96,6 +96,11 @@ def test_an_error_points_at_its_line(text, line):
     assert reply["line"] == line
     assert "needs correcting" in reply["status"]
     assert "spec.toml" not in reply["text"]
+
+
+def test_a_false_step_points_at_its_line():
+    reply = ask("checker", spec=CLAIM + STEP + STEP.replace('"s"', '"t"').replace("x == x", "x > 0"))
+    assert re.findall(r'data-line="(\d+)"', reply["html"]) == ["10"]
 
 
 class Tags(HTMLParser):

@@ -1,13 +1,19 @@
-"""Text to tree. Python parses the text; only the nodes listed here are let through. Nothing is run."""
+"""From the text of a formula to its tree. Python parses the text, and only the nodes listed here are let through.
+
+Nothing is run.
+"""
 
 import ast
 import keyword
 import re
 import unicodedata
 import warnings
+from bisect import bisect_right
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from pacproofs.core.formula.advice import instead_of, syntax_advice
 from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written
 from pacproofs.errors import InputError
 
@@ -66,20 +72,7 @@ OPERATORS: dict[type, str] = {
     ast.Not: "not",
     ast.USub: "neg",
 }
-# What people type from habit, and what to write instead.
-ADVICE = {
-    r"\\": "a formula is not LaTeX; write, for example, ln(4/delta)/eps",
-    r"\|\s*(\w+)\s*\|": r"write size(\1) for the size of a collection, or abs(\1) for a number",
-    r"(?<![\w.])(\d+\.?\d*)\s*(?![eE][-+]?\d|(?:and|or|for|if|in|else|not)\b)([A-Za-z]\w*)": (
-        r"\1\2 is not a product; write \1*\2"
-    ),
-    r"(\w+|\))!(?!=)": "write factorial(n) for n!",
-    r"=>|->|⇒|→": "write implies(a, b) for an implication",
-    r"(?<!target)(?<!sample)(?<![<>=!])=(?!=)": "write == for equality, and <= or >= for an inequality",
-    r"\d\s*%": "write a percentage as a decimal, such as 0.05",
-    r"\b(ln|log2|log10|exp|sqrt) +(\w+)": r"write \1(\2)",
-    r"\)\s*(?!(?:and|or|for|if|in|else|not)\b)\w": "a product needs a *",
-}
+LAMBDA = re.compile(r"\blambda\b")  # to Python the word is a keyword, and the letter is a name
 
 
 def spell(text: str) -> str:
@@ -94,6 +87,8 @@ def spell_name(text: str) -> str:
     >>> [spell_name(name) for name in ("λ", "γ_1", "θ2", "Δx")]
     ['lambda', 'gamma_1', 'theta2', 'Δx']
     """
+    if text.isascii() and text.isidentifier():
+        return text
     name = unicodedata.normalize("NFKC", spell(text))  # Python takes a styled letter for the plain one
     letter, subscript = name[:1], name[1:]
     if letter in GREEK and re.fullmatch(r"\d*(_\w*)?", subscript):
@@ -108,40 +103,46 @@ def is_name(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Written:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"the formula is longer than {MAX_LENGTH} characters; name its parts with 'let'")
-    source = re.sub(r"\blambda\b", "λ", spell(text))  # to Python the word is a keyword, and the letter a name
-    if not source:
-        raise InputError("the formula is empty; write one")
-    if "#" in source:
-        raise InputError("a formula cannot hold a comment; put the # after the closing quote")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source, mode="eval")
-    except SyntaxError as error:
-        raise InputError(_advice(source, error.msg)) from None
-    except (RecursionError, MemoryError):
-        raise _too_deep() from None
-    return _Converter(source).convert(tree.body)
+    return Converter(text).read()
 
 
-def _advice(source: str, problem: str) -> str:
-    if "too many nested" in problem:
-        return str(_too_deep())
-    for pattern, advice in ADVICE.items():
-        if found := re.search(pattern, source):
-            return found.expand(advice)
-    return f"this is not a formula ({problem}); formulas are written as Python expressions"
+def _python_source(text: str) -> str:
+    return LAMBDA.sub("λ", spell(text))
 
 
 def _too_deep() -> InputError:
-    return InputError(f"the formula is nested more than {MAX_DEPTH} deep; split it into smaller claims")
+    cause = f"the formula is nested more than {MAX_DEPTH} deep"
+    return InputError(cause, "split it into smaller claims", code="too-deep")
 
 
-class _Converter:
-    def __init__(self, source: str) -> None:
-        self.source = source
+class Converter:
+    """Turns one formula into Python's tree, and that into ours."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_LENGTH:
+            cause = f"the formula is longer than {MAX_LENGTH} characters"
+            raise InputError(cause, "name its parts with 'let'", code="too-long")
+        self.text = text
+        self.source = _python_source(text)
         self.depth = 0
+
+    def read(self) -> Written:
+        if not self.source:
+            raise InputError("the formula is empty", "write one", code="empty-formula")
+        if "#" in self.source:
+            error = InputError("a formula cannot hold a comment", "put the # after the closing quote", code="syntax")
+            raise error.at(string=self.text, offset=self.text.index("#"))
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(self.source, mode="eval")
+        except SyntaxError as failure:
+            if "too many nested" in failure.msg:  # Python has no other sign of this
+                raise _too_deep() from None
+            error, index = syntax_advice(self.source, failure)
+            raise error.at(string=self.text, offset=self.offset(index)) from None
+        except (RecursionError, MemoryError):
+            raise _too_deep() from None
+        return self.convert(tree.body)
 
     def convert(self, node: ast.expr) -> Written:
         self.depth += 1
@@ -151,7 +152,7 @@ class _Converter:
         self.depth -= 1
         return result
 
-    def call(self, op: str, *args: ast.expr) -> Form:
+    def form(self, op: str, *args: ast.expr) -> Form:
         return Form(op, tuple(map(self.convert, args)))
 
     def _convert(self, node: ast.expr) -> Written:
@@ -165,23 +166,22 @@ class _Converter:
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
                 return self.convert(operand)
             case ast.UnaryOp(op=op, operand=operand) if type(op) in OPERATORS:
-                return self.call(OPERATORS[type(op)], operand)
+                return self.form(OPERATORS[type(op)], operand)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
-                return self.call(OPERATORS[type(op)], left, right)
+                return self.form(OPERATORS[type(op)], left, right)
             case ast.BoolOp(op=op, values=values):
-                return self.call(OPERATORS[type(op)], *values)
+                return self.form(OPERATORS[type(op)], *values)
             case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in OPERATORS for op in ops):
-                terms = [self.convert(term) for term in (left, *rest)]
-                links = [Form(OPERATORS[type(op)], (terms[i], terms[i + 1])) for i, op in enumerate(ops)]
-                return Form("and", tuple(links)) if len(links) > 1 else links[0]
+                sides = [self.convert(side) for side in (left, *rest)]
+                return _all_of([Form(OPERATORS[type(op)], (sides[i], sides[i + 1])) for i, op in enumerate(ops)])
             case ast.IfExp(test=test, body=body, orelse=other):
-                return self.call("if", test, body, other)
+                return self.form("if", test, body, other)
             case ast.Tuple(elts=[_, *_] as items):
-                return self.call("point", *items)
+                return self.form("point", *items)
             case ast.Set(elts=items):
-                return self.call("set", *items)
+                return self.form("set", *items)
             case ast.SetComp(elt=body, generators=loops):
-                return self.bind("set", body, loops, [])
+                return self.loop("set", body, loops, [])
             case ast.Call(
                 func=ast.Name(id=name),
                 args=[
@@ -190,51 +190,66 @@ class _Converter:
                 ],
                 keywords=[],
             ):
-                return self.bind(name, body, loops, rest)
-            case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
-                return Form("call", (Name(spell_name(name)), *map(self.convert, args)))
+                return self.loop(name, body, loops, rest)
+            case ast.Call(func=ast.Name() as name, args=args, keywords=[]):
+                return self.form("call", name, *args)
             case ast.Call(ast.Name() as name, args, [*others, ast.keyword("target" | "sample" as key, value)]):
-                return self.call(key, ast.copy_location(ast.Call(name, args, others), node), value)
+                without_last_keyword = ast.copy_location(ast.Call(name, args, others), node)
+                return self.form(key, without_last_keyword, value)
             case ast.Subscript(value=whole, slice=index) if not isinstance(index, ast.Slice | ast.Tuple):
-                return self.call("index", whole, index)
+                return self.form("index", whole, index)
             case ast.Call(func=ast.Call(func=ast.Name()) | ast.IfExp() as concept, args=[point], keywords=[]):
-                return self.call("apply", concept, point)
+                return self.form("apply", concept, point)
             case ast.Call(func=ast.Constant(value=int() | float()) | ast.BinOp()):
-                raise InputError(f"'{self.text(node)}' is not a product; write a * before the bracket")
-        raise InputError(f"'{self.text(node)}' is not allowed in a formula; {_cure(node)}")
+                cause = f"'{self.quoted(node)}' is not a product"
+                raise self.refusal(node, cause, "write a * before the bracket", "missing-product")
+        raise self.refusal(node, f"'{self.quoted(node)}' is not allowed in a formula", instead_of(node), "not-allowed")
 
-    def bind(self, op: str, body: ast.expr, loops: list[ast.comprehension], args: list[ast.expr]) -> Written:
-        loop, *inner = loops
-        if not isinstance(loop.target, ast.Name) or loop.is_async:
-            raise InputError("a 'for' binds one name; write 'for x in X'")
+    def loop(self, op: str, body: ast.expr, loops: list[ast.comprehension], args: list[ast.expr]) -> Loop:
+        """`sum(a for x in X for y in Y)` is read as `sum(sum(a for y in Y) for x in X)`."""
+        outer, *inner = loops
+        if not isinstance(outer.target, ast.Name) or outer.is_async:
+            raise self.refusal(outer.target, "a 'for' binds one name", "write 'for x in X'", "bad-loop")
         if inner and op not in ("all", "any", "sum", "prod"):
-            raise InputError(f"{op} takes one 'for'; nest a second one inside its body")
-        tests = tuple(map(self.convert, loop.ifs))
-        where = Form("and", tests) if len(tests) > 1 else tests[0] if tests else TRUE
-        inside = ast.Call(ast.Name(op), [ast.GeneratorExp(body, inner)], []) if inner else body
-        over, rest = self.convert(loop.iter), tuple(map(self.convert, args))
-        return Loop(op, Name(spell_name(loop.target.id)), over, where, self.convert(inside), rest)
+            cure = "nest a second one inside its body"
+            raise self.refusal(inner[0].target, f"{op} takes one 'for'", cure, "bad-loop")
+        if inner:
+            body = ast.copy_location(ast.Call(ast.Name(op), [ast.GeneratorExp(body, inner)], []), body)
+        where = _all_of([self.convert(test) for test in outer.ifs])
+        over = self.convert(outer.iter)
+        rest = tuple(map(self.convert, args))
+        return Loop(op, Name(spell_name(outer.target.id)), over, where, self.convert(body), rest)
 
     def number(self, node: ast.expr) -> Fraction:
         """Read the digits that were typed, so that 0.1 is exactly 1/10."""
-        text = self.text(node).replace("_", "")
-        found = re.fullmatch(r"[\d.]+(?:[eE][-+]?(\d+))?", text)
-        if not found or int(found[1] or 0) > MAX_EXPONENT:
-            raise InputError(f"'{text}' is not a decimal with an exponent of at most {MAX_EXPONENT}; use one")
-        return Fraction(text)
+        digits = self.quoted(node).replace("_", "")
+        decimal = re.fullmatch(r"[\d.]+(?:[eE][-+]?(?P<exponent>\d+))?", digits)
+        if not decimal or int(decimal["exponent"] or 0) > MAX_EXPONENT:
+            cause = f"'{digits}' is not a decimal with an exponent of at most {MAX_EXPONENT}"
+            raise self.refusal(node, cause, "use one", "bad-number")
+        return Fraction(digits)
 
-    def text(self, node: ast.expr) -> str:
+    def quoted(self, node: ast.expr) -> str:
         return ast.get_source_segment(self.source, node) or self.source
 
+    def refusal(self, node: ast.expr, cause: str, cure: str, code: str) -> InputError:
+        return InputError(cause, cure, code=code).at(string=self.text, offset=self.start(node))
 
-def _cure(node: ast.expr) -> str:
-    match node:
-        case ast.BinOp(op=ast.FloorDiv()):
-            return "write floor(a/b)"
-        case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) | ast.UnaryOp(op=ast.Invert()):
-            return "write 'and', 'or' and 'not'"
-        case ast.Subscript():
-            return "write one index, as in x[0]"
-        case ast.List():
-            return "use round brackets"
-    return "it is mathematics, not code, so use only numbers, names, operators and the listed functions"
+    def start(self, node: ast.expr) -> int:
+        """Where the node starts in the text as it was typed. Python counts bytes."""
+        return self.offset(len(self.source.encode()[: node.col_offset].decode()))
+
+    def offset(self, index: int) -> int:
+        """The offset in the text as it was typed of this index into the source that Python was given."""
+        spelt = spell(self.text)
+        for word in LAMBDA.finditer(spelt):
+            if word.start() < index:
+                index += len("lambda") - len("λ")
+        index = min(index, len(spelt) - 1)
+        return bisect_right(range(len(self.text)), index, key=lambda last: len(spell(self.text[: last + 1])))
+
+
+def _all_of(tests: Sequence[Written]) -> Written:
+    if not tests:
+        return TRUE
+    return tests[0] if len(tests) == 1 else Form("and", tuple(tests))

@@ -19,10 +19,17 @@ class Let:
     body: Written
     sorts: tuple[Sort, ...] = ()
     latex: str = ""
+    # A claim's own, as it was typed, so that an error in it can be shown there.
+    head: str = ""
+    formula: str = ""
+
+    @property
+    def is_of_prelude(self) -> bool:
+        return bool(self.latex)
 
 
 def read_sort(written: str) -> Sort:
-    """As the prelude and a model's Python spell it: "point", "set[point]" and so on."""
+    """Read a sort as the prelude and a model's Python spell it: "point", "set[point]" and so on."""
     if written.startswith("set[") and written.endswith("]"):
         return set_of(read_sort(written.removeprefix("set[").removesuffix("]")))
     return sort_called(written)
@@ -30,8 +37,9 @@ def read_sort(written: str) -> Sort:
 
 @cache
 def prelude() -> Mapping[str, Let]:
-    return {
-        entry["name"]: Let(tuple(takes), parse(entry["means"]), tuple(map(read_sort, takes.values())), entry["latex"])
-        for entry in tomllib.loads(PRELUDE.read_text(encoding="utf-8"))["notation"]
-        for takes in [entry.get("takes", {})]
-    }
+    lets = {}
+    for entry in tomllib.loads(PRELUDE.read_text(encoding="utf-8"))["notation"]:
+        takes = entry.get("takes", {})
+        sorts = tuple(map(read_sort, takes.values()))
+        lets[entry["name"]] = Let(tuple(takes), parse(entry["means"]), sorts, entry["latex"])
+    return lets

@@ -4,12 +4,12 @@
 where it is used. So in a term nothing is implicit.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from itertools import count
 
-from pacproofs.core.formula import written
+from pacproofs.core.formula import advice, written
 from pacproofs.core.formula.infinity import allowing_infinity
 from pacproofs.core.formula.parser import MAX_DEPTH, parse
 from pacproofs.core.formula.prelude import Let, prelude
@@ -18,7 +18,7 @@ from pacproofs.core.formula.written import COMPARISONS, Form, Loop, Name, Numera
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import NEGATE, NUMBERS, WHOLE_POWER
 from pacproofs.core.logic.operators import FALSE, ONE, SAMPLE_SIZE, TARGET, THE_SAMPLE, TRUE, ZERO, X, call
-from pacproofs.core.logic.sorts import BOOL, CONCEPT, INT, NUMERIC, POINT, REAL, SAMPLE, Sort, common, fits, members
+from pacproofs.core.logic.sorts import BOOL, CONCEPT, INT, NUMERIC, POINT, REAL, SAMPLE, Sort, fits, members
 from pacproofs.core.logic.terms import Call, Num, Operator, Term, Var, bind
 from pacproofs.errors import InputError, Refused, suggest
 
@@ -35,13 +35,12 @@ IMPLICIT = ("S", "c", "m", "X")  # with H, every model has these, and nothing el
 # Only the prelude and the prover's own formulas can name these.
 INTERNAL = {op.name: op for op in (ops.H.op, ops.C.op, ops.DIMENSION.op, ops.LONGER, ops.LEARN, ops.SAMPLES)}
 LABELLED = ("shatters", "shattered_by", "cuts", "vc", "growth")  # the printer knows the rest of the prelude by form
-HABITS = {
-    "log": "'log' is ambiguous; write ln, log2 or log10",
-    "e": "unknown name 'e'; write exp(x) for e**x",
-    "len": "unknown name 'len'; write size(...)",
-    "epsilon": "unknown name 'epsilon'; write eps, or declare it in 'given'",
-}
-SORT_NAMES = {BOOL: "a statement", REAL: "a number", INT: "a number"}
+
+
+class WrongSort(InputError):
+    """It keeps the term at fault, by which the part of the text that gave that term can be found."""
+
+    term: Term | None = None
 
 
 @dataclass(frozen=True)
@@ -55,19 +54,28 @@ class Scope:
     lengths: dict[Term, Term] = field(default_factory=lambda: {THE_SAMPLE: SAMPLE_SIZE})
     labels: dict[Term, str] = field(default_factory=dict)  # for printing: the let that gave each term
 
+    @property
+    def has_model(self) -> bool:
+        return self.symbols is not None
+
     def meaning(self, name: str) -> Term | Let | Operator | None:
         of_model = () if self.symbols is None else (self.symbols, prelude())
-        return next((table[name] for table in (self.variables, self.lets, *of_model, FUNCTIONS) if name in table), None)
+        for table in (self.variables, self.lets, *of_model, FUNCTIONS):
+            if name in table:
+                return table[name]
+        return None
 
     def names(self) -> set[str]:
         of_model = [] if self.symbols is None else [*IMPLICIT, *self.symbols, *prelude()]
         return {*FUNCTIONS, *LOOPS, *self.variables, *self.lets, *of_model}
 
     def is_taken(self, name: str) -> bool:
-        return name in self.lets or (self.symbols is not None and name in (*IMPLICIT, "H"))
+        """Whether a new variable may not hide this name."""
+        return name in self.lets or (self.has_model and name in (*IMPLICIT, "H"))
 
     def read(self, formula: str, sort: Sort | None = BOOL) -> Term:
-        term = _Resolver(is_ours=False).resolve(parse(formula), _Place(self))
+        """The term of a user's formula. It must have this sort, unless that is None."""
+        term = Resolver(is_ours=False).resolve(parse(formula), Bindings(self))
         _check_size(term)
         return term if sort is None else expect(term, sort)
 
@@ -79,36 +87,38 @@ class Scope:
 def template(formula: str, *args: Term) -> Term:
     """One of our own formulas, with these terms for a, b and c."""
     scope = Scope(dict(zip("abc", args, strict=False)), {}, INTERNAL, lengths={})
-    return _Resolver(is_ours=True).resolve(parse(formula), _Place(scope))
+    return Resolver(is_ours=True).resolve(parse(formula), Bindings(scope))
 
 
 @dataclass(frozen=True)
-class _Place:
+class Bindings:
     """What is bound at one place in a formula."""
 
     scope: Scope
-    local: Mapping[str, Term] = field(default_factory=dict)
+    local: Mapping[str, Term] = field(default_factory=dict)  # the variables of loops, and the parameters of a let
     sample: Term = THE_SAMPLE
     target: Term = TARGET
-    expanding: tuple[str, ...] = ()
-    unseen: frozenset[Var] = frozenset()  # samples that a Pr or E inside a let has hidden from its arguments
+    expanding: tuple[str, ...] = ()  # the lets that are being written out, with the innermost last
+    hidden_samples: frozenset[Var] = frozenset()  # those that a Pr or E inside a let has hidden from its arguments
 
 
-class _Resolver:
+class Resolver:
     def __init__(self, is_ours: bool) -> None:
         self.is_ours = is_ours  # in our own formulas a comparison is of numbers, and says that both sides have values
         self.serial = count(1)
-        self.visited = self.depth = 0
+        self.visited = 0
+        self.depth = 0
 
-    def resolve(self, node: Written, at: _Place) -> Term:
-        self.visited, self.depth = self.visited + 1, self.depth + 1
+    def resolve(self, node: Written, at: Bindings) -> Term:
+        self.visited += 1
+        self.depth += 1
         if self.visited > MAX_NODES or self.depth > MAX_DEPTH:
             raise _too_large()
         term = self._resolve(node, at)
         self.depth -= 1
         return term
 
-    def _resolve(self, node: Written, at: _Place) -> Term:
+    def _resolve(self, node: Written, at: Bindings) -> Term:
         match node:
             case Numeral(value):
                 return Num(value)
@@ -121,59 +131,62 @@ class _Resolver:
             case Form("target", (inner, target)):
                 return self.resolve(inner, replace(at, target=expect(self.resolve(target, at), CONCEPT)))
             case Form("sample", (inner, sample)):
-                if _draws_its_own(inner):
-                    raise InputError("Pr and E draw a sample of their own; write Pr(... for T in samples(k))")
+                if _draws_its_own_sample(inner):
+                    cure = "write Pr(... for T in samples(k))"
+                    raise InputError("Pr and E draw a sample of their own", cure, code="bad-loop")
                 return self.resolve(inner, replace(at, sample=expect(self.resolve(sample, at), SAMPLE)))
         term = _form(node.op, [self.resolve(arg, at) for arg in node.args], at.scope)
         return allowing_infinity(term) if node.op in COMPARISONS and not self.is_ours else term
 
-    def name(self, name: str, at: _Place) -> Term:
+    def name(self, name: str, at: Bindings, *, is_called: bool = False) -> Term:
         if name in at.local:
-            if not isinstance(value := at.local[name], Var) and value.free & at.unseen:
-                raise InputError(
-                    f"'{name}' stands for {text(value)}, which depends on the sample, inside a Pr or E of "
-                    f"the let '{at.expanding[-1]}'; that is ambiguous, so write the Pr or E where it is used"
-                )
-            return value
-        meaning = at.scope.meaning(name)
-        if name in IMPLICIT and at.scope.symbols is not None and name not in at.scope.variables:
+            return _local(name, at)
+        if name in IMPLICIT and at.scope.has_model and name not in at.scope.variables:
             return {"S": at.sample, "c": at.target, "m": SAMPLE_SIZE, "X": X}[name]
+        meaning = at.scope.meaning(name)
         if name == "h" and isinstance(meaning, Operator) and meaning.takes == (CONCEPT,):
-            meaning = prelude()[name]
+            meaning = prelude()[name]  # a class has a parameter h, but h alone is still the hypothesis
+        if meaning is None:
+            raise _unknown(name, at, is_called)
         if isinstance(meaning, Let):
             return self.expand(name, meaning, [], at)
-        if isinstance(meaning, Operator) and not meaning.takes:
+        if isinstance(meaning, Operator):
+            if meaning.takes:
+                raise InputError(f"'{name}' is a function", f"write {name}(...)", code="not-called", name=name)
             return Call(meaning)
-        if isinstance(meaning, Term):
-            return meaning
-        raise InputError(f"'{name}' is a function; write {name}(...)") if meaning else _unknown(name, at)
+        return meaning
 
-    def expand(self, name: str, let: Let, args: list[Term], at: _Place) -> Term:
-        _count(name, args, len(let.parameters))
-        if let.latex:  # the prelude's, which no name of the user's can reach into
-            local = dict(zip(let.parameters, map(expect, args, let.sorts), strict=True))
-            scope = Scope({}, {}, INTERNAL, at.scope.lengths)
-            body = self.resolve(let.body, _Place(scope, local, at.sample, at.target))
-            if name in LABELLED:
-                at.scope.labels[body] = f"{name}({', '.join(map(at.scope.text, args))})"
-            return body
+    def expand(self, name: str, let: Let, args: list[Term], at: Bindings) -> Term:
+        _check_count(name, len(args), len(let.parameters))
+        if let.is_of_prelude:
+            return self.expand_notation(name, let, args, at)
         if name in at.expanding:
-            raise InputError(f"the let '{name}' is defined in terms of itself; write it without recursion")
+            cause = f"the let '{name}' is defined in terms of itself"
+            raise InputError(cause, "write it without recursion", code="recursive-let", name=name)
         local = dict(zip(let.parameters, args, strict=True))
-        body = self.resolve(let.body, replace(at, local=local, expanding=(*at.expanding, name), unseen=frozenset()))
+        inner = replace(at, local=local, expanding=(*at.expanding, name), hidden_samples=frozenset())
+        body = self.resolve(let.body, inner)
         for arg in args:
             _check_size(arg)
         if body.parts and at.target == TARGET and text(at.sample) == "S":
-            at.scope.labels[body] = f"{name}({', '.join(map(at.scope.text, args))})" if args else name
+            at.scope.labels[body] = _label(name, args, at.scope)
         return body
 
-    def call(self, name: str, arguments: list[Written], at: _Place) -> Term:
-        meaning = at.local.get(name) or at.scope.meaning(name)
-        if name in ("Pr", "E") and at.scope.symbols is not None and not meaning:
-            _count(name, arguments, 1)
-            return self.bind(
-                Loop(name, Name("S"), Name("S"), written.TRUE, arguments[0]), call(ops.SAMPLES, SAMPLE_SIZE), at
-            )
+    def expand_notation(self, name: str, let: Let, args: list[Term], at: Bindings) -> Term:
+        """The prelude's formulas have a scope of their own, which no name of the user's can reach into."""
+        local = dict(zip(let.parameters, map(expect, args, let.sorts), strict=True))
+        scope = Scope({}, {}, INTERNAL, at.scope.lengths)
+        body = self.resolve(let.body, Bindings(scope, local, at.sample, at.target))
+        if name in LABELLED:
+            at.scope.labels[body] = _label(name, args, at.scope)
+        return body
+
+    def call(self, name: str, arguments: list[Written], at: Bindings) -> Term:
+        meaning = at.local[name] if name in at.local else at.scope.meaning(name)
+        if name in ("Pr", "E") and at.scope.has_model and meaning is None:
+            _check_count(name, len(arguments), 1)
+            in_full = Loop(name, Name("S"), Name("S"), written.TRUE, arguments[0])
+            return self.bind(in_full, call(ops.SAMPLES, SAMPLE_SIZE), at)
         args = [self.resolve(arg, at) for arg in arguments]
         if isinstance(meaning, Let) and meaning.parameters:
             return self.expand(name, meaning, args, at)
@@ -181,33 +194,58 @@ class _Resolver:
         of_point = name in ("c", "h") and [arg.sort for arg in args] == [POINT]
         if isinstance(meaning, Operator) and meaning.takes and not of_point:
             return _function(meaning, args, at.scope)
-        if (concept := self.name(name, at)).sort.name == "function":
-            _count(name, args, 1)
-            return call(ops.AT, concept, expect(args[0], concept.sort.parts[0]))
-        if concept.sort != CONCEPT:
-            raise InputError(f"'{name}' is not a function; for a product write {name}*(...)")
-        return _checked(ops.APPLY, [concept, *args], name)
+        callee = self.name(name, at, is_called=True)
+        if callee.sort.name == "function":
+            _check_count(name, len(args), 1)
+            return call(ops.AT, callee, expect(args[0], callee.sort.parts[0]))
+        if callee.sort != CONCEPT:
+            cure = f"for a product write {name}*(...)"
+            raise InputError(f"'{name}' is not a function", cure, code="missing-product", name=name)
+        _check_count(name, len(args), 1)
+        return _checked(ops.APPLY, [callee, *args])
 
-    def loop(self, node: Loop, at: _Place) -> Term:
+    def loop(self, node: Loop, at: Bindings) -> Term:
         if node.op not in (*LOOPS, "set"):
-            raise InputError(f"'{node.op}' cannot take a 'for'; {suggest(node.op, LOOPS)}")
+            raise InputError(f"'{node.op}' cannot take a 'for'", suggest(node.op, LOOPS), code="bad-loop")
         over = self.resolve(node.over, at)
-        if at.scope.is_taken(node.var.id) and (node.var.id, member_sort(over)) != ("S", SAMPLE):
-            raise InputError(f"'{node.var.id}' already has a meaning; give the loop variable another name")
+        name = node.var.id
+        if at.scope.is_taken(name) and (name, member_sort(over)) != ("S", SAMPLE):
+            cure = "give the loop variable another name"
+            raise InputError(f"'{name}' already has a meaning", cure, code="name-taken", name=name)
         return self.bind(node, over, at)
 
-    def bind(self, node: Loop, over: Term, at: _Place) -> Term:
+    def bind(self, node: Loop, over: Term, at: Bindings) -> Term:
         var = Var(node.var.id, member_sort(over), next(self.serial))
         inner = replace(at, local={**at.local, var.name: var})
         if over.op is ops.SAMPLES:
             inner = replace(inner, scope=replace(at.scope, lengths={**at.scope.lengths, var: over.parts[0]}))
         if (var.name, var.sort) == ("S", SAMPLE):
-            inner = replace(inner, sample=var, unseen=at.unseen | (at.sample.free if at.expanding else set()))
-        where, body = expect(self.resolve(node.where, inner), BOOL), self.resolve(node.body, inner)
+            inner = replace(inner, sample=var)
+            if at.expanding:
+                inner = replace(inner, hidden_samples=at.hidden_samples | at.sample.free)
+        where = expect(self.resolve(node.where, inner), BOOL)
+        body = self.resolve(node.body, inner)
         args = [expect(self.resolve(arg, at), REAL) for arg in node.args]
-        _count(node.op, [body, *args], 1 + (node.op == "quantile"))
+        _check_count(node.op, 1 + len(args), 2 if node.op == "quantile" else 1)
         _check_size(body)
         return _loop(node.op, var, over, where, body, args)
+
+
+def _local(name: str, at: Bindings) -> Term:
+    value = at.local[name]
+    if not isinstance(value, Var) and value.free & at.hidden_samples:
+        raise InputError(
+            f"'{name}' stands for {text(value)}, which depends on the sample, inside a Pr or E of "
+            f"the let '{at.expanding[-1]}'",
+            "that is ambiguous, so write the Pr or E where it is used",
+            code="ambiguous-sample",
+            name=name,
+        )
+    return value
+
+
+def _label(name: str, args: list[Term], scope: Scope) -> str:
+    return f"{name}({', '.join(map(scope.text, args))})" if args else name
 
 
 def _loop(name: str, var: Var, over: Term, where: Term, body: Term, args: list[Term]) -> Term:
@@ -217,9 +255,10 @@ def _loop(name: str, var: Var, over: Term, where: Term, body: Term, args: list[T
         return bind(ops.FILTER, var, over, where) if body == var else bind(ops.IMAGE, var, filtered, body)
     body = expect(body, BOOL if name in ("all", "any", "mass", "Pr") else REAL)
     if name in ("mass", "integral", "quantile") and over != X:
-        raise InputError(f"{name} is taken over the distribution; write {name}(... for x in X)")
+        raise InputError(f"{name} is taken over the distribution", f"write {name}(... for x in X)", code="bad-loop")
     if name in ("Pr", "E") and (where != TRUE or (over != X and over.op is not ops.SAMPLES)):
-        raise InputError(f"{name} is taken over a fresh sample; write {name}(... for T in samples(k)), with no 'if'")
+        cure = f"write {name}(... for T in samples(k)), with no 'if'"
+        raise InputError(f"{name} is taken over a fresh sample", cure, code="bad-loop")
     match name:
         case "all":
             return ops.for_all(var, over, ops.implies(where, body))
@@ -227,38 +266,58 @@ def _loop(name: str, var: Var, over: Term, where: Term, body: Term, args: list[T
             return ops.exists(var, over, ops.conjunction(where, body))
         case "mass" | "Pr":
             return ops.chance(var, over, ops.conjunction(where, body))
-        case "min" | "max" | "quantile":
-            return bind(FOLDS.get(name, ops.QUANTILE), var, filtered, body, *args)
-    kept = body if where == TRUE else call(ops.IF, where, body, ONE if name == "prod" else ZERO)
-    return bind(FOLDS.get(name, ops.MEAN), var, over, kept)
+        case "min" | "max":
+            return bind(FOLDS[name], var, filtered, body)
+        case "quantile":
+            return bind(ops.QUANTILE, var, filtered, body, *args)
+        case "prod":
+            return bind(ops.PRODUCT, var, over, _or_else(where, body, ONE))
+        case "sum":
+            return bind(ops.SUM, var, over, _or_else(where, body, ZERO))
+    return bind(ops.MEAN, var, over, _or_else(where, body, ZERO))  # integral and E
+
+
+def _or_else(where: Term, body: Term, neutral: Term) -> Term:
+    return body if where == TRUE else call(ops.IF, where, body, neutral)
 
 
 def _form(sign: str, args: list[Term], scope: Scope) -> Term:
     match sign, args:
-        case "True" | "False", _:
-            return TRUE if sign == "True" else FALSE
-        case "!=" | "not in", _:
-            return call(ops.NOT, _form({"!=": "==", "not in": "in"}[sign], args, scope))
+        case "True", _:
+            return TRUE
+        case "False", _:
+            return FALSE
+        case "!=", _:
+            return call(ops.NOT, _form("==", args, scope))
+        case "not in", _:
+            return call(ops.NOT, _form("in", args, scope))
         case "==", _:
-            return call(ops.EQUAL, *_alike(args))
+            return call(ops.EQUAL, *_of_one_sort(args))
         case "in", [member, collection]:
             sort = member_sort(collection)
             return call(ops.IN, expect(member, REAL if sort in NUMERIC else sort), collection)
         case "if", [test, *values]:
-            return call(ops.IF, expect(test, BOOL), *_alike(values))
+            return call(ops.IF, expect(test, BOOL), *_of_one_sort(values))
         case "set", _:
-            return call(ops.SET, *_alike(args))
-        case "index", [whole, _] if whole.sort not in (POINT, SAMPLE):
-            raise InputError(f"'{text(whole)}' is neither a point nor a sample; for a product use * and round brackets")
+            return call(ops.SET, *_of_one_sort(args))
         case "index", [whole, _]:
+            if whole.sort not in (POINT, SAMPLE):
+                cause = f"'{text(whole)}' is neither a point nor a sample"
+                raise InputError(cause, "for a product use * and round brackets", code="missing-product")
             return _checked(ops.DRAW if whole.sort == SAMPLE else ops.COORDINATE, args)
-        case "apply", [g, _] if g.sort in NUMERIC:
-            raise InputError(f"'{text(g)}(...)' is not a product; write a * before the bracket")
+        case "apply", [callee, _]:
+            if callee.sort in NUMERIC:
+                cause = f"'{text(callee)}(...)' is not a product"
+                raise InputError(cause, "write a * before the bracket", code="missing-product")
+            return _checked(ops.APPLY, args)
         case "**", [base, Num() as exponent] if base.sort == exponent.sort == INT:
             return call(WHOLE_POWER, base, exponent)
-        case "point", _ if scope.symbols is None:
-            raise InputError("a comma cannot stand here; write decimals with a point, and join with 'and'")
-    return _checked({"apply": ops.APPLY, "point": ops.TUPLE}.get(sign) or SIGNS[sign], args)
+        case "point", _:
+            if not scope.has_model:
+                cure = "write decimals with a point, and join with 'and'"
+                raise InputError("a comma cannot stand here", cure, code="stray-comma")
+            return _checked(ops.TUPLE, args)
+    return _checked(SIGNS[sign], args)
 
 
 def _function(op: Operator, args: list[Term], scope: Scope) -> Term:
@@ -271,89 +330,97 @@ def _function(op: Operator, args: list[Term], scope: Scope) -> Term:
     return _checked(op, args)
 
 
-def _checked(op: Operator, args: list[Term], name: str = "") -> Term:
-    takes = op.takes[:1] * len(args) if op.variadic else op.takes
-    _count(name or op.name, args[bool(name) :], len(takes) - bool(name))
+def _checked(op: Operator, args: list[Term]) -> Term:
+    """Apply the operator, or else say which argument does not fit."""
+    takes = (op.takes[0],) * len(args) if op.variadic else op.takes
+    _check_count(op.name, len(args), len(takes))
+    fitted = tuple(arg if sort is None else expect(arg, sort) for arg, sort in zip(args, takes, strict=True))
     try:
-        return Call(op, tuple(expect(arg, sort) if sort else arg for arg, sort in zip(args, takes, strict=True)))
+        return Call(op, fitted)
     except Refused:
         if op is ops.UNION:
-            raise InputError("union takes two sets of one kind; for a sample, write {x for x in S}") from None
+            cure = "for a sample, write {x for x in S}"
+            raise InputError("union takes two sets of one kind", cure, code="wrong-sort") from None
         raise _no_collection(args[0]) from None
 
 
-def _alike(terms: list[Term]) -> list[Term]:
-    sort = common(*(term.sort for term in terms)) or terms[0].sort
-    numeric = any(term.sort in NUMERIC for term in terms)
-    return [expect(term, REAL if numeric else sort) for term in terms]
+def _of_one_sort(terms: list[Term]) -> list[Term]:
+    if any(term.sort in NUMERIC for term in terms):
+        return [expect(term, REAL) for term in terms]
+    return [expect(term, terms[0].sort) for term in terms]
 
 
-def _draws_its_own(node: Written) -> bool:
+def _draws_its_own_sample(node: Written) -> bool:
     match node:
         case Form("target", (inner, _)):
-            return _draws_its_own(inner)
+            return _draws_its_own_sample(inner)
         case Form("call", (Name("Pr" | "E"), *_)):
             return True
     return False
 
 
 def member_sort(collection: Term) -> Sort:
-    if (sort := members(collection.sort)) is None:
+    sort = members(collection.sort)
+    if sort is None:
         raise _no_collection(collection)
     return sort
 
 
 def expect(term: Term, sort: Sort) -> Term:
-    """A statement that is used as a number is 1 or 0."""
+    """The term, which must have this sort. A statement that is used as a number is 1 or 0."""
     if fits(term.sort, sort):
         return term
     if sort in NUMERIC and term.sort == BOOL:
         return ops.indicator(term)
     _check_size(term)
-    found, wanted = (
-        SORT_NAMES.get(s, f"a collection of {members(s)}s" if members(s) and s.parts else f"a {s}")
-        for s in (term.sort, sort)
-    )
-    cure = "check the arguments"
-    if sort == BOOL:
-        cure = f"compare it, using one of {' '.join(COMPARISONS)}"
-        cure = "join statements with 'and', and write decimals with a point" if term.sort == POINT else cure
-    elif sort == INT and term.sort == REAL:
-        wanted, cure = "a whole number", "use floor(...) or ceil(...)"
-    elif members(term.sort) and sort in NUMERIC:
-        cure = f"write size({text(term)}) for its size"
-    raise InputError(f"'{text(term)}' is {found} where {wanted} is needed; {cure}")
-
-
-def _unknown(name: str, at: _Place) -> InputError:
-    if name in HABITS:
-        return InputError(HABITS[name])
-    if at.scope.symbols is None and name in (*IMPLICIT, "H", "Pr", "E", "samples", *prelude()):
-        return InputError(f"unknown name '{name}'; name a 'model' that has it, or declare it in 'given'")
-    if name in LOOPS:
-        return InputError(f"{name} takes a generator; write {name}(... for x in ...)")
-    cure = suggest(name, at.scope.names() | set(at.local))
-    return InputError(f"unknown name '{name}'; declare it in 'given' or 'let', or {cure}")
+    raise _wrong_sort(term, *advice.wrong_sort(text(term), term.sort, sort))
 
 
 def _no_collection(term: Term) -> InputError:
     _check_size(term)
-    return InputError(f"'{text(term)}' is not a collection; use one such as X, H or range(n)")
+    return _wrong_sort(term, f"'{text(term)}' is not a collection", "use one such as X, H or range(n)")
 
 
-def _count(name: str, args: Sequence[object], wanted: int) -> None:
-    if len(args) != wanted:
-        raise InputError(f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {len(args)}; check its commas")
+def _wrong_sort(term: Term, cause: str, cure: str) -> WrongSort:
+    error = WrongSort(cause, cure, code="wrong-sort", part=text(term), sort=str(term.sort))
+    error.term = term
+    return error
+
+
+def _unknown(name: str, at: Bindings, is_called: bool) -> InputError:
+    if not at.scope.has_model and name in (*IMPLICIT, "H", "Pr", "E", "samples", *prelude()):
+        cure = "name a 'model' that has it, or declare it in 'given'"
+        return InputError(f"unknown name '{name}'", cure, code="unknown-name", name=name)
+    if name in LOOPS:
+        return InputError(f"{name} takes a generator", f"write {name}(... for x in ...)", code="bad-loop")
+    known = at.scope.names() | set(at.local)
+    functions = {other for other in known - set(at.local) if _takes_arguments(other, at.scope)}
+    return advice.unknown_name(name, functions if is_called else known - functions, known)
+
+
+def _takes_arguments(name: str, scope: Scope) -> bool:
+    meaning = scope.meaning(name)
+    if isinstance(meaning, Let):
+        return bool(meaning.parameters)
+    if isinstance(meaning, Operator):
+        return bool(meaning.takes)
+    return meaning is None and name in LOOPS
+
+
+def _check_count(name: str, given: int, wanted: int) -> None:
+    if given != wanted:
+        arguments = "1 argument" if wanted == 1 else f"{wanted} arguments"
+        raise InputError(f"{name} takes {arguments}, not {given}", "check its commas", code="argument-count", name=name)
 
 
 def _check_size(term: Term) -> None:
-    """Expanded arguments are shared, so the tree can be far larger than the work of building it."""
+    """Refuse a term that is too large or too deep. Arguments are shared, so a huge one is quick to build."""
     level, total = [term], 0
     for _ in range(MAX_DEPTH + 1):
         total += len(level)
         if total > MAX_NODES:
             break
-        level = [part for found in level for part in found.parts]
+        level = [part for whole in level for part in whole.parts]
         if not level:
             return
     raise _too_large()
@@ -362,5 +429,7 @@ def _check_size(term: Term) -> None:
 def _too_large() -> InputError:
     return InputError(
         f"with its lets written out, the formula has more than {MAX_NODES} parts or is nested "
-        f"more than {MAX_DEPTH} deep; split it into smaller claims"
+        f"more than {MAX_DEPTH} deep",
+        "split it into smaller claims",
+        code="too-large",
     )

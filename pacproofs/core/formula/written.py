@@ -41,15 +41,21 @@ TRUE, FALSE = Form("True"), Form("False")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
+def parts(node: Written) -> tuple[Written, ...]:
+    """The nodes directly below this one."""
+    if isinstance(node, Loop):
+        return node.over, node.where, node.body, *node.args
+    return node.args if isinstance(node, Form) else ()
+
+
 def walk(node: Written) -> Iterator[Written]:
     yield node
-    if isinstance(node, Form | Loop):
-        for part in (node.over, node.where, node.body, *node.args) if isinstance(node, Loop) else node.args:
-            yield from walk(part)
+    for part in parts(node):
+        yield from walk(part)
 
 
 def names(node: Written) -> set[str]:
-    """Those that it does not bind itself."""
+    """The names that the formula uses and does not bind itself."""
     if isinstance(node, Loop):
         inside = (names(node.where) | names(node.body)) - {node.var.id}
         return inside.union(names(node.over), *map(names, node.args))

@@ -90,7 +90,8 @@ def _store_world(model: Model, world: World) -> dict[str, Any]:
 
 def read_case(statement: Statement, witness: Witness) -> Case:
     """Refuses data that does not describe a case of the statement's model."""
-    values = {spell_name(name): read_rational(value) for name, value in witness.values.items()}
+    names = {spell_name(name): name for name in statement.numbers}  # an older report has γ where a formula has gamma
+    values = {names.get(spell_name(name), name): read_rational(value) for name, value in witness.values.items()}
     if values.keys() != statement.numbers.keys():
         raise InputError(f"the witness must give values for exactly: {', '.join(statement.numbers) or 'nothing'}")
     for name, value in values.items():

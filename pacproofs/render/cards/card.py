@@ -26,6 +26,7 @@ from pacproofs.render.cards.elements import (
     unsearched,
 )
 from pacproofs.render.cards.markdown import markdown, phrase
+from pacproofs.render.cards.markup import raw, tag
 from pacproofs.render.cards.statement import claim_lines, formulas, let_lines, stated_lets, step_lines
 from pacproofs.render.cards.witness import witness_box
 from pacproofs.report import ClaimResult, Result, Verdict, weakest
@@ -39,6 +40,7 @@ class Card:
     claim: Claim
     result: ClaimResult
     anchor: str = ""  # the anchors of its steps begin with this
+    shows_lines: bool = False  # whether the reader has its text in a box, so that a false step can point into it
 
     def whole(self, *, titled: bool = True, editor: Sequence[nodes.Node] = ()) -> nodes.Element:
         claim = self.claim
@@ -66,7 +68,7 @@ class Card:
         right = box("right")
         for card in on_each_model:
             right += line(label("Model"), plain(card.claim.table.model or "", "pac-id"))
-            right.extend(card.verdict(card.result))
+            right.extend([*card.verdict(card.result), *card.to_line(card.result)])
         row = box("row statement", box("left", *claim_lines(self.claim)), unsearched(right))
         sketch = markdown(self.claim.table.sketch)
         return box("claim", self.title(), self.source(), row, *sketch, *self.symbols(), Backlinks(key=self.claim.key))
@@ -119,7 +121,7 @@ class Card:
 
     def headline(self, brief: bool = False) -> nodes.Element:
         table, result = self.claim.table, self.result
-        right = box("right", *self.verdict(result, brief=brief))
+        right = box("right", *self.verdict(result, brief=brief), *self.to_line(result))
         if not brief:
             worst = weakest(step.verdict for step in result.steps)
             failed = [step.id for step in result.steps if step.verdict == worst and not worst.passes]
@@ -138,7 +140,7 @@ class Card:
         table, number = step.table, self.claim.steps.index(step) + 1
         heading = line(plain(f"{number}. ", "pac-number"), plain(step.id, "pac-id"), kind="step-name")
         left = box("left", heading, *step_lines(step, self.claim), *markdown(table.why))
-        right = box("right", *self.verdict(result), *self.steps("From step", table.uses))
+        right = box("right", *self.verdict(result), *self.to_line(result, step), *self.steps("From step", table.uses))
         if table.rule and f"the rule {table.rule}" not in result.reason:
             right.extend(_links("Rule", [table.rule], "rule "))
         right.extend(_links("Cites", filter(None, [table.cite])))
@@ -162,6 +164,12 @@ class Card:
         numbers = [number for number, step in enumerate(self.claim.steps, 1) if step.id in ids]
         links = (nodes.reference("", str(n), refid=f"{self.anchor}-step-{n}", classes=["pac-to-step"]) for n in numbers)
         return [line(label(opening + "s" * (len(numbers) > 1)), *joined(links))] if numbers else []
+
+    def to_line(self, result: Result, step: Step | None = None) -> list[nodes.Element]:
+        """A button that selects, in the reader's text, the line of a statement that is false or undecided."""
+        if self.shows_lines and result.needs_correcting and (number := self.claim.line(step)):
+            return [line(raw(tag("button", f"Go to line {number}", type="button", data_line=number)))]
+        return []
 
     def verdict(self, result: Result, *, brief: bool = False) -> Iterator[nodes.Element]:
         expect, note = self.result.expect, []

@@ -1,6 +1,7 @@
 """A spec file in a text box, and the verdicts on it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -8,24 +9,31 @@ from docutils import nodes
 
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import select
-from pacproofs.errors import InputError
+from pacproofs.errors import Diagnostic, InputError
 from pacproofs.render.cards.card import Card
 from pacproofs.render.cards.elements import box, line
 from pacproofs.render.cards.markup import tag
 from pacproofs.render.live.forms import Fields, Reply, as_file, button, form, row, text_box
-from pacproofs.render.live.lines import line_of
 from pacproofs.render.live.site import SiteCache
 from pacproofs.report import ClaimResult
 
+LONGEST_QUOTED_LINE = 200
+MOST_CLAIMS_IN_STATUS = 5
+
 
 def editor(text: str, *, is_page: bool = False) -> nodes.Element:
-    """A whole page keeps its text in its address, and has examples, each named by its first line."""
+    """The form. As a whole page it keeps its text in its address, and offers examples."""
     share = tag("a", "A link to this text", class_="pac-share", hidden=True)
     controls = [text_box("Spec file", "spec", text), row(button("Check"), share)]
     if is_page:
-        links = (tag("a", text[2:].partition("\n")[0], href=f"#spec={quote(text)}") for text in examples())
+        links = (tag("a", _title(example), href=f"#spec={quote(example)}") for example in examples())
         controls.insert(0, row(tag("span", "Start from:"), *links, data_examples=True))
     return form("checker", controls)
+
+
+def _title(example: str) -> str:
+    """An example starts with a comment that names it."""
+    return example.partition("\n")[0].removeprefix("# ")
 
 
 def examples() -> list[str]:
@@ -33,28 +41,38 @@ def examples() -> list[str]:
 
 
 def run(fields: Fields) -> Iterator[Reply]:
-    try:
-        with as_file(fields["spec"]) as path:
+    with as_file(fields["spec"]) as path:
+        try:
             yield from _check(path, fields.get("form", "live"))
-    except InputError as error:
-        message, number = str(error), line_of(fields["spec"], str(error))
-        quoted = [nodes.literal_block("", fields["spec"].split("\n")[number - 1][:200])] if number else []
-        place = f"Line {number}" if number else "This text"
-        shown = box("error", line(f"{place} needs correcting", kind="subheading"), *quoted, line(message))
-        yield Reply([shown], f"{place} needs correcting.", line=number)
+        except InputError as error:
+            yield _correction(error.diagnostic.without_file(str(path)))
+
+
+def _correction(diagnostic: Diagnostic) -> Reply:
+    place = diagnostic.place
+    if place.line is None or place.file is not None:  # the text in the box has no file
+        heading = line("This text needs correcting", kind="subheading")
+        return Reply([box("error", heading, line(str(diagnostic)))], "This text needs correcting.")
+    heading = line(f"Line {place.line} needs correcting", kind="subheading")
+    quoted = nodes.literal_block("", (place.line_text or "")[:LONGEST_QUOTED_LINE])
+    message = str(replace(diagnostic, place=replace(place, line=None)))
+    return Reply(
+        [box("error", heading, quoted, line(message))], f"Line {place.line} needs correcting.", line=place.line
+    )
 
 
 def _check(path: Path, anchor: str) -> Iterator[Reply]:
     from pacproofs.claims.runner import check_claims, with_support
 
     library, claims = select([path])
-    cache, results = SiteCache(None), dict[Claim, ClaimResult]()
+    cache = SiteCache(None)
+    results: dict[Claim, ClaimResult] = {}
     for claim in with_support(claims):
         if not cache.read(claim):
             yield Reply(status=f"Checking {claim.id}…")
         check_claims(library, [claim], jobs=1, results=results, cache=cache)
-    cards = [Card(claim, results[claim], f"{anchor}-{number}") for number, claim in enumerate(claims)]
+    cards = [Card(claim, results[claim], f"{anchor}-{number}", shows_lines=True) for number, claim in enumerate(claims)]
     yield Reply(
         [card.definition([card]) if card.claim.is_definition else card.whole() for card in cards],
-        " ".join(f"{claim.id} is {results[claim].verdict}." for claim in claims[:5]),
+        " ".join(f"{claim.id} is {results[claim].verdict}." for claim in claims[:MOST_CLAIMS_IN_STATUS]),
     )

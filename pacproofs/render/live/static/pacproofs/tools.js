@@ -69,10 +69,11 @@ function wire(form) {
   };
   form.onclick = (event) => {
     if (!(event.target instanceof Element)) return;
-    const [picture, move, step] = ["[data-click]", "[data-move]", ".pac-to-step"].map(
-      event.target.closest,
-      event.target,
-    );
+    const picture = event.target.closest("[data-click]");
+    const move = event.target.closest("[data-move]");
+    const step = event.target.closest(".pac-to-step");
+    const line = event.target.closest("[data-line]");
+    if (line) selectLine(find(form, "textarea", HTMLTextAreaElement), Number(line.getAttribute("data-line")));
     if (move) showFrame(form, Number(move.getAttribute("data-move")));
     if (step) {
       event.preventDefault(); // the address may hold the reader's text
