@@ -18,14 +18,13 @@ T = TypeVar("T")
 
 BACKSTOP_SECONDS = 20
 MOST_MEGABYTES = 1000
-MOST_TRIES = 3
 OUT_OF_MEMORY = "Z3 ran out of memory"
 # Once glibc has freed a block this large, it keeps each context's memory for the next, which halves a query's time.
 bytes(30 << 20)
 
 
-class _OutOfTime(Exception):
-    pass
+class Paused(CutShort):
+    """The time for a question went on a pause, or on other programs, so it is worth asking again."""
 
 
 class Session:
@@ -42,7 +41,7 @@ class Session:
         return time.process_time() - self.started
 
     def check(self, solver: Any, effort: int) -> Any:
-        """`unknown` means that Z3 gave up, or did this much of its own work."""
+        """Return Z3's answer. `unknown` means that it gave up, or did this much of its own work."""
         timeout = round(1000 * BACKSTOP_SECONDS)
         solver.set(rlimit=effort, timeout=timeout, max_memory=self.most_megabytes, ctrl_c=False)
         start = time.time()  # unlike the monotonic clock, it runs on under a closed lid, as Z3's may
@@ -52,12 +51,13 @@ class Session:
         # Z3 gives the same reason for its clock as for its count of work.
         timed_out = time.time() - start >= 0.9 * BACKSTOP_SECONDS
         if timed_out or self.seconds_worked > BACKSTOP_SECONDS:
-            raise _OutOfTime
+            reason = f"Z3 was stopped after {BACKSTOP_SECONDS} seconds on one question"
+            raise CutShort(reason) if self.seconds_worked > BACKSTOP_SECONDS / 2 else Paused(reason)
         return answer
 
 
 def _answer(solver: Any) -> Any:
-    """A limit makes Z3 say `unknown` or raise, according to where it was."""
+    """Run the solver. A limit makes Z3 say `unknown` or raise, according to where it was; both become `unknown`."""
     try:
         answer = solver.check()
     except z3.Z3Exception as error:
@@ -71,25 +71,20 @@ def _answer(solver: Any) -> Any:
 
 @uninterrupted
 def ask(question: Callable[[Session], T]) -> T:
-    """A question whose time went on a pause, or on other programs, is asked again."""
-    for _ in range(MOST_TRIES):
-        session = Session()
-        try:
-            with _our_rewriting():
-                return question(session)
-        except _OutOfTime:
-            if session.seconds_worked > BACKSTOP_SECONDS / 2:
-                break
-        except z3.Z3Exception as error:
-            if "memory" not in str(error):
-                raise
-            raise CutShort(OUT_OF_MEMORY) from None
-    raise CutShort(f"Z3 was stopped after {BACKSTOP_SECONDS} seconds on one question")
+    """Run a question in a session of its own."""
+    session = Session()
+    try:
+        with _our_rewriting():
+            return question(session)
+    except z3.Z3Exception as error:
+        if "memory" not in str(error):
+            raise
+        raise CutShort(OUT_OF_MEMORY) from None
 
 
 @contextmanager
 def _our_rewriting() -> Iterator[None]:
-    """It lets f(n - 1) match f(k) for a whole k. Z3 has this setting only for the whole process, so it is put back."""
+    """Let f(n - 1) match f(k) for a whole k. Z3 has this setting only for the whole process, so it is put back."""
     setting = "rewriter.push_to_real"
     before = z3.get_param(setting)
     z3.set_param(setting, False)

@@ -30,8 +30,8 @@ from pacproofs.core.exact import decimals, reals
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel import solver
 from pacproofs.core.kernel.rules import RULES
-from pacproofs.core.kernel.solver import Doubt
-from pacproofs.core.kernel.translate import Translation, join, negation
+from pacproofs.core.kernel.solver import Doubt, Method
+from pacproofs.core.kernel.translate import Translation, any_of, negation
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.functions import applied
 from pacproofs.core.logic.numbers import FACTS
@@ -139,22 +139,42 @@ def cut(theorem: Theorem, lemma: Theorem) -> Theorem:
     return _theorem(Sequent(premises, old.show), Application(cut, (theorem, lemma), (theorem, lemma)))
 
 
-def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, naming: bool = False) -> Theorem | Doubt:
-    """Each theorem is used at the goal's own values of the variables. For others, instantiate or generalise it."""
-    used, smt = tuple(theorems), Translation(naming)
+def follows(
+    goal: Sequent,
+    theorems: Iterable[Theorem],
+    effort: int = 30_000,
+    naming: bool = False,
+    method: Method | None = None,
+) -> Theorem | Doubt:
+    """Ask Z3, once, whether the theorems contradict the failure of the goal.
+
+    Each theorem is used at the goal's own values of the variables. For others, instantiate or generalise it.
+    """
+    used = tuple(theorems)
+    if method is None:  # for the callers that do not use engine/solving.py yet
+        for method in (Method.GENERAL, Method.WITHOUT_QUANTIFIERS, Method.MATCHING, Method.REALS):
+            result = follows(goal, used, effort, naming, method)
+            if isinstance(result, Theorem) or result.hopeless:
+                break
+        return result
+    smt = Translation(naming, multiplies_out=method is not Method.CONGRUENCE)
 
     def truth(statement: Sequent) -> str:
+        """The goal's own premises are asserted outright, so only the others are conditions."""
         unmet = [negation(smt.stated(premise)) for premise in statement.premises if premise not in goal.premises]
-        return join(False, [*unmet, smt.stated(statement.show)])
+        return any_of([*unmet, smt.stated(statement.show)])
 
     formulas = [smt.stated(premise) for premise in goal.premises]
-    formulas += [*(truth(_statement(theorem)) for theorem in used), negation(truth(goal))]
+    formulas += [truth(_statement(theorem)) for theorem in used]
+    formulas.append(negation(truth(goal)))
     formulas += smt.links()
-    numbers = tuple((var, smt.variable(var)) for var in sorted(goal.free, key=repr) if var.sort in NUMERIC)
-    asserted = (f"(assert {formula})" for formula in dict.fromkeys(formulas))
-    if "false" not in formulas and (doubt := solver.refute("\n".join([*smt.lines, *asserted]), effort, numbers)):
-        return doubt
-    return _theorem(goal, Application(follows, (goal, used, effort, naming), used))
+    if "false" not in formulas:
+        numbers = tuple((var, smt.variable(var)) for var in sorted(goal.free, key=repr) if var.sort in NUMERIC)
+        assertions = [f"(assert {formula})" for formula in dict.fromkeys(formulas)]
+        doubt = solver.refute("\n".join([*smt.lines, *assertions]), effort, numbers, method)
+        if doubt is not None:
+            return doubt
+    return _theorem(goal, Application(follows, (goal, used, effort, naming, method), used))
 
 
 def fact(name: str) -> Theorem:

@@ -74,6 +74,14 @@ def join(every: bool, parts: Iterable[str]) -> str:
     return f"({'and' if every else 'or'} {' '.join(kept)})"
 
 
+def all_of(formulas: Iterable[str]) -> str:
+    return join(True, formulas)
+
+
+def any_of(formulas: Iterable[str]) -> str:
+    return join(False, formulas)
+
+
 def negation(formula: str) -> str:
     return {"true": "false", "false": "true"}.get(formula, f"(not {formula})")
 
@@ -90,8 +98,8 @@ def _remembered(method: Method) -> Method:
 
 
 @lru_cache(maxsize=1 << 12)
-def _alone(formula: Term, naming: bool) -> tuple[str, "Translation"]:
-    part = Translation(naming, "{{{}}}")
+def _alone(formula: Term, naming: bool, multiplies_out: bool) -> tuple[str, "Translation"]:
+    part = Translation(naming, multiplies_out, spelling="{{{}}}")
     text, part.memory = part.truth(formula, True), {}
     return text, part
 
@@ -99,7 +107,8 @@ def _alone(formula: Term, naming: bool) -> tuple[str, "Translation"]:
 class Translation:
     """Every name in the text is one of ours, so no name of a user's can clash with it."""
 
-    def __init__(self, naming: bool = False, spelling: str = "t{}") -> None:
+    def __init__(self, naming: bool = False, multiplies_out: bool = True, spelling: str = "t{}") -> None:
+        self.multiplies_out = multiplies_out  # whether a small power is a product, and not an unknown function
         self.spelling = spelling  # of the name that has a given number
         self.naming = naming  # whether each quantified formula gets a name, so that Z3 knows it when it comes again
         self.meanings: list[str] = []  # of those names
@@ -115,7 +124,7 @@ class Translation:
 
     def stated(self, formula: Term) -> str:
         """That it is true. A formula comes up in many queries, so it is translated once, with blanks for the names."""
-        text, part = _alone(formula, self.naming)
+        text, part = _alone(formula, self.naming, self.multiplies_out)
         names: list[str] = []
         for key, command, rest in part.names:
             names.append(self.declared(key, command, rest.format(*names)))
@@ -180,7 +189,7 @@ class Translation:
                 return f"(to_real (abs {self.unknown(ops.SIZE, self.arguments(args), INT, whole=True)}))"
             case Call(op, (a,)) if op is INTEGER and a.sort == INT:
                 return "true"
-            case Call(_, (base, exponent)) if is_product(term):
+            case Call(_, (base, exponent)) if self.multiplies_out and is_product(term):
                 return f"(* 1.0 {' '.join([self.value(base)] * int(rational(exponent) or 0))})"
             case Call(op, (a, b)) if op in (LESS, AT_MOST, ops.EQUAL) and _is_whole(a) and _is_whole(b):
                 return f"({op.smt} {self.whole(a)} {self.whole(b)})"  # so that Z3 sees no room between k and k + 1

@@ -47,7 +47,7 @@ AT_MOST = _add("<=", TWO, BOOL, r"#1 \le #2", _signs(-1, 0), smt="<=")
 GREATER = _add(">", TWO, BOOL, "#1 > #2", _signs(1), means="b < a")
 AT_LEAST = _add(">=", TWO, BOOL, r"#1 \ge #2", _signs(0, 1), means="b <= a")
 INTEGER = _add("integer", ONE, BOOL, r"#1 \in \mathbb{Z}", reals.is_whole, smt="is_int")
-_add("abs", ONE, common, r"\left| #1 \right|", reals.absolute, means="-a if a < 0 else a", tame=True)
+ABS = _add("abs", ONE, common, r"\left| #1 \right|", reals.absolute, means="-a if a < 0 else a", tame=True)
 _add("min", TWO, common, r"\min\left(#1, #2\right)", reals.least, means="a if a < b else b", tame=True)
 _add("max", TWO, common, r"\max\left(#1, #2\right)", reals.greatest, means="b if a < b else a", tame=True)
 _add("floor", ONE, INT, r"\left\lfloor #1 \right\rfloor", reals.floor, tame=True, facts={
@@ -56,7 +56,8 @@ _add("floor", ONE, INT, r"\left\lfloor #1 \right\rfloor", reals.floor, tame=True
 _add("ceil", ONE, INT, r"\left\lceil #1 \right\rceil", reals.ceil, tame=True, facts={
     "ceil": "ceil(a) - 1 < a <= ceil(a)",
 })
-_add("sqrt", ONE, REAL, r"\sqrt{#1}", reals.sqrt, _slow, "a >= 0", slopes=("1/(2*sqrt(a))",), tame=True, facts={
+SQRT = _add("sqrt", ONE, REAL, r"\sqrt{#1}", reals.sqrt, _slow, "a >= 0", slopes=("1/(2*sqrt(a))",),
+            tame=True, facts={
     "the square root": "implies(a >= 0, sqrt(a) >= 0 and sqrt(a)*sqrt(a) == a)",
 })
 POWER = _add("**", TWO, REAL, "{#1}^{#2}", reals.power, _slow, "a > 0 or a == 0 and b >= 0 or a < 0 and integer(b)",
@@ -66,6 +67,7 @@ POWER = _add("**", TWO, REAL, "{#1}^{#2}", reals.power, _slow, "a > 0 or a == 0 
     "powers are positive": "implies(a > 0, a**b > 0)",
     "powers grow with the base": "implies(0 <= a <= b and c >= 0, 0 <= a**c <= b**c)",
     "one more factor": "implies(integer(b) and b >= 1, a**b == a*a**(b - 1))",
+    "negative powers": "implies(a != 0 and integer(b), a**b*a**(-b) == 1)",
     "powers of a product": "implies(integer(c) and c >= 0, (a*b)**c == a**c*b**c)",
 })
 WHOLE_POWER = _add("whole **", (INT, INT), INT, "{#1}^{#2}", _whole_power, _slow, "b >= 0", means="a**b")

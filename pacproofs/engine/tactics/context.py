@@ -13,6 +13,7 @@ from pacproofs.core.logic.operators import SAMPLE_SIZE, TARGET, THE_SAMPLE, call
 from pacproofs.core.logic.sequent import Assumption, Sequent
 from pacproofs.core.logic.sorts import fits, members
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, fresh, walk
+from pacproofs.engine import solving
 from pacproofs.engine.tactics.matching import matches, telling
 from pacproofs.errors import Refused
 
@@ -204,7 +205,7 @@ def _subsets(whole: Term) -> Theorem:
     part = fresh(Var("part", whole.sort), whole)
     inside = call(ops.IN, part, call(ops.SUBSETS, whole))
     weaker = Sequent((inside, call(ops.FINITE, whole)), template("finite(a) and size(a) <= size(b)", part, whole))
-    theorem = kernel.follows(weaker, [kernel.apply("sets", part, whole)])
+    theorem = solving.follows(weaker, [kernel.apply("sets", part, whole)])
     assert isinstance(theorem, Theorem)
     return kernel.generalise(theorem, part, inside.args[1])
 

@@ -16,8 +16,11 @@ from pacproofs.core.logic.operators import call, conjuncts
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import CONCEPT, fits
 from pacproofs.core.logic.terms import Bind, Term, walk
+from pacproofs.engine import solving
 from pacproofs.engine.tactics import instances, obvious, shapes
+from pacproofs.engine.tactics.algebra.simplify import CLOSED_FORMS, NORMAL_FORM, by_rewriting
 from pacproofs.engine.tactics.context import Context
+from pacproofs.engine.tactics.effort import FIRM, HARD, QUICK
 from pacproofs.engine.tactics.instances import ENCLOSE, Instance, Reach
 from pacproofs.engine.tactics.moves import moves_of
 from pacproofs.engine.tactics.normal import ground_terms
@@ -29,7 +32,6 @@ from pacproofs.models.facts import EXTENSIONAL, F, G
 
 Takes = ParamSpec("Takes")
 
-QUICK, FIRM, HARD = 30_000, 100_000, 600_000  # of Z3's own units of work
 MOST_THOROUGH = 3
 MOST_NESTED = 12  # loops. Z3 takes twice as long to read each further one, and no limit stops it while it reads
 WORK_OF_A_PART = 200  # of a formula, which is translated and parsed for each query
@@ -138,6 +140,9 @@ class Prover:
         if found := self.solve(context, goal, quick):
             return found
         thorough = HARD in effort.limits
+        for rewrites in (CLOSED_FORMS, NORMAL_FORM) if thorough and not shapes.has_means(goal) else ():
+            if found := by_rewriting(context, goal, rewrites, lambda *problem: self.solve(*problem, BRIEF)):
+                return found
         if thorough and (found := self.afresh(context, goal, QUICK)):
             return found
         if thorough and (
@@ -176,7 +181,7 @@ class Prover:
         return found
 
     def join(self, context: Context, goal: Term, theorems: Iterable[Theorem]) -> Theorem | None:
-        found = kernel.follows(Sequent(context.premises, goal), theorems, HARD)
+        found = solving.follows(Sequent(context.premises, goal), theorems, HARD)
         return found if isinstance(found, Theorem) else None
 
     def meet(self, context: Context, theorem: Theorem, effort: Effort) -> Theorem | None:
@@ -232,7 +237,7 @@ class Prover:
                 if self.work > MOST_WORK:
                     return None
                 self.work += limit + WORK_OF_A_PART * sum(map(shapes.length, formulas))
-                found = kernel.follows(
+                found = solving.follows(
                     sequent, [*known, *filter(None, map(_instance, dict.fromkeys(tier)))], limit, naming
                 )
                 if isinstance(found, Theorem):
