@@ -14,22 +14,27 @@ from pacproofs.grading.sandbox.wasm import set_up
 
 # What may be imported if an assignment names no packages. An export and WebAssembly have these too.
 ON_EVERY_ROUTE = ("IPython", "numpy")
+PASS_TRUST = "pass --trust, to let it do all that you can"
 
 
 def _try(runtime: Runtime) -> Runtime:
+    """Run an empty file in the runtime, which raises GraderFault if it does not work here."""
     Sandbox(runtime).call(Code("empty.py", [""]), "", [])
     return runtime
 
 
 def _is_offline() -> bool:
-    """As PrairieLearn's containers are. Then there is no network to keep code from."""
+    """Whether there is no network to keep code from, as in PrairieLearn's containers."""
     import psutil
 
     return all(name == "lo" or not interface.isup for name, interface in psutil.net_if_stats().items())
 
 
 def choose_runtime(*, trust: bool = False, on_platform: bool = False) -> Runtime:
-    """The first that works. On a platform the files are root's alone, so another user will do."""
+    """Return the first way of confining code that works here.
+
+    On a platform the files are root's alone, so running as another user can take the place of Landlock.
+    """
     choices: list[tuple[str, ...]] = [STRICT] if sys.platform == "linux" else []
     if on_platform and os.geteuid() == 0:
         choices += [("user", "seccomp"), ("user", "namespace")]
@@ -41,15 +46,17 @@ def choose_runtime(*, trust: bool = False, on_platform: bool = False) -> Runtime
         except NotStarted:
             continue
         except GraderFault as fault:
-            raise InputError(f"{fault}; make room there, or set TMPDIR to another folder") from None
+            cure = "make room there, or set TMPDIR to another folder"
+            raise InputError(str(fault), cure, code="unwritable") from None
     if trust:
         return Native(())
     try:
         return _try(set_up())
-    except (InputError, GraderFault) as error:
-        raise InputError(
-            f"students' code cannot be confined here: {error}. Or pass --trust, to let it do all that you can"
-        ) from None
+    except InputError as error:
+        cause, cure = error.diagnostic.cause, f"{error.diagnostic.cure}. Or {PASS_TRUST}"
+    except GraderFault as fault:
+        cause, cure = str(fault), PASS_TRUST
+    raise InputError(f"students' code cannot be confined here: {cause}", cure, code="no-confinement")
 
 
 def with_packages(sandbox: Sandbox, packages: Sequence[str] | None) -> tuple[Sandbox, dict[str, str]]:

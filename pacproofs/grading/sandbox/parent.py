@@ -33,7 +33,7 @@ OWN_FOLDERS = (PACKAGE, SPEC)
 MOST_WRITTEN_BYTES, MOST_WRITTEN_FILES = 64 << 20, 1000
 IMPORT_SECONDS = 20
 POLL_SECONDS = 0.02
-NEARLY_FULL = 1 << 20
+LEAST_FREE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ Job = tuple[Code, str, Calls]  # a function of the code
 
 @dataclass(frozen=True)
 class Sandbox:
+    """It runs each call in a confined child process, within these limits."""
+
     runtime: Runtime
     hidden: tuple[Path, ...] = ()
     seconds: float = 5
@@ -66,8 +68,8 @@ class Sandbox:
     libraries: tuple[Path, ...] = ()  # beyond the runtime's own
     allowed: tuple[str, ...] | None = None  # if not all, the libraries that may be imported
     scratch: Path | None = None  # where to make scratch folders
-    begun: Sequence[tuple[Job, Future[Reply]]] = ()
-    given_up: Event | None = None
+    begun: Sequence[tuple[Job, Future[Reply]]] = ()  # the jobs that `ahead` has started
+    given_up: Event | None = None  # which is set once their replies are no longer wanted
 
     @contextmanager
     def ahead(self, jobs: Sequence[Job]) -> Iterator["Sandbox"]:
@@ -82,8 +84,10 @@ class Sandbox:
                 given_up.set()
 
     def call(self, code: Code, function: str, calls: Sequence[Mapping[str, Any]]) -> Reply:
-        if reply := next((reply for job, reply in self.begun if job == (code, function, calls)), None):
-            return reply.result()
+        """Load the code in a new child, and call the function once for each of the calls."""
+        for begun, reply in self.begun:
+            if begun == (code, function, calls):
+                return reply.result()
         seconds = self.seconds * self.runtime.slowness
         job = {
             **{name: value for name, value in vars(code).items() if name != "files"},
@@ -103,7 +107,7 @@ class Sandbox:
         try:
             with scratch_folder(self.scratch) as scratch, (scratch / "replies").open("w+b") as replies:
                 ending = self._run(scratch, job, given, replies)
-                if shutil.disk_usage(scratch).free < NEARLY_FULL:
+                if shutil.disk_usage(scratch).free < LEAST_FREE_BYTES:
                     raise GraderFault("the disk that holds temporary files is full")
                 replies.seek(0)
                 lines = replies.read(MOST_WRITTEN_BYTES).splitlines()
@@ -118,9 +122,11 @@ class Sandbox:
         for name, content in {**files, **INSIDE, "job.json": json.dumps(job).encode()}.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / name).write_bytes(content)
-        for path in (scratch, *scratch.rglob("*")) if "user" in job.get("methods", ()) else ():
-            os.chown(path, NOBODY, NOBODY)
-        room = MOST_WRITTEN_FILES + len([*scratch.rglob("*")]), MOST_WRITTEN_BYTES + sum(map(len, files.values()))
+        paths = list(scratch.rglob("*"))
+        if "user" in job.get("methods", ()):
+            for path in (scratch, *paths):
+                os.chown(path, NOBODY, NOBODY)
+        room = MOST_WRITTEN_FILES + len(paths), MOST_WRITTEN_BYTES + sum(map(len, files.values()))
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": replies, "stderr": replies}
         with subprocess.Popen(command, cwd=scratch, env=environment, start_new_session=True, **streams) as child:
             try:
@@ -131,7 +137,7 @@ class Sandbox:
     def _watch(
         self, child: subprocess.Popen[bytes], job: dict[str, Any], scratch: Path, room: tuple[int, int]
     ) -> Answer:
-        """Returns what to tell the student if the child did not finish.
+        """Wait until the child ends or passes a limit, and return what to tell the student if it did not finish.
 
         Waiting is counted in polls that find the child idle, and not by the clock, which runs on through a pause.
         """
@@ -140,7 +146,8 @@ class Sandbox:
         while not (self.given_up and self.given_up.is_set()):
             with suppress(subprocess.TimeoutExpired):
                 status = child.wait(POLL_SECONDS)
-                return _stopped(f"Python itself stopped: {signal.strsignal(-status) if status < 0 else 'it exited'}.")
+                how = signal.strsignal(-status) if status < 0 else "it exited"
+                return _stopped(f"Python itself stopped: {how}.")
             used, memory = _usage(child.pid)
             if used > busy_for + patience / 50:
                 waited, busy_for = 0.0, used
@@ -162,7 +169,7 @@ def _stopped(error: str) -> Answer:
 
 
 def _family(pid: int) -> list[Any]:
-    """On Windows, a virtual environment's python starts the real one."""
+    """List the process and, on Windows, its children. There a virtual environment's python starts the real one."""
     process = psutil.Process(pid)
     return [process, *(process.children(recursive=True) if sys.platform == "win32" else ())]
 
@@ -171,13 +178,14 @@ def _usage(pid: int) -> tuple[float, int]:
     """Seconds of processor time, and bytes of memory."""
     try:
         family = _family(pid)
-        return sum(sum(one.cpu_times()[:2]) for one in family), sum(one.memory_info().rss for one in family)
+        times = [process.cpu_times() for process in family]
+        return sum(time.user + time.system for time in times), sum(process.memory_info().rss for process in family)
     except psutil.Error:
         return 0, 0
 
 
 def _waits_for_the_machine(pid: int) -> bool:
-    """For a processor or a disk, that is. Only Linux tells this from waiting for anything else."""
+    """Whether it waits for a processor or a disk. Only Linux tells this from waiting for anything else."""
     try:
         status = psutil.Process(pid).status()
     except psutil.Error:
@@ -195,13 +203,16 @@ def _stop(child: subprocess.Popen[bytes]) -> None:
 
 
 def _overfills(folder: Path, files: int, size: int) -> bool:
+    """Whether the folder holds more than so many files or bytes. It stops counting once that is clear."""
     waiting = [str(folder)]
     while waiting and min(files, size) >= 0:
         try:
             with os.scandir(waiting.pop()) as entries:
                 for entry in entries:
-                    files, size = files - 1, size - entry.stat(follow_symlinks=False).st_size
-                    waiting += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+                    size -= entry.stat(follow_symlinks=False).st_size
+                    files -= 1
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:

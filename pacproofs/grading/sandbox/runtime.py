@@ -37,7 +37,7 @@ def start_python(python: str = sys.executable) -> list[str]:
 
 @dataclass(frozen=True)
 class Native:
-    """With no methods, nothing confines it."""
+    """This machine's own Python, confined by these methods. With none, nothing confines it."""
 
     methods: tuple[str, ...]
     python: str = sys.executable

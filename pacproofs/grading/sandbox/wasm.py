@@ -17,11 +17,12 @@ from pacproofs.grading.sandbox.runtime import EVERYWHERE, inherited, start_pytho
 
 # These go together. The number in FOLDER changes with any of them, and with `prepare` in host.mjs.
 PYODIDE = "314.0.7"
+NUMPY = "2.6.0"
 PLATFORM = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
 WHEELS = (*PLATFORM, "--ignore-requires-python", "--no-compile")
 # With all that they need in WebAssembly, since pip would choose that for this machine.
 LIBRARIES = (
-    "numpy==2.6.0",
+    f"numpy=={NUMPY}",
     *("ipython==9.19.1", "ipython-pygments-lexers==1.2.0", "matplotlib-inline==0.2.2", "traitlets==5.16.1"),
     *("pygments==2.21.1", "prompt-toolkit==3.0.53", "wcwidth==0.9.6", "jedi==0.20.2", "parso==0.8.8"),
     *("stack-data==0.6.3", "asttokens==3.0.2", "executing==2.3.0", "pure-eval==0.2.4"),
@@ -46,8 +47,8 @@ class Wasm:
 
     def provide(self, package: str) -> list[Path]:
         wanted = Requirement(package)
-        name, _, version = LIBRARIES[0].partition("==")
-        return [] if wanted.name.lower() == name and version in wanted.specifier else [install(package, *WHEELS)]
+        is_built_in = wanted.name.lower() == "numpy" and NUMPY in wanted.specifier
+        return [] if is_built_in else [install(package, *WHEELS)]
 
     def prepare(self, scratch: Path, job: dict[str, Any]) -> tuple[list[str], dict[str, str]]:
         readable = [str(scratch), str(self.folder), *job["libraries"]]
@@ -74,7 +75,8 @@ def _deno() -> str:
 
         return str(find_deno_bin())
     except (ImportError, FileNotFoundError):
-        raise InputError("the package deno is not installed; install it with pip") from None
+        cause = "the package deno is not installed"
+        raise InputError(cause, "install it with pip", code="missing-package", name="deno") from None
 
 
 def set_up() -> Wasm:
@@ -83,13 +85,13 @@ def set_up() -> Wasm:
     try:
         return Wasm(deno, cached(FOLDER, lambda folder: _download(deno, folder)))
     except InputError as error:
-        raise InputError(
-            f"Pyodide could not be installed ({error}); run `pacproofs assignment setup` where npm and pip can download"
-        ) from None
+        why = ": ".join([*error.diagnostic.place, error.diagnostic.cause])
+        cure = "run `pacproofs assignment setup` where npm and pip can download"
+        raise InputError(f"Pyodide could not be installed ({why})", cure, code=error.diagnostic.code) from None
 
 
 def fetch_pyodide(scratch: str) -> Path:
-    """The folder of its files, inside the scratch one."""
+    """Download Pyodide into the scratch folder, and return the folder of its files there."""
     environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **QUIET, "DENO_DIR": scratch}
     run_tool([_deno(), "cache", "--no-config", "--no-lock", f"npm:pyodide@{PYODIDE}"], Path(scratch), environment)
     return next(Path(scratch).rglob("pyodide.asm.wasm")).parent

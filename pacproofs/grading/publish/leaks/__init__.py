@@ -8,4 +8,6 @@ answers     what in a text may be a written answer
 functions   what in a text may be the code that a question asks for
 copies      the lines of the solution, which are looked for as they stand
 search      marks each of those as the grader would, and reports what earns anything
+
+The patterns here only pick out text that may be an answer. What that text means is left to the question's own marking.
 """

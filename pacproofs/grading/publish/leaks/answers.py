@@ -14,8 +14,8 @@ from pacproofs.grading.publish.leaks.prose import NUMBER, WORDS
 from pacproofs.grading.publish.starter import starter_files
 from pacproofs.support.files import MAX_CHARACTERS
 
-MOST_VALUES, MOST_BARE_NUMBERS = 20, 2  # for one question in one text. More are a column of data
-LEAST_WORDS = 3  # of an answer for a person to mark
+MOST_CANDIDATES, MOST_BARE_NUMBERS = 20, 2  # for one question in one text. More are a column of data
+LEAST_ESSAY_WORDS = 3  # of an answer for a person to mark
 ENTRY = re.compile(r"""["']([\w.-]+)["'] *: *("[^"\n]*"|'[^'\n]*'|[\d./]+)""")  # of a dictionary in Python
 BLANK_LINE = re.compile(r"""\s*\w+\s*=\s*(?:""|''|\[\s*\])\s*""")
 ENDLESS_KEY = re.compile(r"(?m)^(?:[^.=\n]*+\.){100}.*")  # tomllib takes quadratic time over the dots of a key
@@ -29,6 +29,8 @@ BINDS_NAMES = re.compile(r"\s*(?:def |for |import |from \S+ import )(.*)|([\w, ]
 
 
 class Answer(NamedTuple):
+    """A value that may answer the question, with the line that it stands on."""
+
     question: str
     value: Any
     line: int
@@ -36,7 +38,7 @@ class Answer(NamedTuple):
 
 class AnswerFinder:
     def __init__(self, assignment: Assignment) -> None:
-        self.questions = {one.table.id: one for one in assignment.questions if not one.runs_code}
+        self.questions = {question.table.id: question for question in assignment.questions if not question.runs_code}
         self.ids = [question.table.id for question in assignment.questions]
         self.choices = {name for name, question in self.questions.items() if question.table.kind == "choice"}
         self.labeller = layout.Labeller(self.ids)
@@ -48,22 +50,25 @@ class AnswerFinder:
         self.public_prose = _only_words(assignment.table.text + public)
 
     def in_data(self, data: Any, source: str) -> Iterator[Answer]:
-        """Under a question's id, at any depth of JSON. The lines are those of its source."""
+        """Yield what stands under a question's id at any depth of JSON, with its line in the source."""
         if data is None:
             return
         line_of_key: dict[str, int] = {}
         for number, line in enumerate(source.split("\n"), 1):
             for key in re.findall(r'"([\w. -]+)"\s*:', line):
                 line_of_key.setdefault(key, number)
-        found, waiting = [], [data]
+        candidates, waiting = [], [data]
         while waiting:
             value = waiting.pop()
             waiting += parts(value)
             if isinstance(value, dict):
-                found += [Answer(self.labeller.question(key), value[key], line_of_key.get(key, 1)) for key in value]
-        yield from self.without_data(found)
+                candidates += [
+                    Answer(self.labeller.question(key), value[key], line_of_key.get(key, 1)) for key in value
+                ]
+        yield from self.unless_data(candidates)
 
     def in_text(self, place: str, text: str) -> Iterator[Answer]:
+        """Yield every candidate in a text. A short file that is named for a question counts as under its heading."""
         lines = [Line(number, line) for number, line in enumerate(text.splitlines(), 1)]
         named_for = self.labeller.question(PurePosixPath(place).stem)
         if named_for and len(text) <= MOST_LINE_LENGTH:
@@ -85,23 +90,28 @@ class AnswerFinder:
         if is_small:
             plain += self.anywhere(lines)
         # Each is counted apart, so that a long explanation does not pass a key off as data.
-        yield from self.without_data(plain)
-        yield from self.without_data(stated)
-        yield from self.without_data(answer for label in written for answer in self.in_row(label, lines))
+        yield from self.unless_data(plain)
+        yield from self.unless_data(stated)
+        yield from self.unless_data(answer for label in written for answer in self.in_row(label, lines))
 
-    def without_data(self, found: Iterable[Answer]) -> Iterator[Answer]:
+    def unless_data(self, candidates: Iterable[Answer]) -> Iterator[Answer]:
+        """Yield each distinct candidate, unless a question has so many that they must be a column of data."""
         by_question: dict[str, dict[str, Answer]] = {}
-        for answer in found:
+        for answer in candidates:
             if answer.question in self.questions and not is_blank(answer.value):
                 by_question.setdefault(answer.question, {}).setdefault(repr(answer.value), answer)
         for name, answers in by_question.items():
-            if len(answers) <= MOST_VALUES and not self.questions[name].needs_a_person:
+            if len(answers) <= MOST_CANDIDATES and not self.questions[name].needs_a_person:
                 yield from answers.values()
 
     def without_variables(self, labels: list[Label], place: str, lines: list[Line]) -> Iterator[Label]:
-        """In a program, `q2 = a` copies a variable, and does not choose the option a."""
-        bindings = (BINDS_NAMES.match(line.text) for line in lines) if labels else ()
-        variables = {name for found in bindings if found for name in re.findall(r"\w+", found[1] or found[2] or "")}
+        """Drop a label such as `q2 = a` in a program, where it copies a variable and does not choose the option a."""
+        if not labels:
+            return
+        variables = set()
+        for line in lines:
+            if binding := BINDS_NAMES.match(line.text):
+                variables.update(re.findall(r"\w+", binding[1] or binding[2] or ""))
         for label in labels:
             copied = COPIES_A_NAME.fullmatch(label.line.text)
             is_variable = copied is not None and (place.endswith(".py") or copied[1] in variables)
@@ -109,33 +119,37 @@ class AnswerFinder:
                 yield label
 
     def anywhere(self, lines: list[Line]) -> Iterator[Answer]:
-        """An entry of a dictionary, or a number that is called an answer, on its line or the one before."""
+        """Yield each entry of a dictionary, and each number that its line or the one before calls an answer."""
         before = ""
         for number, text in lines:
             for key, value in ENTRY.findall(text):
                 yield Answer(self.labeller.question(key), _unquoted(value), number)
-            for found in CUED_NUMBER.finditer(f"{before}\n{text}"):
-                if found.end() > len(before) and self.is_telling(found[1], 2):
-                    yield from (Answer(name, found[1], number) for name in self.questions)
+            for match in CUED_NUMBER.finditer(f"{before}\n{text}"):
+                if match.end() > len(before) and self.is_distinctive(match[1], 2):
+                    yield from (Answer(name, match[1], number) for name in self.questions)
             before = text.strip() or before
 
     def in_toml(self, labels: list[Label], lines: list[Line], is_small: bool) -> Iterator[Answer]:
-        first = next((label.line.number for label in labels if label.is_heading), None)
-        if first is not None:
-            found = self.in_tables("\n".join(line.text for line in lines if line.number >= first))
-        elif labels and is_small and all(TOML_LINE.match(text) or text[:1] in " #" for _, text in lines):
-            names = {label.question for label in labels}
-            found = (pair for pair in self.as_graded("\n".join(text for _, text in lines)) if pair[0] in names)
+        """Read the text as a file of answers: from its first heading on, or whole if it is TOML with none."""
+        first_heading = next((label.line.number for label in labels if label.is_heading), None)
+        if first_heading is not None:
+            answers = self.in_tables("\n".join(line.text for line in lines if line.number >= first_heading))
+        elif labels and is_small and all(_may_be_toml(line.text) for line in lines):
+            labelled = {label.question for label in labels}
+            whole = "\n".join(line.text for line in lines)
+            answers = ((name, value) for name, value in self.as_graded(whole) if name in labelled)
         else:
             return
-        for name, value in found:
-            if not self.questions[name].needs_a_person:
-                yield Answer(name, value, _line_of(_texts(value)[0], name, labels, lines))
-            elif claims := self.claims(" ".join(_texts(value))):
-                yield Answer(name, value, _line_of(claims[0], name, labels, lines))
+        for name, value in answers:
+            if self.questions[name].needs_a_person:
+                texts = self.own_sentences(" ".join(_filled_values(value)))
+            else:
+                texts = _filled_values(value)
+            if texts:
+                yield Answer(name, value, _line_of(texts[0], name, labels, lines))
 
     def in_tables(self, text: str) -> Iterator[tuple[str, Any]]:
-        """As it stands, with its comments switched on, and with only the lines that look like TOML."""
+        """Read TOML as it stands, with its comments switched on, and with only the lines that look like TOML."""
         lines = [line for line in text[:MAX_CHARACTERS].splitlines() if line not in self.public_comments]
         switched_on = [COMMENT_MARK.sub("", line) for line in lines]
         typed, commented, both = [], [], []
@@ -149,11 +163,12 @@ class AnswerFinder:
             if is_heading or line != plain:
                 commented.append(plain)
         filled = [line for line in switched_on if not BLANK_LINE.fullmatch(line)]
-        for version in dict.fromkeys(map("\n".join, (lines, filled, typed, commented, both))):
+        versions = ["\n".join(version) for version in (lines, filled, typed, commented, both)]
+        for version in dict.fromkeys(versions):
             yield from self.as_graded(version)
 
     def as_graded(self, text: str) -> Iterator[tuple[str, Any]]:
-        """With no starter to take away from it."""
+        """Yield each question and answer that the grader would find in this text, if there were no starter."""
         content = ENDLESS_KEY.sub("", text).encode(errors="replace")[:MAX_CHARACTERS]
         work = Work({"answers.toml": content}, ids=self.ids)
         for name, question in self.questions.items():
@@ -163,22 +178,28 @@ class AnswerFinder:
                     yield name, written.value
 
     def in_essay(self, section: Section) -> Iterator[Answer]:
+        """Yield each paragraph that says something of its own, under a question that a person marks."""
         name = section.heading.question
         if not self.questions[name].needs_a_person:
             return
         for paragraph in essays.paragraphs(section):
             text = " ".join(line.text for line in paragraph.lines)
-            if claims := self.claims(text if paragraph.is_called_the_answer else " ".join(prose.statements(text))):
-                opening = claims[0].split()[0]
+            stated = text if paragraph.is_called_the_answer else " ".join(prose.statements(text))
+            if sentences := self.own_sentences(stated):
+                opening = sentences[0].split()[0]
                 yield Answer(name, text, next(line.number for line in paragraph.lines if opening in line.text))
 
-    def claims(self, text: str) -> list[str]:
+    def own_sentences(self, text: str) -> list[str]:
         """The sentences that are neither placeholders nor the task's, if they are enough to be an answer."""
-        own = [one for one in prose.sentences(text) if not prose.is_placeholder(one) and not self.is_public(one)]
-        return own if len(" ".join(own).split()) >= LEAST_WORDS else []
+        own = [
+            sentence
+            for sentence in prose.sentences(text)
+            if not prose.is_placeholder(sentence) and not self.is_public(sentence)
+        ]
+        return own if len(" ".join(own).split()) >= LEAST_ESSAY_WORDS else []
 
     def beside(self, label: Label, lines: list[Line]) -> Iterator[Answer]:
-        """As in `finite-m: 99`. Code and data have many lines like `m = 3`, so a short id needs a telling value."""
+        """Yield what follows an id, as in `finite-m: 99`. After a short id, as in `m = 3`, it must be distinctive."""
         if not label.rest or (_is_short(label) and label.rest.startswith((",", ";", "\t"))):
             return
         cells = layout.columns(label, lines)
@@ -186,46 +207,46 @@ class AnswerFinder:
             return
         rest = label.rest if label.rest.startswith("-") else label.rest.lstrip("=:,;|.)-\t ")
         for answer in self.in_lines(label.question, [Line(label.line.number, rest)]):
-            if not _is_short(label) or self.is_telling(answer.value, 2):
+            if not _is_short(label) or self.is_distinctive(answer.value, 2):
                 yield answer
 
     def stated_beside(self, label: Label) -> Iterator[Answer]:
-        """As in `vc: the dimension is 4`, or `vc is 4`."""
+        """Yield what a sentence after an id states, as in `vc: the dimension is 4`, or `vc is 4`."""
         if not _is_short(label):
             yield from self.in_sentences(label.question, [Line(label.line.number, f"It {label.rest.lstrip(': ')}")])
 
     def in_row(self, label: Label, lines: list[Line]) -> Iterator[Answer]:
-        """Outside a column of answers, a row of many numbers is taken for data."""
+        """Yield the cells in the label's row of a table. Outside a column of answers, many numbers are data."""
         if essays.is_code(label.line.text):
             return
         cells = [(top, cell) for top, cell in layout.columns(label, lines) if not self.is_no_answer(top, cell)]
-        is_data = _is_short(label) or sum(bool(re.fullmatch(NUMBER, cell)) for _, cell in cells) > MOST_BARE_NUMBERS
+        is_data = _is_short(label) or _has_many_numbers(cell for _, cell in cells)
         for top, cell in cells:
             if ANSWER_COLUMN.search(top) or not is_data:
                 yield from self.in_lines(label.question, [Line(label.line.number, cell)])
 
     def in_lines(self, name: str, lines: list[Line]) -> Iterator[Answer]:
-        """A value that stands alone or is called the answer, and any number that is hardly there by chance."""
+        """Yield each value that stands alone or is called the answer, and any number hardly there by chance."""
         bare = []
         for number, text in lines:
             if text in self.public_comments:
                 continue
             line = COMMENT_MARK.sub("", text[:MOST_LINE_LENGTH]).strip()
             statement, _, remark = line.partition("#")
-            values = [value for value in re.findall(NUMBER, line) if self.is_telling(value, 3)]
-            values += [value for value in re.findall(NUMBER, remark) if self.is_telling(value, 2)]
-            values += [value for value in CUED_NUMBER.findall(line) if self.is_telling(value, 2)]
+            values = [value for value in re.findall(NUMBER, line) if self.is_distinctive(value, 3)]
+            values += [value for value in re.findall(NUMBER, remark) if self.is_distinctive(value, 2)]
+            values += [value for value in CUED_NUMBER.findall(line) if self.is_distinctive(value, 2)]
             for part in (statement, remark):
                 if said := SAYS_THE_ANSWER.match(part):
                     values.append(_unquoted(said[1]))
                 elif part is remark or not self.is_given(name, part):
                     bare.append(Answer(name, _unquoted(part), number))
             yield from (Answer(name, value, number) for value in values)
-        if sum(bool(re.fullmatch(NUMBER, answer.value)) for answer in bare) <= MOST_BARE_NUMBERS:
+        if not _has_many_numbers(answer.value for answer in bare):
             yield from (answer for answer in bare if not WORDS.search(answer.value))
 
     def in_sentences(self, name: str, lines: list[Line]) -> Iterator[Answer]:
-        """What a sentence says that something is. In code, and in "there are 2 parts", a small number says little."""
+        """Yield what a sentence says that something is. In code, or in "there are 2 parts", it must be distinctive."""
         for number, text in lines:
             line = COMMENT_MARK.sub("", text[:MOST_LINE_LENGTH]).strip()
             if text in self.public_comments or self.is_given(name, line.strip("$")):
@@ -233,14 +254,16 @@ class AnswerFinder:
             is_code = essays.is_code(line)
             for sentence in prose.statements(line):
                 for value, counts_things in prose.stated_values(sentence):
-                    is_slight = bool(re.fullmatch(rf"{NUMBER}|\w", value.strip())) and not self.is_telling(value, 2)
-                    if not (is_slight and (is_code or counts_things)) and not self.is_public(sentence):
+                    is_number_or_letter = re.fullmatch(rf"{NUMBER}|\w", value.strip())
+                    if (is_code or counts_things) and is_number_or_letter and not self.is_distinctive(value, 2):
+                        continue
+                    if not self.is_public(sentence):
                         yield Answer(name, _unquoted(value), number)
 
     def is_no_answer(self, column: str, cell: str) -> bool:
         """Whether the cell is there for another reason, as in a table of points."""
         is_for_other_things = bool(OTHER_COLUMN.search(column)) and not ANSWER_COLUMN.search(column)
-        return is_for_other_things and not self.is_telling(cell, 2)
+        return is_for_other_things and not self.is_distinctive(cell, 2)
 
     def is_public(self, sentence: str) -> bool:
         return _only_words(sentence) in self.public_prose
@@ -253,13 +276,23 @@ class AnswerFinder:
         is_option = loosely(line) in map(loosely, getattr(question.table, "options", ()))
         return sets_a_value or is_option or (len(line.split()) > 1 and loosely(line) in self.public_words)
 
-    def is_telling(self, value: str, digits: int) -> bool:
+    def is_distinctive(self, value: str, digits: int) -> bool:
         """Whether it has so many significant digits that it is hardly there by chance."""
         return value not in self.public_numbers and len(re.sub(r"\D", "", value).strip("0")) >= digits
 
 
+def _may_be_toml(line: str) -> bool:
+    return not line or line.startswith((" ", "#")) or bool(TOML_LINE.match(line))
+
+
 def _is_short(label: Label) -> bool:
+    """Whether its id is one letter or a number, with nothing to announce it. Such a line is often code or data."""
     return not label.is_announced and (len(label.question) == 1 or label.question.isdigit())
+
+
+def _has_many_numbers(texts: Iterable[str]) -> bool:
+    numbers = [text for text in texts if re.fullmatch(NUMBER, text)]
+    return len(numbers) > MOST_BARE_NUMBERS
 
 
 def _line_of(words: str, name: str, labels: list[Label], lines: list[Line]) -> int:
@@ -267,12 +300,13 @@ def _line_of(words: str, name: str, labels: list[Label], lines: list[Line]) -> i
     start = next((label.line.number for label in labels if label.question == name), 1)
     opening = " ".join(words.strip().partition("\n")[0].split()[:3])
     index = start - lines[0].number
-    return next((number for number, text in lines[index : index + layout.MOST_LINES] if opening in text), start)
+    return next((number for number, text in lines[index : index + layout.MOST_SECTION_LINES] if opening in text), start)
 
 
-def _texts(value: Any) -> list[str]:
+def _filled_values(value: Any) -> list[str]:
+    """List every value in an answer that is not blank, as text."""
     if isinstance(value, dict | list):
-        return [text for part in parts(value) if not is_blank(part) for text in _texts(part)]
+        return [text for part in parts(value) if not is_blank(part) for text in _filled_values(part)]
     return [str(value)]
 
 

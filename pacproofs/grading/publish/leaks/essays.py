@@ -25,7 +25,7 @@ def is_code(line: str) -> bool:
 
 
 def before_another_topic(heading: Label, lines: list[Line]) -> list[Line]:
-    """Under a heading of Markdown, # starts another heading. Elsewhere it starts a comment."""
+    """Cut the lines off at the next heading. A # starts one only under a heading of Markdown."""
     level = _level(heading.line.text) if "[" not in heading.line.text else 0
     for index, (_, text) in enumerate(lines):
         is_heading = 0 < _level(text) <= level or OTHER_HEADING.match(text)
@@ -39,7 +39,7 @@ def _level(line: str) -> int:
 
 
 def paragraphs(section: Section) -> Iterator[Paragraph]:
-    """A comment, and what follows code or another heading, counts only if it is called the answer."""
+    """Yield the section's prose. A comment, or what follows code or another heading, must be called the answer."""
     heading, above, below = section
     on_topic = set()
     for line in before_another_topic(heading, below):
@@ -57,7 +57,7 @@ def paragraphs(section: Section) -> Iterator[Paragraph]:
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:
-    """Runs of comments, and of other lines, without the statements of TOML but with their remarks."""
+    """Group the lines into runs of comments and runs of prose. Of a line of TOML, only its comment is kept."""
     blocks: list[list[Line]] = [[]]
     for number, text in lines:
         if TOML_LINE.match(text):

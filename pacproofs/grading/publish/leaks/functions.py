@@ -51,26 +51,31 @@ def readings(text: str) -> Iterator[list[Definition]]:
 
 
 def _switched_on(line: str) -> str:
-    """A comment that is prose stays one."""
+    """Uncomment a line that looks like code. A comment that is prose stays one."""
     plain = COMMENT_MARK.sub(r"\1", line)
     return plain if LIKE_CODE.search(plain) else line
 
 
 def _definitions(text: str) -> list[Definition]:
-    """Each is parsed on its own, since the rest may be prose."""
-    lines, found, covered = text.splitlines(), [], 0
+    """Parse each definition on its own, since the text between them may be prose."""
+    lines = text.splitlines()
+    definitions = []
+    covered = 0  # the lines before this one are inside a definition that has been read
     for number, line in enumerate(lines):
-        start, is_outermost = START.match(line), number >= covered
+        start = START.match(line)
+        is_outermost = number >= covered
         if not start or not (is_outermost or start["function"]):
             continue
         block = _block(lines[number : number + MOST_DEFINITION_LINES])
-        for node in _statements(dedent("\n".join(block)))[:1]:
-            found.append(Definition(_name(node), node, is_outermost, number + 1))
+        if statements := _statements(dedent("\n".join(block))):
+            node = statements[0]
+            definitions.append(Definition(_name(node), node, is_outermost, number + 1))
             covered = max(covered, number + len(block))
-    return found
+    return definitions
 
 
 def _block(lines: list[str]) -> list[str]:
+    """Return the first line with those that continue it or are indented under it."""
     depth = _indent(lines[0])
     for number, line in enumerate(lines[1:], 1):
         if line.strip() and _indent(line) <= depth and not line.lstrip().startswith((")", "]", "}", "#")):
@@ -100,7 +105,10 @@ def _statements(source: str) -> list[ast.stmt]:
 def candidates(
     readings: list[list[Definition]], question: CodeQuestion[Any]
 ) -> Iterator[tuple[Definition, list[Definition]]]:
-    """Each with the reading that it is in. A library has many of other names, so those are tried in one only."""
+    """Yield each definition that may answer the question, with the reading that it is in.
+
+    A library has many functions of other names, so each of those is tried in one reading only.
+    """
     seen = set()
     for reading in readings:
         whole = [definition for definition in reading if _may_answer(definition, question)]
@@ -113,7 +121,7 @@ def candidates(
 
 
 def _may_answer(definition: Definition, question: CodeQuestion[Any]) -> bool:
-    """It has the function's name, or it takes the same arguments and could return a function."""
+    """Whether it has the function's name, or takes the same arguments and could return a function."""
     node = definition.node
     if is_stub(node):
         return False
@@ -127,7 +135,7 @@ def _may_answer(definition: Definition, question: CodeQuestion[Any]) -> bool:
 
 
 def _methods(definition: Definition, question: CodeQuestion[Any]) -> Iterator[Definition]:
-    """Those of a class that may answer, once `self` is set aside."""
+    """Yield the methods of a class that may answer, once `self` is set aside."""
     if not isinstance(definition.node, ast.ClassDef):
         return
     methods = [node for node in definition.node.body if isinstance(node, ast.FunctionDef) and not is_stub(node)]
@@ -150,6 +158,7 @@ def _takes(function: ast.FunctionDef | ast.Lambda, names: list[str], question: C
 
 
 def _may_learn(function: ast.FunctionDef | ast.Lambda, names: list[str], question: CodeQuestion[Any]) -> bool:
+    """Whether it may return a hypothesis: it makes or returns something callable, or has the task's parameters."""
     inner = [part for part in ast.walk(function) if part is not function]
     makes_a_function = any(isinstance(part, ast.FunctionDef | ast.Lambda | ast.ClassDef) for part in inner)
     return makes_a_function or names == list(question.parameters) or any(map(_returns_a_callable, inner))
@@ -165,10 +174,12 @@ def _returns_a_callable(node: ast.AST) -> bool:
 
 
 def program(definition: Definition, beside: list[Definition], function: str) -> str:
-    """In which the definition is the only version of the function."""
-    others = [one.node for one in beside if one.is_outermost and one.name not in (definition.name, function)]
+    """Write a program in which the definition is the only version of the function."""
+    others = [other.node for other in beside if other.is_outermost and other.name not in (definition.name, function)]
     if definition.method:
         renaming = [AS_FUNCTION.format(function=function, name=definition.name, method=definition.method)]
+    elif definition.name != function:
+        renaming = [f"{function} = {definition.name}"]
     else:
-        renaming = [] if definition.name == function else [f"{function} = {definition.name}"]
+        renaming = []
     return "\n".join([*map(ast.unparse, [*others, definition.node]), *renaming, ""])

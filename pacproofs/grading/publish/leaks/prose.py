@@ -55,14 +55,14 @@ def asks(sentence: str) -> bool:
 
 
 def statements(paragraph: str) -> list[str]:
-    """Without hints and instructions, or what leads up to a question."""
-    found: list[str] = []
+    """List the sentences that state something, without hints, instructions, or what leads up to a question."""
+    stated: list[str] = []
     for sentence in re.split(r"(?<=[.?!])\s+", paragraph.strip()):
         if asks(sentence):
-            found = []
+            stated = []
         elif not GUIDES.match(sentence):
-            found.append(sentence)
-    return found
+            stated.append(sentence)
+    return stated
 
 
 def stated_values(sentence: str) -> Iterator[tuple[str, bool]]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pacproofs.errors import InputError
 from pacproofs.grading.assignment import FILE, Assignment
-from pacproofs.grading.grader import Grader
+from pacproofs.grading.grader import Attempt, Grader
 from pacproofs.grading.intake.work import FORM
 from pacproofs.grading.kinds.code import CodeQuestion
 from pacproofs.grading.kinds.question import Question
@@ -26,7 +26,7 @@ from pacproofs.grading.sandbox.runtime import STRICT, Native
 
 QUESTIONS = re.compile(r"(?m)^[ \t#]*(\[\[ *question *\]\]|question *= *\[)")
 KIND = re.compile(r"""\bkind *= *["']""")
-MOST_QUOTES = 5  # for one question in one file
+MOST_QUOTED_LINES = 5  # for one question in one file
 CANDIDATE = "candidate.py"
 
 
@@ -38,7 +38,7 @@ class Leak(NamedTuple):
 
 
 class LeakSearch:
-    """`confined` makes a grader that can run code. It is called only if there is some to run."""
+    """The search of files for what earns marks. `confined` makes a grader that runs code, once there is some to run."""
 
     def __init__(self, assignment: Assignment, confined: Callable[[], Grader]) -> None:
         self.assignment, self.confined = assignment, confined
@@ -46,7 +46,7 @@ class LeakSearch:
         self.code_questions = [question for question in assignment.questions if isinstance(question, CodeQuestion)]
         self.without_code = Grader(assignment, Sandbox(Native(STRICT)))
         self.answers = AnswerFinder(assignment)
-        self.marked: dict[tuple[str, str], tuple[Mark, bool]] = {}
+        self.marked: dict[tuple[str, str], Attempt] = {}  # by the question and the candidate
 
     @cached_property
     def with_code(self) -> Grader:
@@ -57,7 +57,7 @@ class LeakSearch:
         return findings or [Finding(True, "the starter gives nothing away")]
 
     def findings(self, files: Mapping[str, bytes], folder: str) -> list[Finding]:
-        """One for each file that must not go out."""
+        """Make one finding for each of these files that must not go out."""
         by_place: dict[str, list[Leak]] = {}
         for leak in dict.fromkeys(self.leaks(files)):
             by_place.setdefault(leak.place, []).append(leak)
@@ -69,13 +69,13 @@ class LeakSearch:
             try:
                 texts += Unpacker(self.is_public).texts(name, content)
             except InputError as error:
-                yield Leak(name, "", f"It cannot be checked, since {error}; put its files there unpacked, or in a zip.")
-        found: list[Leak] = []
+                yield Leak(name, "", f"It cannot be checked, since {error}.")
+        answers: list[Leak] = []
         for text in texts:
-            found += self.in_compiled(text) if text.is_compiled else self.in_text(text, files)
-        yield from found
+            answers += self.in_compiled(text) if text.is_compiled else self.in_text(text, files)
+        yield from answers
         if texts:
-            yield from self.copies(texts, found)
+            yield from self.copies(texts, answers)
 
     def is_public(self, place: str, content: bytes) -> bool:
         """Whether it was written from the questions. The file for `preview` has no room for a key, however old."""
@@ -96,7 +96,8 @@ class LeakSearch:
                 yield Leak(text.place, question.table.id, f"{fault}; take it out.")
 
     def in_text(self, text: Text, files: Mapping[str, bytes]) -> Iterator[Leak]:
-        if (table := QUESTIONS.search(text.text)) and KIND.search(text.text):
+        table = QUESTIONS.search(text.text)
+        if table and KIND.search(text.text):
             fault = (
                 f"It has the questions as {FILE} has them, with their keys: {', '.join(self.questions)}. Take it out."
             )
@@ -106,7 +107,7 @@ class LeakSearch:
         for name, answer, line in self.answers.in_text(text.place, text.text):
             for leak in self.written(text.place, self.questions[name], answer):
                 quotes[name] += 1
-                if quotes[name] <= MOST_QUOTES:
+                if quotes[name] <= MOST_QUOTED_LINES:
                     yield leak._replace(quote=text.quote(line, str(answer)))
         for name, answer, line in self.answers.in_data(text.data, text.source or ""):
             for leak in self.written(text.place, self.questions[name], answer):
@@ -122,10 +123,11 @@ class LeakSearch:
         if question.needs_a_person:
             yield Leak(place, name)
             return
-        if (key := (name, repr(answer))) not in self.marked:
+        key = (name, repr(answer))
+        if key not in self.marked:
             grader = self.without_code
             self.marked[key] = grader.attempt(partial(question.mark_example, answer, grader.sandbox))
-        yield from _judged(place, name, *self.marked[key])
+        yield from _leak_if_it_earns(place, name, *self.marked[key])
 
     def code(
         self,
@@ -137,29 +139,36 @@ class LeakSearch:
     ) -> Iterator[Leak]:
         name, function = question.table.id, question.table.function
         source = functions.program(definition, beside, function)
-        if (key := (name, source)) not in self.marked:
+        key = (name, source)
+        if key not in self.marked:
             folder = PurePosixPath(place).parent
             path = str(folder / CANDIDATE) if place in files else CANDIDATE
             code = Code(path, [source], {**files, path: source.encode(errors="replace")}, stand_ins=True)
-            self.marked[key] = self.with_code.attempt(partial(_run, question, code, self.with_code.sandbox))
+            self.marked[key] = self.with_code.attempt(partial(_mark_code, question, code, self.with_code.sandbox))
         mark, fault = self.marked[key]
         # A helper of another name, such as a baseline, may have some of the properties that are asked for.
         if definition.name == function or mark.share == 1 or fault:
-            yield from _judged(place, name, mark, fault)
+            yield from _leak_if_it_earns(place, name, mark, fault)
 
-    def copies(self, texts: list[Text], found: list[Leak]) -> Iterator[Leak]:
-        plain = [(text, squeezed(text.text)) for text in texts]
+    def copies(self, texts: list[Text], known: list[Leak]) -> Iterator[Leak]:
+        """Find the solution's own lines: enough of them in one file, or else spread over several."""
+        wholes = [squeezed(text.text) for text in texts]
         for secret in secrets(self.assignment):
-            held = [(text, lines) for text, whole in plain if (lines := {one for one in secret.lines if one in whole})]
-            copies = [(text, lines) for text, lines in held if len(lines) >= secret.needed]
+            matches = []
+            for text, whole in zip(texts, wholes, strict=True):
+                if lines := {line for line in secret.lines if line in whole}:
+                    matches.append((text, lines))
+            copies = [(text, lines) for text, lines in matches if len(lines) >= secret.needed]
             for text, lines in copies:
                 yield Leak(text.place, secret.question, quote=text.quote(line_of(text.text, lines)))
-            is_known = bool(copies) or any(leak.question == secret.question for leak in found)
-            if not is_known and len(set().union(*(lines for _, lines in held))) >= secret.needed:
-                first, *others = dict.fromkeys(text.place for text, _ in held)
+            if copies or any(leak.question == secret.question for leak in known):
+                continue
+            in_any_file = {line for _, lines in matches for line in lines}
+            if len(in_any_file) >= secret.needed:
+                first, *others = dict.fromkeys(text.place for text, _ in matches)
                 together = f"With {', '.join(others[:10])}, it" if others else "It"
                 fault = f"{together} has every line of the solution to {secret.question}; take those lines out."
-                text, lines = held[0]
+                text, lines = matches[0]
                 yield Leak(first, secret.question, fault, text.quote(line_of(text.text, lines)))
 
     def finding(self, folder: str, place: str, leaks: list[Leak]) -> Finding:
@@ -179,14 +188,14 @@ class LeakSearch:
 Search = LeakSearch
 
 
-def _run(question: CodeQuestion[Any], code: Code, sandbox: Sandbox) -> Mark:
+def _mark_code(question: CodeQuestion[Any], code: Code, sandbox: Sandbox) -> Mark:
     reply = sandbox.call(code, question.table.function, question.calls)
     if reply.missing or any(answer.error for answer in reply.answers):
         return Mark(0, "")
     return question.mark(reply.answers, lambda calls: sandbox.call(code, question.table.function, calls).answers)
 
 
-def _judged(place: str, question: str, mark: Mark, fault: bool) -> Iterator[Leak]:
+def _leak_if_it_earns(place: str, question: str, mark: Mark, fault: bool) -> Iterator[Leak]:
     if fault:
         yield Leak(place, question, f"It may answer {question}, and could not be checked. {mark.feedback}")
     elif mark.share > 0:

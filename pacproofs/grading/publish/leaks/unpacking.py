@@ -16,11 +16,13 @@ from decimal import Decimal
 from typing import IO, Any
 
 from pacproofs.errors import InputError
+from pacproofs.grading.intake.answers import parts
 from pacproofs.grading.intake.submissions import UNREADABLE
 from pacproofs.support.files import decode
 
-MOST_NESTING, MOST_FILES, MOST_BYTES = 5, 100_000, 500_000_000
-MOST_QUOTED = 100  # characters of a line
+MOST_NESTED_ARCHIVES, MOST_UNPACKED_FILES, MOST_UNPACKED_BYTES = 5, 100_000, 500_000_000
+MOST_QUOTED_CHARACTERS = 100
+UNPACK_IT = "put its files there unpacked, or in a zip"
 STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b\x08": gzip.open, b"\xfd7zXZ\0": lzma.open}
 STREAMS |= {b"BZh%d1AY" % level: bz2.open for level in range(1, 10)}
 OTHER_ARCHIVES = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\x28\xb5\x2f\xfd")  # the last is zstd
@@ -53,18 +55,18 @@ class Text:
 
 
 def quoted(number: int | str, line: str, words: str = "") -> str:
-    """Of a long line, the part round these words."""
-    start = max(0, line.find(words) - MOST_QUOTED // 2) if len(line) > MOST_QUOTED else 0
-    shown = "".join(letter if letter.isprintable() else " " for letter in line[start : start + MOST_QUOTED])
+    """Quote a line with its number. Of a long line, only the part round these words is shown."""
+    start = max(0, line.find(words) - MOST_QUOTED_CHARACTERS // 2) if len(line) > MOST_QUOTED_CHARACTERS else 0
+    shown = "".join(letter if letter.isprintable() else " " for letter in line[start : start + MOST_QUOTED_CHARACTERS])
     return f"line {number}: {shown.strip()}"
 
 
 class Unpacker:
-    """For one file. Raises InputError if it cannot see all that is in it."""
+    """It unpacks one file, and raises InputError if it cannot see all that is in it."""
 
     def __init__(self, is_public: Callable[[str, bytes], bool]) -> None:
         self.is_public = is_public
-        self.files_left, self.bytes_left = MOST_FILES, MOST_BYTES
+        self.files_left, self.bytes_left = MOST_UNPACKED_FILES, MOST_UNPACKED_BYTES
 
     def texts(self, place: str, content: bytes, depth: int = 0) -> Iterator[Text]:
         if self.is_public(place, content):
@@ -72,19 +74,21 @@ class Unpacker:
         try:
             members = self.members(place, content)
         except (*UNREADABLE, tarfile.TarError) as error:
-            raise InputError(f"it cannot be unpacked ({str(error)[:100]})") from None
+            raise InputError(f"it cannot be unpacked ({str(error)[:100]})", UNPACK_IT, code="cannot-unpack") from None
         if members is None:
             yield from _readings(place, content)
             return
-        if depth == MOST_NESTING:
-            raise InputError(f"its archives are nested more than {MOST_NESTING} deep")
+        if depth == MOST_NESTED_ARCHIVES:
+            raise InputError(
+                f"its archives are nested more than {MOST_NESTED_ARCHIVES} deep", UNPACK_IT, code="too-deep"
+            )
         for name, inner in members:
             yield from self.texts(name, inner, depth + 1)
 
     def members(self, place: str, content: bytes) -> list[tuple[str, bytes]] | None:
-        """None if it is not an archive."""
+        """List the name and content of each file in an archive, or return None if this is no archive."""
         if content.startswith(OTHER_ARCHIVES):
-            raise InputError("it is packed with 7-Zip, RAR or zstd")
+            raise InputError("it is packed with 7-Zip, RAR or zstd", UNPACK_IT, code="cannot-unpack")
         if content.startswith(b"PK\x03\x04"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 return [(f"{place}/{info.filename}", self.read(archive.open(info))) for info in archive.infolist()]
@@ -103,7 +107,8 @@ class Unpacker:
         self.files_left -= 1
         self.bytes_left -= len(content)
         if self.files_left < 0 or self.bytes_left < 0:
-            raise InputError(f"it unpacks to over {MOST_FILES:,} files or {MOST_BYTES // 10**6} MB")
+            cause = f"it unpacks to over {MOST_UNPACKED_FILES:,} files or {MOST_UNPACKED_BYTES // 10**6} MB"
+            raise InputError(cause, UNPACK_IT, code="too-large")
         return content
 
 
@@ -124,13 +129,13 @@ def _readings(place: str, content: bytes) -> Iterator[Text]:
 
 
 def _strings(data: Any) -> Iterator[str]:
-    """A notebook keeps the text of a cell, or of its output, as a list of lines."""
+    """Yield the strings in JSON. A list of them is joined, since a notebook keeps a cell as a list of lines."""
     if isinstance(data, str):
         yield data
     elif isinstance(data, list) and all(isinstance(line, str) for line in data):
         yield "\n".join(line.removesuffix("\n") for line in data)
-    elif isinstance(data, list | dict):
-        for part in data.values() if isinstance(data, dict) else data:
+    else:
+        for part in parts(data):
             yield from _strings(part)
 
 

@@ -21,20 +21,20 @@ def label(value: Any, x: tuple[Any, ...]) -> int:
 
 
 def samples(domain: Sequence[Any]) -> Iterator[tuple[tuple[Any, ...], tuple[int, ...]]]:
-    """The points and the labels of each that is no longer than half of the domain."""
+    """Yield the points and the labels of every sample that is no longer than half of the domain."""
     for size in range(len(domain) // 2 + 1):
         yield from product(product(domain, repeat=size), product((0, 1), repeat=size))
 
 
 def tabled_learner(rows: list[str], domain: list[tuple[Any, ...]]) -> Callable[..., Any]:
-    """There is a row of labels for each sample. An adversary may ask about every one, for every concept."""
+    """Make a learner from its row of labels for each sample. It is quick, since an adversary may ask about all."""
 
     def hypothesis(row: str) -> Callable[[Any], int]:
         answers = dict(zip(domain, map(int, row), strict=True))
         return lambda x: answers[tuple(x)]
 
-    made = {row: hypothesis(row) for row in set(rows)}
-    table = dict(zip(samples(domain), map(made.__getitem__, rows), strict=True))
+    hypotheses = {row: hypothesis(row) for row in set(rows)}
+    table = {sample: hypotheses[row] for sample, row in zip(samples(domain), rows, strict=True)}
 
     def learner(points: Any, labels: Any) -> Callable[[Any], int]:
         points, labels = tuple(points), tuple(labels)
@@ -42,20 +42,22 @@ def tabled_learner(rows: list[str], domain: list[tuple[Any, ...]]) -> Callable[.
             return table[points, labels]
         except (KeyError, TypeError):  # it was given lists or arrays for points, say
             pass
-        if found := table.get((tuple(map(tuple, points)), tuple(map(int, labels)))):
-            return found
+        if learned := table.get((tuple(map(tuple, points)), tuple(map(int, labels)))):
+            return learned
         raise ValueError("the learner takes at most m points of the domain, with a label 0 or 1 for each")
 
     return learner
 
 
 def answer(function: Callable[..., Any], call: dict[str, Any]) -> list[int]:
+    """Call a learner or an adversary, and return the labels that its result gives to the queries."""
     queries = [point(x) for x in call["queries"]]
     if "learner" in call:
         result = function(tabled_learner(call["learner"], queries), list(queries), call["m"])
         if isinstance(result, list | tuple) and len(result) == len(queries):
             result = dict(zip(queries, result, strict=True))
-        result = result.__getitem__ if isinstance(result, dict) else result
+        if isinstance(result, dict):
+            result = result.__getitem__
     else:
         result = function([point(x) for x in call["points"]], list(call["labels"]), *call["sizes"])
     if not callable(result):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from math import inf
 from time import time as real_time
 
-GRACE = 1.0  # for code that catches OutOfTime
+GRACE_SECONDS = 1.0  # for code that catches OutOfTime
 
 
 class OutOfTime(BaseException):
@@ -15,7 +15,9 @@ class OutOfTime(BaseException):
 class Clock:
     def __init__(self, processor_time: Callable[[], float], give_up: Callable[[], object]) -> None:
         self.processor_time, self.give_up = processor_time, give_up
-        self.deadline, self.excused, self.rang = inf, 0.0, False
+        self.deadline = inf
+        self.excused = 0.0  # the seconds for which it was stopped
+        self.rang = False
 
     def now(self) -> float:
         return self.processor_time() - self.excused
@@ -25,16 +27,16 @@ class Clock:
         return real_time() - self.processor_time()
 
     def tick(self, *_: object) -> None:
-        """A signal calls this many times a second."""
+        """Stop code that is past its deadline. A signal calls this many times a second."""
         late = self.now() - self.deadline
-        if late > GRACE:
+        if late > GRACE_SECONDS:
             self.give_up()
         if late > 0:
             self.rang = True
             raise OutOfTime
 
     def attempt(self, seconds: float, action: Callable[[], object]) -> BaseException | None:
-        """What stopped the action, if anything did."""
+        """Run the action for at most so many seconds, and return what stopped it, if anything did."""
         outer, self.rang = self.deadline, False
         try:
             self.deadline = self.now() + seconds
@@ -47,7 +49,9 @@ class Clock:
 
     @contextmanager
     def stopped(self) -> Iterator[None]:
-        deadline, self.deadline, start = self.deadline, inf, self.now()
+        """Do not count the time of what is done inside, such as importing a library."""
+        start = self.now()
+        deadline, self.deadline = self.deadline, inf
         try:
             yield
         finally:

@@ -62,7 +62,9 @@ def _limit(name: str, most: int) -> None:
 
         kind = getattr(resource, f"RLIMIT_{name}")
         hard = resource.getrlimit(kind)[1]
-        resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+        if hard != resource.RLIM_INFINITY:
+            most = min(most, hard)
+        resource.setrlimit(kind, (most, most))
 
 
 def limit_time(seconds: float) -> None:
@@ -102,7 +104,7 @@ def _readable(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, int]]:
     if not os.path.exists(path) or any(path.is_relative_to(secret) for secret in hidden):
         return
     if not any(secret.is_relative_to(path) for secret in hidden):
-        yield path, READ_FILE | READ_DIR * path.is_dir()
+        yield path, (READ_FILE | READ_DIR) if path.is_dir() else READ_FILE
         return
     yield path, READ_DIR
     for entry in path.iterdir():
@@ -111,11 +113,15 @@ def _readable(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, int]]:
 
 
 def _limit_files(hidden: list[Path]) -> None:
-    known = (1 << RIGHTS.get(_libc("syscall", CREATE_RULESET, None, 0, 1), 15)) - 1
+    """With Landlock, allow reading the system and the libraries, and writing only in the scratch folder."""
+    version = _libc("syscall", CREATE_RULESET, None, 0, 1)
+    known = (1 << RIGHTS.get(version, 15)) - 1
     ruleset = _libc("syscall", CREATE_RULESET, struct.pack("Q", known), 8, 0)
     roots = {Path(path).resolve() for path in (*SYSTEM, *sys.path, f"{sys.base_prefix}/lib")}
-    # A virtual environment may lie inside a hidden folder, as the assignment's.
-    rules = [rule for root in roots for rule in _readable(root, [one for one in hidden if one not in root.parents])]
+    rules: list[tuple[Path, int]] = []
+    for root in roots:
+        # A virtual environment may lie inside a hidden folder, as the assignment's.
+        rules += _readable(root, [secret for secret in hidden if secret not in root.parents])
     writing = READ_FILE | WRITE_FILE | TRUNCATE
     rules += [
         (Path("files"), writing | READ_DIR | MAKE_FILE | REMOVE_FILE | MAKE_DIR | REMOVE_DIR | MOVE),
@@ -131,6 +137,7 @@ def _limit_files(hidden: list[Path]) -> None:
 
 
 def _limit_calls(seccomp: ctypes.CDLL) -> None:
+    """With seccomp, refuse every system call but the harmless ones."""
     seccomp.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(seccomp.seccomp_init(REFUSE | errno.EPERM))
 

@@ -11,13 +11,19 @@ from .clock import OutOfTime
 
 CELL = "code cell "
 OUT_OF_TIME = "It ran out of time. Is there a loop that never ends?"
+EXPLAINED: dict[type[BaseException], str] = {
+    OutOfTime: OUT_OF_TIME,
+    MemoryError: "MemoryError: it ran out of memory.",
+    SystemExit: "SystemExit: it tried to end the program.",
+    EOFError: "EOFError: it called input(), but there is no one to type an answer.",
+}
 ONLY_IN_JUPYTER = ("display", "get_ipython")
-# How Python and numpy refuse a call that another of their versions accepts.
+# How Python and numpy refuse a call that another of their versions accepts. Only their words tell such errors apart.
 OTHER_VERSION = re.compile(r"keyword argument|unsupported format string|0-dimensional|removed in")
 
 
 class NotAnAnswer(Exception):
-    pass
+    """The code ran, but gave something else than a hypothesis or a label."""
 
 
 def describe(error: BaseException, root: str) -> str:
@@ -35,14 +41,12 @@ def describe(error: BaseException, root: str) -> str:
     ]
     if isinstance(error, SyntaxError) and error.filename:
         lines.append(f"{error.filename.removeprefix(root)}, line {error.lineno}: {(error.text or '').strip()[:150]}")
-    causes = {
-        OutOfTime: OUT_OF_TIME,
-        MemoryError: "MemoryError: it ran out of memory.",
-        SystemExit: "SystemExit: it tried to end the program.",
-        EOFError: "EOFError: it called input(), but there is no one to type an answer.",
-        NotAnAnswer: str(error)[:300] if isinstance(error, NotAnAnswer) else "",
-    }
-    cause = causes.get(type(error)) or traceback.format_exception_only(error)[-1].strip()[:500]
+    if type(error) in EXPLAINED:
+        cause = EXPLAINED[type(error)]
+    elif isinstance(error, NotAnAnswer):
+        cause = str(error)[:300]
+    else:
+        cause = traceback.format_exception_only(error)[-1].strip()[:500]
     return "\n".join([*lines[-3:], cause.replace(root, "")])
 
 

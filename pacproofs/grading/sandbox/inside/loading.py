@@ -32,14 +32,15 @@ class Loader:
             self.skip(error)
 
     def skip(self, error: BaseException) -> None:
-        self._at_first_error = self._at_first_error or dict(self.names)
+        if not self._at_first_error:
+            self._at_first_error = dict(self.names)
         # These two come from the student's own tests and stubs.
         if not isinstance(error, AssertionError | NotImplementedError):
             self.skipped.append(describe(error, self.root))
 
     @contextmanager
     def cell(self) -> Iterator[None]:
-        """Python would stop at the first error in it, and so keep the definitions that stood then."""
+        """Note what a cell defines both before and after its first error, where Python itself would have stopped."""
         self._at_first_error = {}
         yield
         for name, value in self._at_first_error.items():
@@ -51,10 +52,11 @@ class Loader:
         return [name for name, value in self._defined_again.items() if self.names.get(name) is value]
 
     def enter_folder(self, path: Path) -> None:
-        """As if it were run there, or from a folder above."""
+        """Set things up as if the file were run in its folder, or from any of the student's above that."""
         os.chdir(path.parent)
         sys.argv = [path.name]
-        sys.path[:] = [str(path.parent), *sys.path, *(f for f in map(str, path.parents[1:]) if self.is_inside(f))]
+        above = [str(folder) for folder in path.parents[1:] if self.is_inside(str(folder))]
+        sys.path[:] = [str(path.parent), *sys.path, *above]
 
     def is_inside(self, folder: str) -> bool:
         return (folder + os.sep).startswith(self.root)
@@ -68,7 +70,8 @@ class Loader:
         spec = spec_from_file_location(name, path.with_suffix(".py"))
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)
-        self.names, flags = vars(module), 0
+        self.names = vars(module)
+        flags = 0  # each statement is compiled alone, so a `from __future__` must be carried over
         try:
             statements = ast.parse(text, str(path)).body
         except SyntaxError as error:
@@ -84,9 +87,20 @@ class Loader:
         with self.cell():
             for statement in statements:
                 self.statement(lambda: run(statement))  # noqa: B023
-        if guards := [node for node in statements if isinstance(node, ast.If) and "__main__" in ast.dump(node.test)]:
-            self.unrun = {name for guard in guards for name in _names_set_by(guard)}
-            self.unrun |= {n for s in statements for g in ast.walk(s) if isinstance(g, ast.Global) for n in g.names}
+        self.unrun = _names_behind_main_guard(statements)
+
+
+def _names_behind_main_guard(statements: list[ast.stmt]) -> set[str]:
+    """Collect the names that `if __name__ == "__main__"` may set, itself or through a function that it calls."""
+    guards = [node for node in statements if isinstance(node, ast.If) and "__main__" in ast.dump(node.test)]
+    if not guards:
+        return set()
+    names = {name for guard in guards for name in _names_set_by(guard)}
+    for statement in statements:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Global):
+                names.update(node.names)
+    return names
 
 
 def _names_set_by(statement: ast.stmt) -> Iterator[str]:

@@ -14,7 +14,7 @@ from typing import Any
 
 
 def ignore_case(root: str) -> None:
-    """Only under `root`, and only where nothing has the exact name."""
+    """Make opening and importing ignore case, but only under `root`, and only where nothing has the exact name."""
     vars(builtins)["open"] = vars(io)["open"] = _AnyCase(io.open, root)
     for name in ("open", "stat", "lstat", "listdir", "scandir", "chdir"):
         vars(os)[name] = _AnyCase(getattr(os, name), root)
@@ -26,17 +26,17 @@ def _stored_as(path: str, root: str, listdir: Callable[[str], list[str]] = os.li
     path = os.path.abspath(path)
     if not path.startswith(root):
         return None
-    found = root
+    stored = root
     for part in path.removeprefix(root).split(os.sep):
         try:
-            names = listdir(found)
+            names = listdir(stored)
         except OSError:
             return None
         alike = [part] if part in names else [name for name in names if name.casefold() == part.casefold()]
         if len(alike) != 1:
             return None
-        found = os.path.join(found, alike[0])
-    return found
+        stored = os.path.join(stored, alike[0])
+    return stored
 
 
 class _AnyCase:

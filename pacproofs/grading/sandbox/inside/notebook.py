@@ -73,6 +73,7 @@ def run_cells(shell: Any, path: Path, cells: Sequence[str]) -> None:
     shell.loader.enter_folder(path)
     if path.suffix.lower() == ".py":
         shell.user_ns["__file__"] = str(path)
-    for shell.compile.cell, text in enumerate(cells, 1):
+    for number, text in enumerate(cells, 1):
+        shell.compile.cell = number
         with shell.loader.cell():
             shell.run_cell(text, store_history=True)

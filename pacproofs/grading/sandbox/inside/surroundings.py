@@ -11,7 +11,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NoReturn
 
-MOST_OUTPUT = 1000
+MOST_OUTPUT_CHARACTERS = 1000
 EPOCH = 1_700_000_000
 
 
@@ -26,10 +26,10 @@ class Output(io.StringIO):
 
     @property
     def full(self) -> bool:
-        return self.tell() >= MOST_OUTPUT
+        return self.tell() >= MOST_OUTPUT_CHARACTERS
 
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MOST_OUTPUT - self.tell())])
+        super().write(text[: max(0, MOST_OUTPUT_CHARACTERS - self.tell())])
         return len(text)
 
     def print(self, *args: Any, plain: Callable[..., None] = print, **options: Any) -> None:
@@ -56,7 +56,7 @@ def replace_terminal() -> Output:
 
 
 def copy_without_modes() -> None:
-    """A file's mode cannot be set here, which would stop every copy."""
+    """Make shutil copy no modes. A file's mode cannot be set here, which would stop every copy."""
     vars(shutil).update(dict.fromkeys(("copymode", "copystat"), lambda *args, **options: None))
 
 
