@@ -1,7 +1,7 @@
 """The theorems of PAC learning as executable claims."""
 
 from pacproofs.api import bound, failure_probability, grade, replay, vc, verify
-from pacproofs.errors import CutShort, Diagnostic, InputError, InternalError, PacproofsError
+from pacproofs.errors import CutShort, Diagnostic, InputError, InternalError, PacproofsError, Place
 from pacproofs.report import Report, Verdict
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "InputError",
     "InternalError",
     "PacproofsError",
+    "Place",
     "Report",
     "Verdict",
     "bound",

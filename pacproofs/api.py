@@ -74,7 +74,7 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
 
         return check_claims(library, [claim], jobs=1).claims[0]
 
-    with inside(f"{claims[0].place}: claim '{claims[0].id}'"), running(claims[0].statement.model):
+    with claims[0].in_its_file(), running(claims[0].statement.model):
         return solve(claims[0], library.sharper(claims[0]), read_values(values), check=check)
 
 

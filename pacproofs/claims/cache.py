@@ -72,7 +72,7 @@ def key(claim: Claim, without_library: bool = False) -> str | None:
 
 
 def _new_key(claim: Claim, without_library: bool) -> str | None:
-    library_theorems = () if without_library else claim.held()
+    library_theorems = () if without_library else claim.library_theorems()
     parts = [
         checker_key(),
         f"{claim.is_built_in} {claim.is_definition} {claim.is_trusted}",

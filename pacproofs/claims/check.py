@@ -95,7 +95,7 @@ def check_library_theorem(claim: Claim, cache: Cache | None = None) -> ClaimResu
 
     def check() -> ClaimResult:
         known = {part: check_library_theorem(part, cache) for part in claim.support}
-        return check_claim(replace(claim, held=tuple), known, cache)
+        return check_claim(replace(claim, library_theorems=tuple), known, cache)
 
     if claim not in _LIBRARY_RESULTS:
         result = replace(cache or users_cache(), without_library=True).through(claim, check)
@@ -157,7 +157,7 @@ class Check:
             )
 
         ways = attempts.for_the_conclusion(self.ledger, claim, self.lemmas)
-        if theorems := claim.held():
+        if theorems := claim.library_theorems():
             check_theorem = partial(check_library_theorem, cache=self.cache)
             ways += from_the_library(self.ledger, claim.statement, theorems, check_theorem)
         argument = Argument(self.ledger, ways, claim.table.assumed, claim.table.scope)

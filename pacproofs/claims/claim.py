@@ -54,7 +54,7 @@ class Claim:
     # It is our definition of our own code. Our tests search it in full, so in a proof a quick search will do.
     is_trusted: bool = False
     # The theorems that it may follow from, if it is a bound with no proof.
-    held: Callable[[], Sequence["Claim"]] = tuple
+    library_theorems: Callable[[], Sequence["Claim"]] = tuple
     dimension: tuple["Claim", ...] = ()  # those that give the vc(H) that it speaks of, which it need not cite
     index: int | None = None  # among the claims, or the definitions, of its file
 
@@ -131,7 +131,7 @@ class Sources:
     models: Mapping[str, Model]
     claim: Callable[[str], Claim]
     definition: Callable[[str, Model | None], Claim]
-    held: Callable[[Model], Sequence[Claim]]
+    library_theorems: Callable[[Model], Sequence[Claim]]
     dimension: Callable[[Model], list[Claim]]
 
 
@@ -181,7 +181,7 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources) -> Claim:
     claim = Claim(table, place, statement, steps, dimension=_dimension(statement, steps, sources))
     has_no_proof = not steps and not table.assumed
     if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
-        return replace(claim, held=partial(sources.held, statement.model))
+        return replace(claim, library_theorems=partial(sources.library_theorems, statement.model))
     return claim
 
 

@@ -15,6 +15,7 @@ from pacproofs.core.logic.operators import EQUAL, conjunction, conjuncts, implie
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC
 from pacproofs.core.logic.terms import Term
+from pacproofs.engine import solving
 from pacproofs.engine.decide.derivation import derive
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import Statement
@@ -84,4 +85,4 @@ class Goal:
 
 
 def _follows_by_arithmetic(premises: Sequence[Term], goal: Term) -> bool:
-    return isinstance(kernel.follows(Sequent(tuple(premises), goal), [], HARD), kernel.Theorem)
+    return isinstance(solving.follows(Sequent(tuple(premises), goal), [], HARD), kernel.Theorem)

@@ -75,7 +75,7 @@ def _definitions(claim: Claim, cites: Sequence[str]) -> list[Claim]:
     waiting = [claim]
     while waiting:
         citing = waiting.pop()
-        followed_from = [theorem for theorem in citing.held() if theorem.id in cites]
+        followed_from = [theorem for theorem in citing.library_theorems() if theorem.id in cites]
         for part in (*citing.support, *followed_from):
             if part not in reached and part.statement.model is claim.statement.model:
                 reached.append(part)

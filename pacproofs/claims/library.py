@@ -112,11 +112,13 @@ class Library:
             self._models_of_built_in if isinstance(near, str) else self.models,
             lambda name: self.find(name, near),
             self.definition,
-            self.held,
+            self.library_theorems,
             self.dimension,
         )
 
-    def held(self, model: Model) -> list[Claim]:
+    held = lambda self, model: self.library_theorems(model)  # noqa: E731  MOVING
+
+    def library_theorems(self, model: Model) -> list[Claim]:
         """The theorems about a model: ours that are proved, and the user's that come with a proof or a citation."""
         if model not in self._theorems:
             theorems = []

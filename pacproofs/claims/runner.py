@@ -13,7 +13,6 @@ from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.models.loading import running
 from pacproofs.report import ClaimResult, Report
-from pacproofs.support.files import inside
 from pacproofs.support.pool import Pool, count_workers
 
 Progress = Callable[[int, int], None]  # claims done, and claims in all
@@ -106,7 +105,7 @@ def _workers(library: Library, claims: Sequence[Claim], jobs: int | None) -> int
 def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache) -> ClaimResult:
     from pacproofs.claims.check import check_claim  # which loads Z3
 
-    with inside(f"{claim.place}: claim '{claim.id}'"), running(claim.statement.model):
+    with claim.in_its_file(), running(claim.statement.model):
         return cache.through(claim, partial(check_claim, claim, known, cache))
 
 

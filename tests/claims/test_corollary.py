@@ -22,7 +22,7 @@ AGNOSTIC = "Pr(error(h) > min(error(g) for g in H) + eps) <= delta"
 def derived(model, bound, **keys):
     wording = Wording(model=model, assume=[*RANGE, f"m >= {bound}"], **PAC | keys)
     statement = read_statement(wording, LIBRARY.models)
-    theorems = LIBRARY.held(statement.model)
+    theorems = LIBRARY.library_theorems(statement.model)
     return derive_corollary(statement, theorems, BRIEF) or derive_corollary(statement, theorems, FULL)
 
 
@@ -141,8 +141,8 @@ def test_a_bound_with_no_steps_can_be_cited_by_a_theorem_and_does_not_follow_fro
 
 def test_a_theorem_that_is_cut_short_is_as_proved_as_the_whole():
     """The grader takes it so. A step that gives a reason must go through, but any other might only be tested."""
-    held = [claim for model in MODELS.values() for claim in LIBRARY.held(model)]
-    cut = [claim for claim in held if claim is not LIBRARY.find(claim.id)]
+    theorems = [claim for model in MODELS.values() for claim in LIBRARY.library_theorems(model)]
+    cut = [claim for claim in theorems if claim is not LIBRARY.find(claim.id)]
     steps = [(claim, step) for claim in cut for step in claim.steps]
     assert cut and not any(step.table.assumed for _, step in steps)
     assert {step.cited.table.expect for _, step in steps if step.cited} == {"proved"}
