@@ -20,7 +20,7 @@ from pacproofs.grading.publish.form import write_form
 from pacproofs.grading.publish.starter import is_generated, starter_files
 from pacproofs.models import load_model
 from pacproofs.models.loading import running
-from pacproofs.support.files import Table, inside, read_toml, validate
+from pacproofs.support.files import Table, in_file, inside, read_toml, validate
 
 FILE = "assignment.toml"
 
@@ -98,11 +98,11 @@ def read_assignment(folder: Path) -> Assignment:
     path = folder / FILE
     if not path.is_file():
         cure = "name an assignment's folder, or run `assignment new`"
-        raise InputError(f"there is no {FILE} in it", cure, code="missing-file").within(str(folder))
+        raise InputError(f"there is no {FILE} in it", cure, code="missing-file").at(file=str(folder))
     table = read_toml(path, AssignmentFile)
-    with inside(str(path)), running():
-        for name in (*table.specs, *table.models):
-            _require_inside_folder(name)
+    with in_file(path), running():
+        _require_inside_folder("specs", table.specs)
+        _require_inside_folder("models", table.models)
         specs = spec_paths(folder / name for name in table.specs)
         models = [folder / name for name in table.models]
         own = SpecFile.model_construct(classes=table.classes, definition=table.definition, claim=table.claim)
@@ -115,22 +115,24 @@ def read_assignment(folder: Path) -> Assignment:
     return Assignment(folder, table, library, questions, [path, *specs, *models], starter, made)
 
 
-def _require_inside_folder(name: str) -> None:
-    if Path(name).is_absolute() or ".." in Path(name).parts:
-        cause = f"'{name}' is outside the assignment's folder, so an export would lack it"
-        raise InputError(cause, "move it in", code="outside-folder", name=name)
+def _require_inside_folder(key: str, names: list[str]) -> None:
+    for index, name in enumerate(names):
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            cause = f"'{name}' is outside the assignment's folder, so an export would lack it"
+            raise InputError(cause, "move it in", code="outside-folder", name=name).within("", key, index)
 
 
 def _read_questions(table: AssignmentFile, library: Library) -> list[Question[Any]]:
     questions: dict[str, Question[Any]] = {}
-    for number, data in enumerate(table.question, 1):
-        place = f"question '{data['id']}'" if "id" in data else f"question number {number}"
-        with inside(place), running(*library.python_models):
+    for index, data in enumerate(table.question):
+        label = f"question '{data['id']}'" if "id" in data else f"question number {index + 1}"
+        with inside(label, "question", index), running(*library.python_models):
             kind = kind_of(data)
             question = kind(validate(data, kind.schema), library)
             name = question.table.id
             if name in questions:
-                raise InputError("two questions have this id", "rename one of them", code="duplicate-id", name=name)
+                error = InputError("two questions have this id", "rename one of them", code="repeated-id", name=name)
+                raise error.within("", "id")
             questions[name] = question
     return list(questions.values())
 

@@ -42,7 +42,7 @@ def grade_all(
     platforms = {submission.origin.platform for submission in intake.submissions if submission.origin}
     if sheet and sheet.platform not in platforms:
         cause, cure = f"it is from {sheet.platform.title()}", "grade that platform's download with it"
-        raise InputError(cause, cure, code="bad-worksheet").within(str(worksheet))
+        raise InputError(cause, cure, code="bad-worksheet").at(file=str(worksheet))
     if output is None and platforms:
         output = assignment.folder / "grades"
     overrides = read_overrides(assignment, output)
@@ -151,7 +151,7 @@ def _grader_in_worker(folder: Path, key: str, sandbox: Sandbox) -> Grader:
     assignment = read_assignment(folder)
     if assignment.key != key:
         cause = "it was changed while it was being graded"
-        raise InputError(cause, "run the command again", code="changed-meanwhile").within(str(folder))
+        raise InputError(cause, "run the command again", code="changed-meanwhile").at(file=str(folder))
     return Grader(assignment, sandbox)
 
 

@@ -14,7 +14,7 @@ PLAIN_FILE, EXECUTABLE_FILE = 0o100644, 0o100755
 
 
 def unwritable(path: Path, error: OSError, cure: str) -> InputError:
-    return InputError(f"cannot be written ({error.strerror})", cure, code="unwritable").within(str(path))
+    return InputError(f"cannot be written ({error.strerror})", cure, code="unwritable").at(file=str(path))
 
 
 def write_file(path: Path, content: bytes) -> None:

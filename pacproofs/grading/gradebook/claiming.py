@@ -26,7 +26,7 @@ def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of a folder of grades. The system releases the lock however this process ends."""
     if (folder / "grades.csv").exists() and not (folder / "results").is_dir():
         cause = "it holds a grades.csv that was not made here"
-        raise InputError(cause, "choose another --output", code="bad-output-folder").within(str(folder))
+        raise InputError(cause, "choose another --output", code="bad-output-folder").at(file=str(folder))
     try:
         (folder / "results").mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -77,7 +77,7 @@ def check_identity(now: Identity, results: Results, submissions: Sequence[Submis
     if not is_ours:
         other = f"another assignment, '{last.title}' in {last.folder}" if last else "another assignment"
         cure = f"choose another --output. If they are this assignment's after all, make an empty file called {permit}"
-        raise InputError(f"it holds the grades of {other}", cure, code="bad-output-folder").within(str(output))
+        raise InputError(f"it holds the grades of {other}", cure, code="bad-output-folder").at(file=str(output))
     return last
 
 

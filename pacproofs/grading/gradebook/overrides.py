@@ -80,7 +80,7 @@ def _choose(paths: list[Path]) -> Path | None:
     if len(candidates) > 1:
         names = " and ".join(path.name for path in candidates)
         error = InputError(f"it has {names}", f"put all their rows in one {FILE}", code="bad-overrides")
-        raise error.within(str(candidates[0].parent))
+        raise error.at(file=str(candidates[0].parent))
     return candidates[0] if candidates else None
 
 

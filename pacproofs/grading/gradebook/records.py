@@ -18,7 +18,7 @@ def read_record(path: Path, schema: type[R], cure: str) -> R | None:
     try:
         return schema.model_validate_json(path.read_bytes())
     except ValidationError:
-        raise InputError("it is damaged", f"restore it, or {cure}", code="damaged-record").within(str(path)) from None
+        raise InputError("it is damaged", f"restore it, or {cure}", code="damaged-record").at(file=str(path)) from None
 
 
 def write_record(path: Path, record: Record) -> None:

@@ -191,4 +191,4 @@ def _read(file: Path) -> Saved | None:
         if not OUR_NAME.fullmatch(file.stem):
             return None
         cure = "delete it, and that student is graded again"
-        raise InputError("this is not a saved grade", cure, code="damaged-record").within(str(file)) from None
+        raise InputError("this is not a saved grade", cure, code="damaged-record").at(file=str(file)) from None

@@ -1,5 +1,6 @@
 """The sheet that --worksheet names. A folder of grades remembers it for later runs."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from pacproofs.errors import InputError
@@ -16,16 +17,12 @@ PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle")
 
 def read_worksheet(path: Path, assignment: Assignment) -> Worksheet:
     with inside(str(path)):
-        return _read_worksheet(path, assignment)
-
-
-def _read_worksheet(path: Path, assignment: Assignment) -> Worksheet:
-    if sheet := read_sheet(path, canvas.is_head):
-        return canvas.read_worksheet(sheet, assignment)
-    if sheet := read_sheet(path, moodle.is_head):
-        return moodle.read_worksheet(sheet, assignment)
-    cause = "this is neither Canvas's gradebook nor Moodle's grading worksheet"
-    raise InputError(cause, "export one of those as CSV", code="bad-worksheet")
+        if sheet := read_sheet(path, canvas.is_head):
+            return canvas.read_worksheet(sheet, assignment)
+        if sheet := read_sheet(path, moodle.is_head):
+            return moodle.read_worksheet(sheet, assignment)
+        cause = "this is neither Canvas's gradebook nor Moodle's grading worksheet"
+        raise InputError(cause, "export one of those as CSV", code="bad-worksheet")
 
 
 def _record(folder: Path, platform: Platform) -> Path:
@@ -68,8 +65,7 @@ def _filled_by_0_2(path: Path, assignment: Assignment) -> Worksheet | None:
     if is_plain_canvas or is_plain_moodle:  # it was written with no worksheet
         return None
     try:
-        return _read_worksheet(path, assignment)
+        return read_worksheet(path, assignment)
     except InputError as error:
-        fault = error.diagnostic
-        cure = f"{fault.cure}. Or pass the platform's sheet with --worksheet"
-        raise InputError(fault.cause, cure, code=fault.code).within(str(path)) from None
+        cure = f"{error.diagnostic.cure}. Or pass the platform's sheet with --worksheet"
+        raise InputError.of(replace(error.diagnostic, cure=cure)) from None

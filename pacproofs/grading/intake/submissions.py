@@ -189,7 +189,7 @@ def list_entries(path: Path) -> list[Entry]:
 
 def _entries(path: Path) -> list[Entry]:
     if not path.is_dir() and not path.is_file():
-        raise InputError("there is no such file or folder", "check the path", code="missing-file").within(str(path))
+        raise InputError("there is no such file or folder", "check the path", code="missing-file").at(file=str(path))
     entries = _in_folder(path) if path.is_dir() else _in_file(path)
     return [replace(entry, is_clutter=bool(CLUTTER.search(entry.name))) for entry in entries]
 
@@ -198,7 +198,7 @@ def _in_folder(path: Path) -> Iterator[Entry]:
     def refuse(error: OSError) -> None:
         if not CLUTTER.search(Path(error.filename).relative_to(path).as_posix()):
             cause = f"cannot be read ({error.strerror})"
-            raise InputError(cause, "make it readable", code="unreadable-file").within(str(error.filename))
+            raise InputError(cause, "make it readable", code="unreadable-file").at(file=str(error.filename))
 
     for folder, folders, names in os.walk(path, onerror=refuse):
         folders.sort()

@@ -41,7 +41,7 @@ CANVAS_COLUMNS = {
 def new_assignment(folder: Path, example: str = "pac") -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         cause = "it exists and is not an empty folder"
-        raise InputError(cause, "choose another name", code="bad-output-folder").within(str(folder))
+        raise InputError(cause, "choose another name", code="bad-output-folder").at(file=str(folder))
     for source in (HOMEWORK / example).rglob("*"):
         if source.suffix in (".py", ".toml"):
             write_file(folder / source.relative_to(HOMEWORK / example), source.read_bytes())

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -73,7 +74,7 @@ def read_form(content: bytes) -> list[Asked]:
     try:
         return _read_form(content)
     except InputError as error:  # whose own cure is for an instructor, and a student cannot follow it
-        cause = ": ".join([*error.diagnostic.place, error.diagnostic.cause])
+        cause = str(replace(error.diagnostic, cure=""))
     except (ValueError, RecursionError):
         cause = "it is not JSON"
     raise InputError(f"{FORM} is not as the starter has it ({cause})", "copy it from there again", code="damaged-form")

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
@@ -85,7 +85,7 @@ def set_up() -> Wasm:
     try:
         return Wasm(deno, cached(FOLDER, lambda folder: _download(deno, folder)))
     except InputError as error:
-        why = ": ".join([*error.diagnostic.place, error.diagnostic.cause])
+        why = replace(error.diagnostic, cure="")
         cure = "run `pacproofs assignment setup` where npm and pip can download"
         raise InputError(f"Pyodide could not be installed ({why})", cure, code=error.diagnostic.code) from None
 

@@ -8,6 +8,7 @@ from files import notebook, unzipped, zipped
 from submissions import ANSWERS, REVIEW, RIGHT, SOLUTION, STARTER, STUBS, WRONG
 
 import pacproofs
+from pacproofs.errors import InputError
 from pacproofs.grading.assignment import read_assignment
 from pacproofs.grading.grader import make_grader
 from pacproofs.grading.publish.authoring import check_assignment
@@ -68,6 +69,32 @@ def test_a_bad_assignment_is_refused(run, small, change, old, new, message):
     result = run("grade", small, small / "solution")
     assert (result.exit_code, "assignment.toml" in result.stderr) == (2, True)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ('id = "code"', "id = 'm'", "repeated-id"),
+        ("points = 3", "pionts = 3", "unknown-key"),
+        ("points = 3", "points = -3", "bad-value"),
+        ('title = "Week 1"', 'models = ["../mine.py"]', "outside-folder"),
+    ],
+)
+def test_an_error_in_an_assignment_names_its_line(small, change, old, new, code):
+    change(path := small / "assignment.toml", old, new)
+    with pytest.raises(InputError) as raised:
+        read_assignment(small)
+    diagnostic = raised.value.diagnostic
+    assert (diagnostic.code, diagnostic.place.file) == (code, str(path))
+    assert path.read_text().splitlines()[diagnostic.place.line - 1] == new
+
+
+@pytest.mark.parametrize("form", ["{", "[]", '{"format": 1, "question": [{"id": "m", "kind": "x", "y": 1}]}'])
+def test_a_student_is_told_to_copy_a_damaged_form_again(run, hand_in, form):
+    result = run("assignment", "preview", hand_in({"answers.toml": "m = 1", "pacproofs-form.json": form}))
+    assert result.exit_code == 2
+    assert "pacproofs-form.json is not as the starter has it" in result.stderr
+    assert result.stderr.rstrip().endswith("; copy it from there again")
 
 
 def test_new_overwrites_nothing(run, small):

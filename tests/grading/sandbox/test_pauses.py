@@ -62,6 +62,23 @@ def test_code_that_gets_hardly_any_processor_is_waited_for(monkeypatch):
     assert (answer.labels, answer.error) == ([1], "")
 
 
+@pytest.mark.parametrize(
+    ("body", "raised", "timed_out", "unlisted"),
+    [
+        ("return lambda x: 1", "", False, False),
+        ("raise ValueError('It ran out of time.\\nKeyError: 1')", "ValueError", False, False),
+        ("return 'time'", "", False, False),
+        ("while True: pass", "", True, False),
+        ("import mpmath", "ModuleNotFoundError", False, True),
+    ],
+)
+def test_how_a_call_ended_does_not_depend_on_the_words_of_its_error(body, raised, timed_out, unlisted):
+    code = parent.Code("a.py", [f"def f(*args):\n    {body}"])
+    reply = parent.Sandbox(Native(STRICT), seconds=0.3, allowed=()).call(code, "f", [CALL])
+    [answer] = reply.answers
+    assert (answer.raised, answer.timed_out, reply.unlisted) == (raised, timed_out, unlisted)
+
+
 def _briefly(wait):
     return lambda self, timeout=None: wait(self, timeout and 0.001)
 

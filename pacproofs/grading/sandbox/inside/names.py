@@ -65,7 +65,8 @@ class _Finder:
         self.root = root
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        for folder in sys.path if path is None else path:
+        folders = sys.path if path is None else path
+        for folder in folders:
             stem = os.path.join(folder, name.rpartition(".")[2])
             for source in (os.path.join(stem, "__init__.py"), f"{stem}.py"):
                 if stored := _stored_as(source, self.root):
