@@ -36,7 +36,7 @@ def geometry(model: Model | str, *, sizes: Mapping[str, int] | None = None) -> s
 def masses(count: int, *, eps: Fraction | str = "1/10") -> st.SearchStrategy[Sequence[Fraction]]:
     """They add up to 1. All but the first lie just above, at or just below shares of `eps`, or anywhere."""
     if count < 1:
-        raise InputError(f"count is {count}; it must be at least 1")
+        raise InputError(f"count is {count}", "it must be at least 1", code="bad-value", name="count")
     return drawn.masses(count, _threshold(eps))
 
 
@@ -54,18 +54,19 @@ def worlds(
     `sizes` fixes n, k or d. By default each is the largest that the model enumerates. The last three replace one
     part each: a strategy for the points, and functions from those, and from their number, to strategies.
     """
-    (found, chosen), threshold = _sized(model, sizes), _threshold(eps)
+    model, sizes = _sized(model, sizes)
+    threshold = _threshold(eps)
     is_plain = geometry is None and labels is None and masses is None
-    if is_plain and found.setting.is_uniform:
-        return st.randoms().map(lambda random: _any_world(found, chosen, threshold, random))
+    if is_plain and model.setting.is_uniform:
+        return st.randoms().map(lambda random: _any_world(model, sizes, threshold, random))
 
     def weighed(count: int) -> st.SearchStrategy[Sequence[Fraction]]:
         return masses(count).map(lambda own: _masses(own, count)) if masses else drawn.masses(count, threshold)
 
-    space = _space(found, chosen)
+    space = _space(model, sizes)
     placed = drawn.geometry(space) if geometry is None else geometry.map(_points).filter(bool)
     composed = drawn.composed(space, placed, labels or drawn.labels, weighed)
-    hard = [member.world(chosen) for member in draw.small_members(found, chosen, threshold)] if is_plain else []
+    hard = [member.world(sizes) for member in draw.small_members(model, sizes, threshold)] if is_plain else []
     return st.one_of(composed, st.sampled_from(hard)) if hard else composed
 
 
@@ -82,25 +83,39 @@ def examples(
 
 
 def _sized(model: Model | str, sizes: Mapping[str, int] | None) -> tuple[Model, dict[str, int]]:
-    found = find_model(model, MODELS) if isinstance(model, str) else model
-    chosen = {**found.sizes, **(sizes or {})}
+    if isinstance(model, str):
+        model = find_model(model, MODELS)
+    chosen = {**model.sizes, **(sizes or {})}
     for name, size in chosen.items():
-        if name not in found.sizes:
-            raise InputError(f"the model '{found.name}' has no size '{name}'; {suggest(name, found.sizes)}")
+        if name not in model.sizes:
+            raise InputError(
+                f"the model '{model.name}' has no size '{name}'",
+                suggest(name, model.sizes),
+                code="unknown-name",
+                name=name,
+            )
         if not 1 <= size <= draw.LARGEST_SIZE:
-            raise InputError(f"{name} is {size}; it must be from 1 to {draw.LARGEST_SIZE}")
-    return found, chosen
+            raise InputError(
+                f"{name} is {size}", f"it must be from 1 to {draw.LARGEST_SIZE}", code="bad-value", name=name
+            )
+    return model, chosen
 
 
 def _space(model: Model, sizes: Mapping[str, int]) -> Space:
-    if (space := space_of(model, sizes)) is None:
-        raise InputError(f"the model '{model.name}' has only the uniform distribution; use worlds() with no parts")
+    space = space_of(model, sizes)
+    if space is None:
+        raise InputError(
+            f"the model '{model.name}' has only the uniform distribution",
+            "use worlds() with no parts",
+            code="bad-strategy",
+        )
     return space
 
 
 def _threshold(eps: Fraction | str) -> Fraction:
-    if not 0 < (threshold := Fraction(str(eps))) < 1:
-        raise InputError(f"eps is {eps}; it must lie between 0 and 1")
+    threshold = Fraction(str(eps))
+    if not 0 < threshold < 1:
+        raise InputError(f"eps is {eps}", "it must lie between 0 and 1", code="bad-value", name="eps")
     return threshold
 
 
@@ -113,7 +128,9 @@ def _exact(number: Any) -> Fraction:
     try:
         return Fraction(str(number))
     except ValueError:
-        raise InputError(f"a strategy drew {number!r} for a number; draw whole numbers or fractions") from None
+        raise InputError(
+            f"a strategy drew {number!r} for a number", "draw whole numbers or fractions", code="bad-strategy"
+        ) from None
 
 
 def _points(points: Iterable[Any]) -> list[Point]:
@@ -122,8 +139,12 @@ def _points(points: Iterable[Any]) -> list[Point]:
 
 
 def _masses(own: Iterable[Any], count: int) -> Sequence[Fraction]:
-    """They are scaled to add up to 1."""
-    found = [*map(_exact, own)]
-    if len(found) != count or min(found) <= 0:
-        raise InputError(f"a strategy drew the masses [{', '.join(map(str, found))}]; draw {count} positive ones")
-    return [mass / sum(found) for mass in found]
+    """Check a user's masses, and scale them to add up to 1."""
+    exact = [*map(_exact, own)]
+    if len(exact) != count or min(exact) <= 0:
+        raise InputError(
+            f"a strategy drew the masses [{', '.join(map(str, exact))}]",
+            f"draw {count} positive ones",
+            code="bad-strategy",
+        )
+    return [mass / sum(exact) for mass in exact]

@@ -32,30 +32,52 @@ class Dimension(Record):
 def measure(library: Library, model: Model, values: Values) -> Dimension:
     _check(model, values)
     try:
-        found = ends(Run.of(model, Case({size: values[size] for size in model.sizes}), fuel=budget.EXACT))
+        known = ends(Run.of(model, Case({size: values[size] for size in model.sizes}), fuel=budget.EXACT))
     except NoValue as error:
-        raise InputError(f"{error}; {'use smaller sizes' if model.sizes else 'change its formulas'}") from None
-    claims, m = [*found.claims, *(claim.id for claim in library.dimension(model))], None
-    if "eps" in values and found.high is not None:
-        theorem = next(library.find(ENOUGH, place) for place in built_in_files() if ENOUGH in library.tables[place])
-        given = {"d": max(1, found.high), **{name: values[name] for name in TARGETS}}
-        m, claims = int(solve(theorem, (), given, bracket=False).m or 0), [*claims, ENOUGH]
-    shattered = [[int(value) if value.denominator == 1 else str(value) for value in x] for x in found.shattered]
+        cure = "use smaller sizes" if model.sizes else "change its formulas"
+        raise InputError(str(error), cure, code="no-value") from None
+    claims = [*known.claims, *(claim.id for claim in library.dimension(model))]
+    m = None
+    if "eps" in values and known.high is not None:
+        m = _enough(library, known.high, values)
+        claims.append(ENOUGH)
+    shattered = [[int(value) if value.denominator == 1 else str(value) for value in x] for x in known.shattered]
     return Dimension(
-        low=found.low, high=found.high, shattered=shattered, reason=found.reason or None, m=m, claims=claims
+        low=known.low, high=known.high, shattered=shattered, reason=known.reason or None, m=m, claims=claims
     )
 
 
+def _enough(library: Library, dimension: int, values: Values) -> int:
+    """Return the m of our own theorem, even if a user has a claim of the same name."""
+    theorem = next(library.find(ENOUGH, place) for place in built_in_files() if ENOUGH in library.tables[place])
+    given = {"d": max(1, dimension), **{name: values[name] for name in TARGETS}}
+    return int(solve(theorem, (), given, bracket=False).m or 0)
+
+
 def _check(model: Model, values: Values) -> None:
-    if model.setting.extra:
-        raise InputError("it has no one class, since the adversary chooses that; name another model, or a [[class]]")
+    def bad_value(name: str, cure: str) -> InputError:
+        return InputError(f"{name} is {readable(values[name])}", cure, code="bad-value", name=name)
+
+    if not model.has_one_class:
+        raise InputError(
+            "it has no one class, since the adversary chooses that",
+            "name another model, or a [[class]]",
+            code="no-fixed-class",
+            name=model.name,
+        )
+    known = [*model.sizes, *TARGETS]
     for name, value in values.items():
-        if name not in (*model.sizes, *TARGETS):
-            raise InputError(f"it has no variable '{name}'; {suggest(name, [*model.sizes, *TARGETS])}")
+        if name not in known:
+            raise InputError(f"it has no variable '{name}'", suggest(name, known), code="unknown-name", name=name)
         if name in TARGETS and not 0 < value < 1:
-            raise InputError(f"{name} is {readable(value)}; make it more than 0 and less than 1")
+            raise bad_value(name, "make it more than 0 and less than 1")
         if name in model.sizes and (value.denominator != 1 or value < 1):
-            raise InputError(f"{name} is {readable(value)}; make it a whole number of at least 1")
-    needed = [*model.sizes, *(TARGETS if values.keys() & TARGETS else ())]
+            raise bad_value(name, "make it a whole number of at least 1")
+    needed = known if values.keys() & TARGETS else model.sizes
     if missing := [name for name in needed if name not in values]:
-        raise InputError(f"it needs a value for {' and '.join(missing)}; add {missing[0]}=...")
+        raise InputError(
+            f"it needs a value for {' and '.join(missing)}",
+            f"add {missing[0]}=...",
+            code="missing-value",
+            name=missing[0],
+        )

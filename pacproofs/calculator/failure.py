@@ -1,6 +1,7 @@
 """The exact probability that a learner fails on a user's own distribution, and the m that brings it down."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
@@ -23,14 +24,14 @@ from pacproofs.engine.search.order import check_run
 from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, TooClose, TooLarge, suggest
 from pacproofs.models import Model
-from pacproofs.models.fast_lists import GreedyLaw
+from pacproofs.models.family import DeferredPowers, Law, Threshold
 from pacproofs.models.loading import running
-from pacproofs.models.model import Law, Threshold
 from pacproofs.report import Record
 from pacproofs.support import budget
-from pacproofs.support.files import inside, parse_toml, read_text, read_toml
+from pacproofs.support.files import in_file, inside, parse_toml, read_text, read_toml
 
-MOST_ATOMS = 16  # for a learner that is run on every set of atoms
+MOST_SLOW_ATOMS = 16  # for a learner that has no fast method, and is run on every set of atoms
+SIZES = ("n", "k", "d")
 LARGEST_M = 10**18
 EXACT_BITS = 13_000
 MOST_STRIDES = 20_000
@@ -53,32 +54,60 @@ def from_files(paths: Sequence[Path], given: Values, models: Mapping[str, Model]
     file = read_toml(path, DistributionFile)
     tables = [(other, read_toml(other, SpecFile).classes) for other in paths if other != path] + [(path, file.classes)]
     models = {**models, **read_classes((place, table) for place, classes in tables for table in classes)}
-    with inside(str(path)), running(models.get(file.model)):
-        model = find_model(file.model, models)
-        sizes = {name: size for name in "nkd" if (size := given.get(name, getattr(file, name))) is not None}
-        for name in sizes.keys() - model.sizes.keys():
-            raise InputError(f"the model '{model.name}' has no size {name}; leave it out")
-        try:
-            case = own_case(model, file.atoms, file.hypotheses, sizes)
-            assert case.world is not None
-            law, delta = failure_law(model, case, given["eps"]), given.get("delta")
-            wavers_on = None if model.learner.monotone else case.world.distribution
-            m = int(given["m"]) if delta is None else least_m(law, delta, wavers_on)
-            check_run(Run.of(model, case, fuel=10 * budget.EXACT), m)
-            return _result(law, m, case.world.distribution, given)
-        except TooLarge as error:
-            raise InputError(f"{error}; merge or remove atoms{', or lower m' * model.setting.noisy}") from None
-        except TooClose:
-            raise InputError("the probability is too near delta to tell them apart; change delta a little") from None
+    with in_file(path), running(models.get(file.model)):
+        with inside("", "model"):
+            model = find_model(file.model, models)
+        with _as_bad_input(model):
+            case = own_case(model, file.atoms, file.hypotheses, _sizes(model, file, given))
+        return from_case(model, case, given)
+
+
+def from_case(model: Model, case: Case, given: Values) -> Failure:
+    """The case has the model's sizes and a world. `given` has eps, and either m or delta."""
+    assert case.world is not None
+    with _as_bad_input(model):
+        law = failure_law(model, case, given["eps"])
+        wavers_on = None if model.learner.monotone else case.world.distribution
+        m = int(given["m"]) if "m" in given else least_m(law, given["delta"], wavers_on)
+        check_run(Run.of(model, case, fuel=10 * budget.EXACT), m)
+        return _result(law, m, case.world.distribution, given)
+
+
+@contextmanager
+def _as_bad_input(model: Model) -> Iterator[None]:
+    """Tell the user what to change, where the work is too much or the call too close."""
+    try:
+        yield
+    except TooLarge as error:
+        cure = "merge or remove atoms, or lower m" if model.setting.noisy else "merge or remove atoms"
+        raise InputError(str(error), cure, code="too-large") from None
+    except TooClose:
+        cause = "the probability is too near delta to tell them apart"
+        raise InputError(cause, "change delta a little", code="too-close") from None
+
+
+def _sizes(model: Model, file: DistributionFile, given: Values) -> Values:
+    """Take each size from the command, or else from the file."""
+    sizes = {}
+    for name in SIZES:
+        size = given.get(name, getattr(file, name))
+        if size is None:
+            continue
+        if name not in model.sizes:
+            raise InputError(
+                f"the model '{model.name}' has no size {name}", "leave it out", code="unknown-name", name=name
+            ).within("", name)
+        sizes[name] = size
+    return sizes
 
 
 def _has_atoms(path: Path) -> bool:
-    with inside(str(path)):
+    with in_file(path):
         return "atoms" in parse_toml(read_text(path))
 
 
 def _result(law: Law, m: int, distribution: Distribution, given: Values) -> Failure:
-    if isinstance(law, GreedyLaw) and not law.is_small(m):
+    if isinstance(law, DeferredPowers) and not law.is_small(m):
         law = law.powers
     terms = len(law.coefficients) if isinstance(law, PowerSum) else 0
     short = m * distribution.total.bit_length() <= EXACT_BITS and terms <= 20_000
@@ -94,31 +123,44 @@ def _result(law: Law, m: int, distribution: Distribution, given: Values) -> Fail
 
 
 def _check_values(given: Values) -> None:
-    known = ("m", "eps", "delta", "n", "k", "d")
-    for name in given.keys() - set(known):
-        raise InputError(f"there is no value called '{name}'; {suggest(name, known)}")
+    def bad_value(name: str, cure: str) -> InputError:
+        return InputError(f"{name} is {decimals.readable(given[name])}", cure, code="bad-value", name=name)
+
+    known = ("m", "eps", "delta", *SIZES)
+    for name in given:
+        if name not in known:
+            raise InputError(f"there is no value called '{name}'", suggest(name, known), code="unknown-name", name=name)
     if "eps" not in given or ("m" in given) == ("delta" in given):
-        raise InputError("give eps, and either m for a probability or delta for the least m; for example m=20 eps=0.1")
+        raise InputError(
+            "give eps, and either m for a probability or delta for the least m",
+            "for example m=20 eps=0.1",
+            code="missing-value",
+        )
     if any(reals.length(value) > EXACT_BITS for value in given.values()):
-        raise InputError("a value has thousands of digits; round it")
+        raise InputError("a value has thousands of digits", "round it", code="too-large")
     if not 0 <= given["eps"] <= 1:
-        raise InputError(f"eps is {decimals.readable(given['eps'])}; make it a number from 0 to 1")
-    if not 0 < given.get("delta", 1) <= 1:
-        raise InputError(f"delta is {decimals.readable(given['delta'])}; make it above 0 and at most 1")
-    if (m := given.get("m", 0)).denominator > 1 or not 0 <= m <= LARGEST_M:
-        raise InputError(f"m is {decimals.readable(m)}; make it a whole number from 0 to 10**18")
+        raise bad_value("eps", "make it a number from 0 to 1")
+    if "delta" in given and not 0 < given["delta"] <= 1:
+        raise bad_value("delta", "make it above 0 and at most 1")
+    if "m" in given and (given["m"].denominator > 1 or not 0 <= given["m"] <= LARGEST_M):
+        raise bad_value("m", "make it a whole number from 0 to 10**18")
 
 
 def failure_law(model: Model, case: Case, eps: Rational) -> Law:
-    """Pr(error(h) > eps), as a function of m."""
+    """Give Pr(error(h) > eps), as a function of m."""
     run = Run.of(model, case, reals.PRECISIONS[-1], budget.EXACT)
     if model.learner.failure:
         return model.learner.failure(run, Threshold(eps, bits=run.bits))
     if model.learner.detail(run.world) != Detail.SET:
-        raise InputError(f"the learner of the model '{model.name}' depends on order or repeats; use one that does not")
+        raise InputError(
+            f"the learner of the model '{model.name}' depends on order or repeats",
+            "use one that does not",
+            code="ordered-learner",
+            name=model.name,
+        )
     target, distribution = run.world.target, run.world.distribution
-    if (atoms := len(distribution.points)) > MOST_ATOMS:
-        raise TooLarge(f"there are {atoms} atoms, and the limit for this model is {MOST_ATOMS}")
+    if (atoms := len(distribution.points)) > MOST_SLOW_ATOMS:
+        raise TooLarge(f"there are {atoms} atoms, and the limit for this model is {MOST_SLOW_ATOMS}")
     event = np.zeros(1 << atoms, dtype=bool)
     for seen in range(len(event)):
         run.cache.clear()
@@ -128,7 +170,7 @@ def failure_law(model: Model, case: Case, eps: Rational) -> Law:
 
 
 def rounded(law: Law, m: int) -> tuple[float, str]:
-    """The nearest double, and a decimal that does not underflow."""
+    """Return the nearest double, and a decimal that does not underflow."""
     for bits in (reals.PRECISIONS[0] + 16, *reals.PRECISIONS[1:]):
         value = law(bits, m)
         low, high = enclosure.doubles(value)
@@ -138,8 +180,8 @@ def rounded(law: Law, m: int) -> tuple[float, str]:
 
 
 def least_m(law: Law, delta: Rational, wavers_on: Distribution | None) -> int:
-    """The first m at which the law is at most delta. `wavers_on` is given if more examples can do harm."""
-    if isinstance(law, GreedyLaw):
+    """Return the first m at which the law is at most delta. `wavers_on` is given if more examples can do harm."""
+    if isinstance(law, DeferredPowers):
         law = law.powers
 
     def reached(m: int) -> bool:
@@ -149,18 +191,23 @@ def least_m(law: Law, delta: Rational, wavers_on: Distribution | None) -> int:
         for m in range(MOST_STRIDES):
             if reached(m):
                 return m
-        raise InputError(f"no m below {MOST_STRIDES:,} reaches this delta; raise delta or eps")
-    found = least_whole(reached, most=LARGEST_M)
-    if found is None:
-        raise InputError("no m up to 10**18 reaches this delta; raise delta or eps")
+        raise InputError(f"no m below {MOST_STRIDES:,} reaches this delta", "raise delta or eps", code="out-of-reach")
+    enough = least_whole(reached, most=LARGEST_M)
+    if enough is None:
+        raise InputError("no m up to 10**18 reaches this delta", "raise delta or eps", code="out-of-reach")
     if wavers_on is None:
-        return found
+        return enough
     # One more draw changes the outcome only if it shows a new atom, and that grows ever less likely.
     m = 0
+    new_atom = PowerSum.of((w, 1 - p) for w, p in zip(wavers_on.weights, wavers_on.masses, strict=True))
     for _ in range(MOST_STRIDES):
-        if m >= found or reached(m):
-            return min(m, found)
-        fresh = PowerSum.of((w, 1 - p) for w, p in zip(wavers_on.weights, wavers_on.masses, strict=True))
-        drift = decimals.ends(fresh(256, m))[1] / wavers_on.total
-        m += max(1, int((decimals.ends(law(256, m))[0] - delta) / Fraction(drift))) if drift else found
-    raise InputError(f"m = {found} reaches delta, but a smaller m was not ruled out; give m instead")
+        if m >= enough or reached(m):
+            return min(m, enough)
+        drift = decimals.ends(new_atom(256, m))[1] / wavers_on.total
+        if drift == 0:
+            return enough
+        excess = decimals.ends(law(256, m))[0] - delta
+        m += max(1, int(excess / Fraction(drift)))
+    raise InputError(
+        f"m = {enough} reaches delta, but a smaller m was not ruled out", "give m instead", code="out-of-reach"
+    )

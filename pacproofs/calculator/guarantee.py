@@ -1,7 +1,7 @@
 """A claim read as a guarantee: the values of m, eps and delta for which it promises success."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -32,6 +32,7 @@ from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.search.numbers import Numbers
 from pacproofs.engine.statement import Statement, read_statement
 from pacproofs.errors import InputError, NotChosen, TooClose, Undefined
+from pacproofs.models.scene import CLASS_SIZE
 
 Values = Mapping[str, Rational]
 
@@ -56,20 +57,21 @@ class Guarantee:
     """
 
     def __init__(self, statement: Statement) -> None:
-        self.promise = found = promise(statement.show)
-        self.length = found.length if found else "m"
-        self.bound = found.bound if found else None
-        self.threshold = found.threshold if found else None
-        self.delta, self.conditions = self.bound, list[Term]()
-        premises, added = conjuncts(conjunction(*statement.premises)), list[Var]()
-        premises += _inhabited(statement)
-        if found:
+        self.promise = promised = promise(statement.show)
+        self.length = promised.length if promised else "m"
+        self.bound = promised.bound if promised else None
+        self.threshold = promised.threshold if promised else None
+        self.delta = self.bound
+        self.conditions: list[Term] = []
+        premises = [*conjuncts(conjunction(*statement.premises)), *_inhabited(statement)]
+        added: list[Var] = []
+        if promised:
             self.conditions = [premise for premise in premises if self._is_condition(statement, premise)]
             premises = [premise for premise in premises if premise not in self.conditions]
             if "delta" not in statement.numbers:
-                premises += [template("0 < a < 1", DELTA), at_most(found.bound, DELTA)]
+                premises += [template("0 < a < 1", DELTA), at_most(promised.bound, DELTA)]
                 added, self.delta = [DELTA], DELTA
-            elif "eps" not in statement.numbers and (limit := error_limit(found.chance)) and DELTA in limit.free:
+            elif "eps" not in statement.numbers and (limit := error_limit(promised.chance)) and DELTA in limit.free:
                 premises += [template("0 < a < 1", EPS), at_most(limit, EPS)]
                 added = [EPS, *sorted(limit.free - statement.free, key=lambda var: var.name)]
         self.has_limit = EPS in added
@@ -90,11 +92,13 @@ class Guarantee:
     def spare(self) -> set[str]:
         """The numbers that the promise does not depend on, and that no witness will need."""
         named = {var.name for premise in self.premises for var in premise.free}
-        named |= {"size(H)"} if any(H in walk(premise) for premise in self.premises) else set()
-        return {"m", *(self.statement.numbers if self.has_limit else ())} - named - {self.length}
+        if any(H in walk(premise) for premise in self.premises):
+            named.add(CLASS_SIZE)
+        candidates = {"m", *self.statement.numbers} if self.has_limit else {"m"}
+        return candidates - named - {self.length}
 
     def unmet(self, values: Values) -> Term | None:
-        """The first premise about these values that is not shown to hold."""
+        """Return the first premise about these values that is not shown to hold."""
         for premise in self.premises:
             try:
                 if not self.judge.number(premise, Case(values)):
@@ -106,58 +110,50 @@ class Guarantee:
                     shown = self.statement.scope.text(premise)
                     lets = [name for name in re.findall(r"\w+", shown) if name in self.statement.wording.let]
                     cure = f"add {lets[0]}=..." if lets and self.promise else "use a theorem for every distribution"
-                    raise InputError(f"the premise {shown} is not about numbers alone; {cure}") from None
+                    raise InputError(
+                        f"the premise {shown} is not about numbers alone", cure, code="not-about-numbers"
+                    ) from None
         return None
 
     def holds(self, values: Values) -> bool:
         return self.unmet(values) is None
 
     def targets(self, values: Values) -> tuple[Fraction, Fraction] | None:
-        """The error and the chance of exceeding it that are promised, if both are rational and free of m."""
+        """Return the promised error and the chance of exceeding it, if both are rational and free of m."""
         if not self.threshold or not self.delta or SAMPLE_SIZE in self.threshold.free | self.delta.free:
             return None
         try:
-            found = [decimals.ends(self.judge.number(term, Case(values))) for term in (self.threshold, self.delta)]
+            eps, eps_high = decimals.ends(self.judge.number(self.threshold, Case(values)))
+            delta, delta_high = decimals.ends(self.judge.number(self.delta, Case(values)))
         except (NotChosen, Undefined):
             return None
-        return (found[0][0], found[1][0]) if all(0 < low == high < 1 for low, high in found) else None
+        return (eps, delta) if 0 < eps == eps_high < 1 and 0 < delta == delta_high < 1 else None
 
     def solve(self, name: str, others: Values) -> Rational | None:
-        """The least value that meets the premises. A real one is exact if that is short, or else rounded up."""
+        """Return the least value that meets the premises. A real one is exact if that is short, or else rounded up."""
 
         def holds(value: Rational) -> bool:
             return self.statement.allows(name, value) and self.holds({**others, name: value})
 
         # The edges find a range that is closed at both ends, which a search from 0 could step over.
-        start = next(filter(holds, sorted(v for v in Numbers(self.judge).choices(name, others).every if v >= 0)), None)
+        edges = sorted(value for value in Numbers(self.judge).choices(name, others).every if value >= 0)
+        start = next(filter(holds, edges), None)
         if self.statement.numbers[name] == INT:
             if start is not None and (start == 0 or not holds(start - 1)):
                 return start
             return least_whole(holds, most=LARGEST_M if start is None else int(start))
         if start is None or start == 0:
             return start
-        low, high = Fraction(start) / 2, Fraction(start)
-        while holds(low):
-            if low == SMALLEST:
-                return low
-            low, high = max(low * min(low, Fraction(1, 2)), SMALLEST), low
-        while high - low > high / 10**36:
-            far = reals.length(high // low) > 3
-            middle = low * 2 ** (reals.length(high // low) // 2) if far else (low + high) / 2
-            low, high = (low, middle) if holds(middle) else (middle, high)
-        exact = decimals.simplest(low, high)
-        short = [exact] if abs(exact.numerator) < 10**12 and exact.denominator < 10**15 else []
-        rounded = [decimals.above(low, digits) for digits in (DIGITS, 12, 24)]
-        return next(filter(holds, [*short, *rounded]), high)
+        return _least_real(holds, Fraction(start))
 
     def without_sample_size(self, original: Statement) -> Statement | None:
-        """The claim for every size of sample. It is read from text, so that a witness against it replays."""
-        found, text = self.promise, original.scope.text
-        if not (found and self.delta and original.model) or self.has_limit:
+        """State the claim for every size of sample. It is read from text, so that a witness against it replays."""
+        promised, text = self.promise, original.scope.text
+        if not (promised and self.delta and original.model) or self.has_limit:
             return None
         if any(var.name == self.length for var in self.delta.free):
             return None
-        show = template("a >= 1 - b" if found.opposite else "a <= b", found.chance, self.delta)
+        show = template("a >= 1 - b" if promised.opposite else "a <= b", promised.chance, self.delta)
         given = {**original.wording.given, "delta": "real"}
         changes = {"given": given, "assume": [*map(text, self.conditions)], "show": text(show)}
         with suppress(InputError):
@@ -167,3 +163,24 @@ class Guarantee:
             if (statement.show, statement.premises) == (show, (*self.conditions,)):
                 return statement
         return None
+
+
+def _least_real(holds: Callable[[Rational], bool], start: Fraction) -> Rational:
+    """Search below a positive value that holds: first for one that does not, and then between the two."""
+    low, high = start / 2, start
+    while holds(low):
+        if low == SMALLEST:
+            return low
+        high = low
+        low = max(low * min(low, Fraction(1, 2)), SMALLEST)
+    while high - low > high / 10**36:
+        doublings = reals.length(high // low)
+        middle = low * 2 ** (doublings // 2) if doublings > 3 else (low + high) / 2
+        if holds(middle):
+            high = middle
+        else:
+            low = middle
+    exact = decimals.simplest(low, high)
+    short = [exact] if abs(exact.numerator) < 10**12 and exact.denominator < 10**15 else []
+    rounded = [decimals.above(low, digits) for digits in (DIGITS, 12, 24)]
+    return next(filter(holds, [*short, *rounded]), high)

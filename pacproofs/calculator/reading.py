@@ -22,10 +22,11 @@ class Promise(NamedTuple):
 
     @property
     def threshold(self) -> Term | None:
-        """If the bad thing is error(h) > threshold, on the sample S."""
+        """The threshold, if the bad thing is error(h) > threshold, on the sample S."""
         event = events.failure_event(self.chance)
-        is_plain = event and event.strict and event.opposite == self.opposite and self.chance.parts[0] == EVERY_SAMPLE
-        return event.threshold if event and is_plain else None
+        if event and event.strict and event.opposite == self.opposite and self.chance.parts[0] == EVERY_SAMPLE:
+            return event.threshold
+        return None
 
     @property
     def length(self) -> str:
@@ -35,16 +36,19 @@ class Promise(NamedTuple):
 
 
 def promise(show: Term) -> Promise | None:
-    found = []
+    """Find the first part of a conclusion that bounds the chance of something bad from above."""
     for part in ops.conjuncts(show):
-        if part.op in INEQUALITIES:
-            small, large = ops.smaller_and_larger(part)
-            found += [Promise(small, large, False)] * _is_chance(small)
-            found += [Promise(large, _complement(small), True)] * _is_chance(large)
-    # A lower bound on the chance of failure promises nothing.
-    return next(
-        (one for one in found if one.threshold or not (one.opposite and events.failure_event(one.chance))), None
-    )
+        if part.op not in INEQUALITIES:
+            continue
+        small, large = ops.smaller_and_larger(part)
+        if _is_chance(small):
+            return Promise(small, large, opposite=False)
+        if _is_chance(large):
+            of_success = Promise(large, _complement(small), opposite=True)
+            # A lower bound on the chance of failure promises nothing.
+            if of_success.threshold or not events.failure_event(large):
+                return of_success
+    return None
 
 
 def _complement(chance: Term) -> Term:
@@ -56,17 +60,24 @@ def _is_chance(term: Term) -> bool:
 
 
 def error_limit(chance: Term) -> Term | None:
-    """The T of an event that says `error(g) > T`, with a number for each function's value at g."""
+    """Return the T of an event that says `error(g) > T`, with a number for each function's value at g."""
     opened: list[Term] = [chance]
     limits = []
     for term in opened:
         if isinstance(term, Bind):
             opened.append(term.at(term.fresh()))
-        elif term.op in (GREATER, LESS) and disagreement(term.parts[term.op is LESS]):
-            limits.append(_at_one_member(term.parts[term.op is GREATER]))
+        elif (limit := _exceeded_by_an_error(term)) is not None:
+            limits.append(_at_one_member(limit))
         else:
             opened += term.parts
     return limits[0] if len(limits) == 1 and all(var.sort in NUMERIC for var in limits[0].free) else None
+
+
+def _exceeded_by_an_error(term: Term) -> Term | None:
+    if term.op not in (GREATER, LESS):
+        return None
+    small, large = ops.smaller_and_larger(term)
+    return small if disagreement(large) else None
 
 
 def _at_one_member(term: Term) -> Term:
@@ -78,7 +89,8 @@ def _at_one_member(term: Term) -> Term:
 def with_values_for_lets(statement: Statement, names: Iterable[str]) -> Statement:
     """Each let among the names becomes a variable, with a premise that it has the value of its formula."""
     wording, model = statement.wording, statement.model
-    if not (lets := [name for name in names if name in wording.let]):
+    lets = [name for name in names if name in wording.let]
+    if not lets:
         return statement
     changes = {
         "given": {**wording.given, **dict.fromkeys(lets, "real")},

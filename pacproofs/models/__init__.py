@@ -1,10 +1,11 @@
-"""The built-in models, by name, and their learners."""
+"""The built-in models, their learners, and what it takes to write a model in Python.
 
-from collections.abc import Iterable
+The interface is in `model`, `concept_class`, `learner`, `setting`, `family`, `scene` and `primitives`. Each subfolder
+is one class, and `registry` names them. The other modules are what several classes share.
+"""
 
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models.boxes import Box, tightest_box
-from pacproofs.models.built_in import MODELS
 from pacproofs.models.conjunctions import eliminate
 from pacproofs.models.decision_lists import greedy
 from pacproofs.models.dnf import eliminate_clauses
@@ -13,6 +14,7 @@ from pacproofs.models.loading import load_model
 from pacproofs.models.memoriser import memorise
 from pacproofs.models.model import Model
 from pacproofs.models.primitives import Primitive
+from pacproofs.models.registry import MODELS, with_built_in
 from pacproofs.models.scene import Collection, World
 
 __all__ = [
@@ -33,8 +35,3 @@ __all__ = [
     "tightest_box",
     "with_built_in",
 ]
-
-
-def with_built_in(models: Iterable[Model]) -> dict[str, Model]:
-    """These models and the built-in ones, by name. One of these replaces a built-in one of its name."""
-    return {**MODELS, **{model.name: model for model in models}}

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from pacproofs.core.exact import reals
 from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge
-from pacproofs.models.concept_class import Domain
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes
 
 Tables = NDArray[np.uint32]  # of at most 5 variables
 
-LARGEST_TABLE = 12
+LARGEST_TABLE = 12  # in variables
 LARGEST_CUBE = 2000
 
 
@@ -51,7 +50,7 @@ def literals(n: int) -> list[Literal]:
 
 
 def terms(n: int, k: int) -> Iterator[Conjunction]:
-    """The conjunctions of at most k literals on distinct variables, shortest first."""
+    """List the conjunctions of at most k literals on distinct variables, shortest first."""
     for length in range(min(k, n) + 1):
         for indices in combinations(range(n), length):
             for values in product((1, 0), repeat=length):
@@ -59,7 +58,7 @@ def terms(n: int, k: int) -> Iterator[Conjunction]:
 
 
 def zeros(variables: Container[int], n: int) -> Point:
-    """The point that is 0 on these variables and 1 on the others. They are numbered from 1."""
+    """Return the point that is 0 on these variables and 1 on the others. They are numbered from 1."""
     return tuple(int(v not in variables) for v in range(1, n + 1))
 
 
@@ -78,6 +77,7 @@ def cube(n: int) -> Iterator[Point]:
 
 
 def listable(n: int) -> int:
+    """Return n, unless a point of so many variables is too long to write out."""
     if n > LARGEST_CUBE:
         raise TooLarge(f"a cube of more than {LARGEST_CUBE} variables is never listed")
     return n
@@ -85,7 +85,7 @@ def listable(n: int) -> int:
 
 @lru_cache(maxsize=1 << 14)
 def table(g: Concept, n: int) -> int:
-    """The truth table, as one bit for each point of the cube."""
+    """Return the truth table, as one bit for each point of the cube."""
     if n > LARGEST_TABLE:
         raise TooLarge("a truth table is too large to write out")
     return sum(1 << i for i, x in enumerate(cube(n)) if g(x))
@@ -93,11 +93,11 @@ def table(g: Concept, n: int) -> int:
 
 @lru_cache(maxsize=1 << 10)
 def from_table(bits: int, n: int) -> Listed:
-    return Listed(frozenset(x for i, x in enumerate(cube(n)) if bits >> i & 1))
+    return Listed.from_bits(cube(n), bits)
 
 
 def tabulated(n: int, tables: Callable[[], frozenset[int]], obviously: Callable[[Concept], bool]) -> Collection:
-    """A class that is known by its truth tables. `obviously` spots members without listing the class."""
+    """List a class that is known by its truth tables. `obviously` spots members without listing the class."""
     return Collection(
         lambda: (from_table(bits, n) for bits in sorted(tables())),
         lambda: len(tables()),
@@ -106,15 +106,16 @@ def tabulated(n: int, tables: Callable[[], frozenset[int]], obviously: Callable[
 
 
 def closure(start: list[int], grow: Callable[[Tables], Tables]) -> frozenset[int]:
-    """Every truth table that can be reached from `start`, where `grow` takes one step from each of an array."""
-    found = newest = np.unique(np.array(start, dtype=np.uint32))
+    """Find every truth table that can be reached from `start`, where `grow` takes one step from each of an array."""
+    reached = newest = np.unique(np.array(start, dtype=np.uint32))
     while len(newest):
-        newest = np.setdiff1d(distinct(grow(newest)), found, assume_unique=True)
-        found = np.concatenate([found, newest])
-    return frozenset(found.tolist())
+        newest = np.setdiff1d(distinct(grow(newest)), reached, assume_unique=True)
+        reached = np.concatenate([reached, newest])
+    return frozenset(reached.tolist())
 
 
 def distinct(tables: Tables) -> Tables:
+    """Sort the tables and drop the repeats. On these arrays that is quicker than `np.unique`."""
     ordered = np.sort(tables, axis=None)
     kept: Tables = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
     return kept
@@ -126,7 +127,7 @@ def points(scene: Scene) -> Collection:
 
 
 def functions(scene: Scene, domain: Collection) -> Collection:
-    """Every concept on a finite domain."""
+    """List every concept on a finite domain."""
     assert domain.size is not None
     size = domain.size
 
@@ -135,7 +136,7 @@ def functions(scene: Scene, domain: Collection) -> Collection:
             raise TooLarge("there are too many functions to list")
         listed = list(domain)
         for bits in range(1 << len(listed)):
-            yield Listed(frozenset(x for i, x in enumerate(listed) if bits >> i & 1))
+            yield Listed.from_bits(listed, bits)
 
     return Collection(members, lambda: reals.power(scene.bits, 2, size()), lambda g: True)
 
@@ -169,11 +170,12 @@ def _term(scene: Scene, variables: Container[int], y: Point) -> Conjunction:
 
 
 def as_term(scene: Scene, g: Concept) -> Conjunction:
-    """The literals that it implies. If it contradicts itself, that is all of them, however it was written."""
+    """Return the literals that it implies. If it contradicts itself, that is all of them, however it was written."""
     n = scene["n"]
-    if isinstance(g, Conjunction):
-        return g if len({z.index for z in g.literals}) == len(g.literals) else Conjunction(tuple(literals(listable(n))))
-    return Conjunction(tuple(z for z in literals(n) if not table(g, n) & ~table(z, n)))
+    if not isinstance(g, Conjunction):
+        return Conjunction(tuple(z for z in literals(n) if table(g, n) & ~table(z, n) == 0))
+    has_distinct_variables = len({z.index for z in g.literals}) == len(g.literals)
+    return g if has_distinct_variables else Conjunction(tuple(literals(listable(n))))
 
 
 def _variables(scene: Scene, g: Concept) -> tuple[int, ...]:
@@ -197,7 +199,7 @@ def draw_term(pick: Pick, n: int, longest: int) -> Conjunction:
     return Conjunction(tuple(Literal(*item) for item in sorted(chosen.items())))
 
 
-def _pools(sizes: Sizes) -> Iterator[Iterator[Point]]:
+def pools(sizes: Sizes) -> Iterator[Iterator[Point]]:
     """List the cube by the number of 0s in a point: from 1, 2 or 3 down to none, and then upwards."""
     n = listable(sizes["n"])
     for first in range(1, min(n, 3) + 1):
@@ -206,7 +208,6 @@ def _pools(sizes: Sizes) -> Iterator[Iterator[Point]]:
         yield (zeros(variables, n) for variables in places)
 
 
-CUBE = Domain(points=points, coordinates="n", draw_point=draw_point, is_cube=True, pools=_pools)
 VOCABULARY = {
     "literals": Primitive((), "set[concept]", _literals, r"\mathrm{literals}"),
     "terms": Primitive(("int",), "set[concept]", _terms, r"\mathrm{Conj}(n, #1)"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,15 @@ Listing = Callable[[Scene], Collection]
 # A fit returns a member with the given labels if there is one. If there is none, it raises Undefined or returns a
 # member that gets a label wrong, so the caller checks the labels.
 Fit = Callable[[Scene, Mapping[Point, int]], Concept]
+
+
+class Arithmetic(Enum):
+    """What a learner must do with the coordinates, which tells where floating point could trouble it."""
+
+    ORDER = auto()  # add and compare them, as for boxes
+    POWERS = auto()  # multiply them, as for discs round the origin
+    SOLVER = auto()  # solve for its parameters, as for half-planes
+    UNKNOWN = auto()
 
 
 @dataclass(frozen=True)
@@ -89,6 +99,10 @@ class ConceptClass:
     families: Sequence[type[Family]] = ()
     shatters: Callable[[Sizes], int] | None = None  # the size of some set that the targets shatter
 
+    # What it takes to learn it in floating point, for the samples that students' learners are given.
+    arithmetic: Arithmetic = Arithmetic.UNKNOWN
+    parameters: int | None = None  # how many real numbers pick out a member, if a learner may try them by brute force
+
     # Where it came from.
     wording: ClassWording | None = None  # its [[class]] table, which is stored with whatever speaks of it
     user_code: tuple[Any, ...] = ()  # the functions in it that a user wrote
@@ -105,6 +119,11 @@ class ConceptClass:
     def has_user_code(self) -> bool:
         """Such code is metered, may list a member twice, and is not trusted by a proof."""
         return bool(self.user_code)
+
+    @property
+    def fit_calls_solver(self) -> bool:
+        """Then which of the fitting targets it returns may change with the solver's version."""
+        return self.fit_cost > 0
 
     @property
     def has_own_targets(self) -> bool:

@@ -25,14 +25,20 @@ def load_model(path: str | PathLike[str]) -> Model:
     try:
         code = compile(Path(path).read_bytes(), str(path), "exec")  # not imported, so no __pycache__ is left
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+        raise InputError(f"cannot be read ({error.strerror})", "check the path", code="unreadable-file").within(
+            str(path)
+        ) from None
     except (SyntaxError, ValueError) as error:
-        raise InputError(f"{path}: this is not valid Python: {error}; correct it") from None
+        raise InputError(f"this is not valid Python: {error}", "correct it", code="bad-model-code").within(
+            str(path)
+        ) from None
     with running():
         exec(code, vars(module))
     model = getattr(module, "MODEL", None)
     if not isinstance(model, Model):
-        raise InputError(f"{path}: it defines no MODEL; end it with MODEL = Model(name=..., ...)")
+        raise InputError(
+            "it defines no MODEL", "end it with MODEL = Model(name=..., ...)", code="incomplete-model"
+        ).within(str(path))
     return model
 
 
@@ -40,7 +46,7 @@ def load_model(path: str | PathLike[str]) -> Model:
 def running(*models: Model | None) -> Iterator[None]:
     """Run users' code under the budget, and report a crash in it as bad input, at their own line."""
     try:
-        with METER.watching(code for model in models if model for code in model.python):
+        with METER.watching(code for model in models if model for code in model.user_code):
             yield
     except PacproofsError:
         raise
@@ -50,6 +56,5 @@ def running(*models: Model | None) -> Iterator[None]:
         if not own:
             raise
         frame, line = own[-1]
-        raise InputError(
-            f"{frame.f_code.co_filename}, line {line}: {type(error).__name__}: {error}; correct the model"
-        ) from error
+        crash = InputError(f"{type(error).__name__}: {error}", "correct the model", code="bad-model-code")
+        raise crash.within(f"{frame.f_code.co_filename}, line {line}") from error

@@ -30,24 +30,37 @@ class Primitive:
     _operators: dict[str, Operator] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def operator(self, name: str) -> Operator:
-        """The same one for every model that has this function."""
+        """Return its operator, which is the same object for every model that has this function."""
         takes = tuple(REAL if sort == INT else sort for sort in map(read_sort, self.takes))
         made = Operator(name, takes, read_sort(self.gives), self.latex, self.evaluate, domain=self.domain)
         return self._operators.setdefault(name, made)
 
     def checked(self, name: str) -> "Primitive":
-        """A user's, whose numbers and truth values are held to the sort that it declares."""
+        """Wrap a user's function, so that its numbers and truth values must be of the sort that it declares."""
 
         @wraps(self.evaluate)
         def evaluate(*args: Any) -> Any:
             value = self.evaluate(*args)
             if self.gives == "bool":
                 return bool(value)
-            if self.gives not in ("int", "real") or (self.gives == "real" and isinstance(value, Fraction | Interval)):
+            if self.gives not in ("int", "real"):
+                return value
+            if self.gives == "real" and isinstance(value, Fraction | Interval):
                 return value
             if isinstance(value, Integral) or (isinstance(value, Fraction) and value.denominator == 1):
                 return int(value)
             wanted = "an int" if self.gives == "int" else "an int or a Fraction"
-            raise InputError(f"the model's function '{name}' returned {value!r}; make it return {wanted}")
+            raise InputError(
+                f"the model's function '{name}' returned {value!r}",
+                f"make it return {wanted}",
+                code="bad-model-code",
+                name=name,
+            )
 
-        return replace(self, evaluate=evaluate, domain=self.domain if self.domain == "True" else UNSTATED)
+        domain = "True" if self.domain == "True" else UNSTATED  # a proof does not take a user's formula for it on trust
+        return replace(self, evaluate=evaluate, domain=domain)
+
+
+def targets_primitive(listing: Callable[..., Any]) -> Primitive:
+    """Make the C of a class whose targets are not its hypotheses."""
+    return Primitive((), "set[concept]", listing, r"\mathcal{C}")

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from fractions import Fraction
+from typing import Any, Protocol, Self
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Rational, Real
@@ -18,6 +19,10 @@ CLASS_SIZE = "size(H)"  # the name of the size, in a model whose finite class is
 DOMAIN_SIZE = "size(X)"  # the same for a finite domain
 
 
+def points_text(points: Iterable[Point]) -> str:
+    return "{" + ", ".join(map(point_text, points)) + "}"
+
+
 @dataclass(frozen=True)
 class Listed:
     """The concept that is true on the listed points, and nowhere else."""
@@ -27,8 +32,18 @@ class Listed:
     def __call__(self, x: Point) -> bool:
         return x in self.positives
 
+    @classmethod
+    def labelled(cls, points: Iterable[Point], labels: Iterable[object]) -> Self:
+        """Make the one that is true on those of the points whose label is 1."""
+        return cls(frozenset(x for x, label in zip(points, labels, strict=True) if label))
+
+    @classmethod
+    def from_bits(cls, points: Iterable[Point], bits: int) -> Self:
+        """Make the one whose label for the point number i is the bit number i."""
+        return cls(frozenset(x for i, x in enumerate(points) if bits >> i & 1))
+
     def __str__(self) -> str:
-        return f"true only on {{{', '.join(map(point_text, sorted(self.positives)))}}}" if self.positives else "false"
+        return f"true only on {points_text(sorted(self.positives))}" if self.positives else "false"
 
 
 @dataclass(frozen=True)
@@ -54,6 +69,10 @@ class World:
     target: Concept
     distribution: Distribution
     extra: Any = None
+
+    def error(self, g: Concept) -> Fraction:
+        """Return the mass on which g differs from the target."""
+        return self.distribution.mass(lambda x: g(x) != self.target(x))
 
 
 class HasSizes(Protocol):
@@ -93,6 +112,7 @@ class Scene:
         return self._world
 
     def listed(self, collection: Iterable[Any]) -> list[Any]:
+        """List the members, and pay for each, so that a long collection runs out of fuel."""
         members = []
         for member in collection:
             self.spend()
@@ -100,6 +120,7 @@ class Scene:
         return members
 
     def spend(self, work: int = 1) -> None:
+        """Pay for some turns of a loop, and for the lines of a user's code that have run since the last payment."""
         if budget.METER.lines:
             self.fuel = budget.METER.charge(self.fuel)
         if work > self.fuel:

@@ -3,7 +3,8 @@
 With one light point, they expose a weak delta. With many, they expose a weak size.
 """
 
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -16,19 +17,33 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import TooLarge
-from pacproofs.models.family import Family, Law, Threshold, ladder
+from pacproofs.models.family import Above, Family, Law, Threshold, ladder
 from pacproofs.models.scene import Concept, Sizes, World
 
 MOST_SUMMED = 300  # past this many points, the chance of missing them is only bounded
-MOST_POINTS = 2**4200  # more than any m that is tried
+MOST_LIGHT_POINTS = 2**4200  # more than any m that is tried
 
-Above = Callable[[Fraction], Fraction]
 Member = tuple[int, Fraction]  # how many light points there are, and the mass of each
+LaidOut = tuple[Concept, Point, list[Point]]  # the target, the heavy point and the light ones
+
+
+def light_points(n: int, k: int) -> int:
+    """Count the points of the cube that have at most k 1s, up to MOST_LIGHT_POINTS."""
+    if k >= n or min(n, k) > MOST_LIGHT_POINTS.bit_length():
+        return min(1 << min(n, MOST_LIGHT_POINTS.bit_length()), MOST_LIGHT_POINTS)
+    total, of_weight = 0, 1
+    for weight in range(k + 1):
+        total += of_weight
+        if total > MOST_LIGHT_POINTS:
+            return MOST_LIGHT_POINTS
+        of_weight = of_weight * (n - weight) // (weight + 1)
+    return total
 
 
 def at_least(count: int, events: int) -> Iterator[tuple[int, int]]:
-    """Pairs (coefficient, s): the chance that `count` of so many symmetric events happen is the sum of
-    coefficient times the chance that s given ones do.
+    """List pairs (coefficient, s) for inclusion and exclusion over symmetric events.
+
+    The chance that at least `count` happen is the sum of each coefficient times the chance that s given ones do.
     """
     if count == 0:
         yield 1, 0
@@ -38,12 +53,14 @@ def at_least(count: int, events: int) -> Iterator[tuple[int, int]]:
 
 
 def missed(points: int, p: Fraction, needed: int, odds: int = 1) -> Law:
-    """The chance of missing `needed` of the points, where a missed one counts only once in `odds` times."""
+    """Give the chance of missing `needed` of the points, where a missed one counts only once in `odds` times."""
     if not 0 < needed <= points:
         return PowerSum.of([(needed == 0, 1)])
     if points <= MOST_SUMMED:
         scaled = PowerSum.of((count * odds ** (points - s), 1 - s * p) for count, s in at_least(needed, points))
-        return scaled if odds == 1 else lambda bits, m: reals.divide(bits, scaled(bits, m), odds**points)
+        if odds == 1:
+            return scaled
+        return lambda bits, m: reals.divide(bits, scaled(bits, m), odds**points)
 
     def law(bits: int, m: int) -> Real:
         """Missing one point makes missing another less likely, so the variance is at most the mean. Cantelli's
@@ -56,7 +73,8 @@ def missed(points: int, p: Fraction, needed: int, odds: int = 1) -> Law:
         if reals.compare(bits, excess, 0) > 0:
             square = reals.multiply(bits, excess, excess)
             return reals.hull(bits, reals.divide(bits, square, reals.add(bits, square, mean)), 1)
-        if enclosure.rough(share := reals.divide(bits, mean, needed)) > 0.999:
+        share = reals.divide(bits, mean, needed)
+        if enclosure.rough(share) > 0.999:
             return reals.hull(bits, 0, 1)
         rate = reals.add(bits, reals.subtract(bits, 1, share), reals.ln(bits, share))
         exponent = reals.greatest(bits, reals.multiply(bits, rate, needed), -(10**9))
@@ -66,23 +84,29 @@ def missed(points: int, p: Fraction, needed: int, odds: int = 1) -> Law:
 
 
 def aimed(room: int, threshold: Fraction, above: Above, sharp: bool, odds: int = 1) -> Iterator[Member]:
-    """Failure is missing t of the points. The hardest t is near the number that are missed when m * p is 1."""
-    room = min(room, MOST_POINTS)
-    for points in dict.fromkeys([1, room] if sharp else ladder(room)) if room > 0 else ():
-        middle, stride = points * 1000 // (2718 * odds), max(1, isqrt(points) // 2)
+    """Aim at failing by missing t points. The hardest t is near the number that are missed when m * p is 1."""
+    room = min(room, MOST_LIGHT_POINTS)
+    if room <= 0:
+        return
+    for points in dict.fromkeys([1, room] if sharp else ladder(room)):
+        middle = points * 1000 // (2718 * odds)  # a share of 1/e
+        stride = max(1, isqrt(points) // 2)
         counts = [middle, middle - stride, middle + stride] if points <= MOST_SUMMED else [middle]
         yield from _members(points, counts, threshold, above)
 
 
 def summable(room: int, threshold: Fraction, above: Above, odds: int = 1) -> Iterator[Member]:
-    """Every t that may be the hardest, for as many points as have an exact sum. A small delta wants a small t."""
+    """Try every t that may be the hardest, for as many points as have an exact sum. A small delta wants a small t."""
     points = min(room, MOST_SUMMED)
-    yield from aimed(points, threshold, above, True, odds) if points < room else ()
-    yield from _members(points, [*ladder(points // 2 + 1)], threshold, above) if points > 0 else ()
+    if points < room:
+        yield from aimed(points, threshold, above, True, odds)
+    if points > 0:
+        yield from _members(points, ladder(points // 2 + 1), threshold, above)
 
 
-def _members(points: int, counts: list[int], threshold: Fraction, above: Above) -> Iterator[Member]:
-    fewest = floor(points * threshold) + 1
+def _members(points: int, counts: Iterable[int], threshold: Fraction, above: Above) -> Iterator[Member]:
+    """For each count, give the points the least mass at which missing so many is a failure."""
+    fewest = floor(points * threshold) + 1  # with fewer, the masses would add up to more than 1
     for count in dict.fromkeys(min(max(count, fewest), points) for count in counts):
         yield points, min(above(threshold / count), Fraction(1, points))
 
@@ -97,16 +121,16 @@ class _Light(Family):
 
     @staticmethod
     def room(sizes: Sizes) -> int:
-        """How many light points there can be."""
+        """Return how many light points there can be."""
         raise NotImplementedError
 
     @classmethod
     def members(cls, sizes: Sizes, threshold: Fraction, above: Above, sharp: bool) -> Iterator[Self]:
-        return (cls(*found) for found in aimed(cls.room(sizes), threshold, above, sharp, cls.odds))
+        return (cls(points, p) for points, p in aimed(cls.room(sizes), threshold, above, sharp, cls.odds))
 
     @classmethod
     def more(cls, sizes: Sizes, threshold: Fraction, above: Above) -> Iterator[Self]:
-        return (cls(*found) for found in summable(cls.room(sizes), threshold, above, cls.odds))
+        return (cls(points, p) for points, p in summable(cls.room(sizes), threshold, above, cls.odds))
 
     def fits(self, sizes: Sizes) -> bool:
         return 1 <= self.points <= self.room(sizes) and 0 < self.points * self.p <= 1
@@ -125,26 +149,30 @@ class Unseen(_Light):
     name: ClassVar[str] = "unseen"
     place: ClassVar[str]  # where the points are, and what the target is
 
-    def laid_out(self, sizes: Sizes) -> tuple[Concept, Point, list[Point]]:
-        """The target, the heavy point and the light ones."""
-        raise NotImplementedError
+    @abstractmethod
+    def laid_out(self, sizes: Sizes) -> LaidOut:
+        """Choose the target and the points."""
 
     def world(self, sizes: Sizes) -> World:
         target, heavy, light = self.laid_out(sizes)
         return World(target, Distribution.of([(heavy, 1 - self.points * self.p), *((x, self.p) for x in light)]))
 
     def failure(self, sizes: Sizes, fails: Threshold) -> Law:
-        rim, light = self.points * self.p, missed(self.points, self.p, fails.steps(self.p))
+        rim = self.points * self.p  # the mass of all the light points
+        light = missed(self.points, self.p, fails.steps(self.p))
+        if rim == 1:
+            return light
 
         def law(bits: int, m: int) -> Real:
+            """A sample without the heavy point may fail too."""
             chance = light(bits, m)
-            no_heavy = reals.power(bits, rim, m) if rim < 1 else 0
+            no_heavy = reals.power(bits, rim, m)
             return reals.clamped(bits, reals.hull(bits, chance, reals.add(bits, chance, no_heavy)))
 
-        return light if rim == 1 else law
+        return law
 
     def describe(self, sizes: Sizes) -> str:
-        rest = ", and the rest on one more point" * (self.points * self.p < 1)
+        rest = ", and the rest on one more point" if self.points * self.p < 1 else ""
         return f"{self.masses_text()} {self.place}{rest}; h is wrong on each of them that the sample misses"
 
 
@@ -174,5 +202,5 @@ class Shattered(_Light):
 
 @cache
 def shattered(size: Callable[[Sizes], int]) -> type[Shattered]:
-    """The family of a class that shatters a set of this size."""
+    """Make the family of a class that shatters a set of this size."""
     return type("Shattered", (Shattered,), {"room": staticmethod(lambda sizes: size(sizes) - 1)})

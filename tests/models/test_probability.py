@@ -23,14 +23,15 @@ from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models import MODELS, World, draw, unseen
-from pacproofs.models.any_learner import Answers
-from pacproofs.models.boolean import Listed
+from pacproofs.models.any_learner.concepts import Answers
 from pacproofs.models.boxes import Box
-from pacproofs.models.decision_lists import learn
-from pacproofs.models.hard_boolean import Exceptions, Star
-from pacproofs.models.hard_boxes import Cross
-from pacproofs.models.hard_finite import Blocks
-from pacproofs.models.model import Threshold
+from pacproofs.models.boxes.families import Cross
+from pacproofs.models.conjunctions.families import Star
+from pacproofs.models.decision_lists.concepts import learn
+from pacproofs.models.decision_lists.families import Exceptions
+from pacproofs.models.family import Threshold
+from pacproofs.models.finite.families import Blocks
+from pacproofs.models.scene import Listed
 from pacproofs.report import Wording
 
 WITH_LEARNERS = [name for name, model in MODELS.items() if model.learn]

@@ -1,8 +1,7 @@
 """The formulas of a [[class]] table, read and held to what a class and a learner may see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.logic import operators as ops
@@ -23,8 +22,10 @@ JOINS: dict[Binder, tuple[Operator, Term]] = {
     ops.ANY: (ops.OR, FALSE),
     ops.SUM: (ADD, ZERO),
     ops.PRODUCT: (MULTIPLY, ONE),
+    ops.LEAST: (NUMBERS["min"], FALSE),  # an empty min or max has no value, and is never written out
+    ops.GREATEST: (NUMBERS["max"], FALSE),
 }
-JOINS |= {ops.LEAST: (NUMBERS["min"], FALSE), ops.GREATEST: (NUMBERS["max"], FALSE)}
+RESERVED_NAMES = ("X", "H", "C", "S", "samples")
 OF_A_WORLD = (ops.MEAN, ops.QUANTILE, ops.LEARN, ops.TUPLE, ops.H.op)  # with H, a class could define itself in a circle
 
 
@@ -39,76 +40,104 @@ class Formulas:
 
 
 def read_formulas(wording: ClassWording) -> Formulas:
-    named: dict[str, Term] = {"x": POINT_X}
-    for written in wording.parameters:
-        with inside("parameters"):
-            if (name := new_name(written, Scope(named))) in ("X", "H", "C", "S", "samples"):
-                raise InputError(f"'{name}' already has a meaning; choose another name")
-        named[name] = Var(name, REAL)
-    parameters = tuple(var for var in named.values() if isinstance(var, Var) and var != POINT_X)
+    parameters = _read_parameters(wording.parameters)
 
-    def read(key: str, written: str, scope: Scope, allowed: set[Var], cure: str) -> Term:
-        term = read_formula(scope, key, written)
-        with inside(key):
-            if term.free - allowed or any(isinstance(part, Every) or part.op in OF_A_WORLD for part in walk(term)):
-                raise InputError(f"it may speak only of {cure}; leave out the rest")
+    def read(key: str, written: str, scope: Scope, allowed: set[Var], in_words: str, *index: int) -> Term:
+        term = read_formula(scope, key, written, keys=(key, *index))
+        with inside(key, key, *index):
+            if term.free - allowed or _speaks_of_a_world(term):
+                raise InputError(f"it may speak only of {in_words}", "leave out the rest", code="out-of-scope")
             term = written_out(term, iter(range(MOST_TURNS)))
             _check_coordinates(term, wording.dimension)
             _check_labels(term, frozenset())
         return call(ops.HOLDS, term)
 
-    of_member = Scope(named, {}, {})
-    limits = [read("assume", limit, of_member, {*parameters}, "the parameters") for limit in wording.assume]
+    of_member = Scope({"x": POINT_X, **{var.name: var for var in parameters}}, {}, {})
+    limits = [
+        read("assume", limit, of_member, {*parameters}, "the parameters", index)
+        for index, limit in enumerate(wording.assume)
+    ]
     holds = read("holds", wording.holds, of_member, {POINT_X, *parameters}, "x and the parameters")
     learner = None
     if wording.learner is not None:
+        of_learner = Scope({"x": POINT_X}, {}, {})
         seen = {POINT_X, TARGET, THE_SAMPLE, SAMPLE_SIZE}
-        learner = read(
-            "learner", wording.learner, Scope({"x": POINT_X}, {}, {}), seen, "x, the sample S and its labels"
-        )
+        learner = read("learner", wording.learner, of_learner, seen, "x, the sample S and its labels")
     return Formulas(parameters, ops.conjunction(*limits), holds, learner)
 
 
+def _read_parameters(names: Sequence[str]) -> tuple[Var, ...]:
+    parameters: dict[str, Var] = {}
+    for index, written in enumerate(names):
+        with inside("parameters", "parameters", index):
+            name = new_name(written, Scope({"x": POINT_X, **parameters}))
+            if name in RESERVED_NAMES:
+                raise InputError(f"'{name}' already has a meaning", "choose another name", code="bad-name", name=name)
+        parameters[name] = Var(name, REAL)
+    return tuple(parameters.values())
+
+
+def _speaks_of_a_world(term: Term) -> bool:
+    return any(isinstance(part, Every) or part.op in OF_A_WORLD for part in walk(term))
+
+
 def written_out(term: Term, turns: Iterator[int]) -> Term:
-    """Each loop over known whole numbers, as its terms one by one."""
+    """Write each loop over known whole numbers as its terms one by one. Each turn takes one of the `turns`."""
     if isinstance(term, Call):
         return Call(term.op, tuple(written_out(arg, turns) for arg in term.args))
     if not isinstance(term, Bind):
         return term
-    values = [rational(end) for end in term.over.parts] if term.over.op in (ops.RANGE, ops.SET) else [None]
-    if term.op in JOINS and all(isinstance(value, int) for value in values):
-        whole = [int(value or 0) for value in values]
-        found = []
-        for value in range(*whole) if term.over.op is ops.RANGE else sorted(set(whole)):
+    values = _whole_numbers(term.over)
+    if term.op in JOINS and values is not None:
+        bodies = []
+        for value in values:
             if next(turns, None) is None:
-                raise InputError(f"its loops have more than {MOST_TURNS:,} turns; shorten them")
-            found.append(written_out(term.at(Num(value)), turns))
-        if found or term.op not in (ops.LEAST, ops.GREATEST):
-            return _joined(term, found)
+                raise InputError(f"its loops have more than {MOST_TURNS:,} turns", "shorten them", code="too-large")
+            bodies.append(written_out(term.at(Num(value)), turns))
+        if bodies or term.op not in (ops.LEAST, ops.GREATEST):
+            return _joined(term, bodies)
     var = term.fresh()
     return bind(term.op, var, written_out(term.over, turns), written_out(term.at(var), turns), *term.args)
 
 
+def _whole_numbers(collection: Term) -> Sequence[int] | None:
+    """Return the members of a range or a set that is written with whole constants. None for any other term."""
+    if collection.op not in (ops.RANGE, ops.SET):
+        return None
+    values = [rational(part) for part in collection.parts]
+    whole = [value for value in values if isinstance(value, int)]
+    if len(whole) < len(values):
+        return None
+    return range(*whole) if collection.op is ops.RANGE else sorted(set(whole))
+
+
 def _joined(loop: Bind, terms: list[Term]) -> Term:
-    """In halves, so that a long loop does not nest deeply."""
+    """Join the terms of a loop in halves, so that a long one does not nest deeply."""
     op, empty = JOINS[loop.op]
-    if len(terms) <= 2:
-        return reduce(lambda a, b: call(op, a, b), terms) if terms else empty
-    return call(op, _joined(loop, terms[: len(terms) // 2]), _joined(loop, terms[len(terms) // 2 :]))
+    if not terms:
+        return empty
+    if len(terms) == 1:
+        return terms[0]
+    half = len(terms) // 2
+    return call(op, _joined(loop, terms[:half]), _joined(loop, terms[half:]))
 
 
 def _check_coordinates(term: Term, dimension: int) -> None:
     for part in walk(term):
         if part.op is ops.COORDINATE and rational(part.parts[1]) not in range(dimension):
             raise InputError(
-                f"a point has only the coordinates x[0] to x[{dimension - 1}]; use those, or raise 'dimension'"
+                f"a point has only the coordinates x[0] to x[{dimension - 1}]",
+                "use those, or raise 'dimension'",
+                code="bad-coordinate",
             )
 
 
 def _check_labels(term: Term, examples: frozenset[Var]) -> None:
-    """The target may be asked only about the examples."""
+    """Refuse a formula that asks the target about anything but an example. `examples` range over the sample."""
     if term == TARGET:
-        raise InputError("a learner sees only the labels of its sample; write c(y) only where y is in S")
+        raise InputError(
+            "a learner sees only the labels of its sample", "write c(y) only where y is in S", code="out-of-scope"
+        )
     if term.op is ops.APPLY and term.parts[0] == TARGET and _is_example(term.parts[1], examples):
         _check_labels(term.parts[1], examples)
     elif isinstance(term, Bind):

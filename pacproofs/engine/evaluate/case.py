@@ -16,12 +16,12 @@ from pacproofs.models.model import Model
 from pacproofs.models.scene import Collection, Concept, Scene, Sizes, World
 from pacproofs.support import budget
 
-MOST_ATOMS = 5000
-MOST_COORDINATES = 100_000
+MOST_WRITTEN_ATOMS = 5000  # of a family's member
+MOST_WRITTEN_COORDINATES = 100_000
 
 
 def slot(var: Var) -> str:
-    """Where a run keeps the variable's value."""
+    """Return the key under which a run keeps the variable's value."""
     return f"{var.name} {var.serial}" if var.serial else var.name
 
 
@@ -37,6 +37,8 @@ class Case:
 
 @dataclass
 class Run(Scene):
+    """The evaluation of one case: the scene, with the values of the variables and all that is worth remembering."""
+
     model: Model | None
     family: Family | None = None
     bound: dict[str, Any] = field(default_factory=dict)
@@ -61,7 +63,8 @@ class Run(Scene):
     def _build(self) -> World:
         assert self.family is not None
         atoms = self.family.atoms(self.sizes)
-        if atoms > MOST_ATOMS or atoms * max(self.sizes.values(), default=1) > MOST_COORDINATES:
+        coordinates = atoms * max(self.sizes.values(), default=1)
+        if atoms > MOST_WRITTEN_ATOMS or coordinates > MOST_WRITTEN_COORDINATES:
             raise TooLarge("the distribution has too many atoms to write out")
         self.spend(atoms)
         return self.family.world(self.sizes)
@@ -75,7 +78,7 @@ class Run(Scene):
 
     @property
     def points(self) -> Collection:
-        return self.listing(self.of_model.concepts.points, lambda x: x)
+        return self.listing(self.of_model.domain.points, lambda x: x)
 
     @property
     def hypotheses(self) -> Collection:
@@ -87,27 +90,30 @@ class Run(Scene):
 
     def listing(self, make: Callable[[Scene], Collection], key: Callable[[Any], Any]) -> Collection:
         if make not in self.cache:
-            found = make(self)
-            self.cache[make] = self.without_repeats(found, key) if self.of_model.concepts.python else found
+            collection = make(self)
+            if self.of_model.concepts.has_user_code:
+                collection = self.without_repeats(collection, key)
+            self.cache[make] = collection
         listed: Collection = self.cache[make]
         return listed
 
-    def without_repeats(self, found: Any, key: Callable[[Any], Any]) -> Collection:
-        """A user's listing as a set."""
-        whole = found if isinstance(found, Collection) else Collection(lambda: found)
+    def without_repeats(self, listing: Any, key: Callable[[Any], Any]) -> Collection:
+        """Make a set of a user's listing, in which members with the same key are the same."""
+        whole = listing if isinstance(listing, Collection) else Collection(lambda: listing)
 
         def members() -> Any:
             seen = set()
             for member in whole:
                 self.spend()
-                if (name := key(member) if whole.complete else member) not in seen:
-                    seen.add(name)
+                identity = key(member) if whole.complete else member
+                if identity not in seen:
+                    seen.add(identity)
                     yield member
 
         return Collection(members, whole.size, whole.contains, whole.complete)
 
     def identity(self, g: Concept) -> Any:
-        """The same for two concepts just when they are equal."""
+        """Return a value that is the same for two concepts just when they are equal."""
         if not self.points.complete:
             if not isinstance(g, self.of_model.concepts.concept):
                 raise TooLarge("concepts of different kinds cannot be compared on an infinite space")
@@ -117,6 +123,7 @@ class Run(Scene):
         return self.cache["table", g]
 
     def exhausted(self, collection: object) -> None:
+        """Note that an answer rests on having seen all the members of the collection."""
         if isinstance(collection, Collection) and not collection.complete:
             self.guess("it ranges over an infinite collection")
 
@@ -138,7 +145,8 @@ class Run(Scene):
         if model.learner.choice:
             return model.learner.choice(self, target, sample)
         assert model.learn is not None
-        labels, points = [int(target(x)) for x in sample], [*map(model.setting.point, sample)]
+        points = [model.setting.point(x) for x in sample]
+        labels = [int(target(x)) for x in sample]
         sizes = {name: size for name, size in self.sizes.items() if name.isidentifier()}
         try:
             hypothesis = model.learn(points, labels, **sizes)
@@ -149,9 +157,14 @@ class Run(Scene):
         except Exception as error:
             raise InputError(
                 f"the learner of the model '{model.name}' failed on the points [{', '.join(map(point_text, points))}] "
-                f"with labels {labels} ({type(error).__name__}: {error}); it must return a hashable function of a point"
+                f"with labels {labels} ({type(error).__name__}: {error})",
+                "it must return a hashable function of a point",
+                code="bad-model-code",
+                name=model.name,
             ) from error
-        return (lambda x: hypothesis(model.setting.point(x))) if model.setting.noisy else hypothesis
+        if model.setting.noisy:
+            return lambda example: hypothesis(model.setting.point(example))
+        return hypothesis
 
     def error(self, g: Concept, target: Concept) -> Fraction:
         key = ("error", g, target)

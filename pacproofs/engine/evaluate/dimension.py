@@ -1,100 +1,122 @@
-"""What is known of the VC dimension and the growth function of a model's one class."""
+"""The VC dimension and the growth function of a model's one class. Whoever needs either asks here.
 
-from collections.abc import Iterator, Sequence
+A class that knows its dimension, or can prove it, supplies `vc`. For any other, a shattered set is searched for.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, combinations, islice
+from itertools import combinations, islice
 from math import comb
 from random import Random
+from typing import NamedTuple
 
 from pacproofs.core.exact import reals
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate import sets
 from pacproofs.engine.evaluate.case import Case, Run
-from pacproofs.engine.evaluate.shatter import INTERSECTION_CLOSED, OnPoints
-from pacproofs.errors import TooLarge
-from pacproofs.models import Model, boolean, boxes
+from pacproofs.engine.evaluate.shatter import OnPoints
+from pacproofs.errors import TooClose, TooLarge
+from pacproofs.models import Model
 from pacproofs.models.concept_class import Ends
 
-MOST_POINTS, MOST_IF_CLOSED = 10, 64  # in a shattered set that is looked for
-MOST_TRIED = 200
-MOST_FUEL = 1 << 20
-BY_LOGARITHM = "it cannot exceed log2(size(H)), by the claim 'vc-log'"
+MOST_SHATTERED = 10  # points in a set that is looked for
+MOST_SHATTERED_IF_CLOSED = 64  # under intersection, where few labellings need be tried
+MOST_TRIED_IN_A_POOL = 200
+MOST_SEARCH_FUEL = 1 << 20
+DRAWN_POOLS, DRAWN_IN_A_POOL = 6, 30
+DRAWN_SETS = 4  # on which the labellings are counted
+
+
+class _UpperEnd(NamedTuple):
+    high: int | None
+    reason: str = ""
+    claims: tuple[str, ...] = ()
 
 
 def ends(run: Run) -> Ends:
+    """Bound the VC dimension from both ends."""
     model = run.of_model
     if model.concepts.vc:
         return model.concepts.vc(run)
-    # The search gets one of a few amounts of fuel, so that its result can be kept.
-    fuel = min(MOST_FUEL, 1 << 2 * (max(run.fuel, 4).bit_length() // 2 - 1))
-    found, work = _searched(model, tuple(run.sizes.items()), fuel)
+    # The search gets a power of 4 for its fuel, so that few results need be remembered.
+    exponent = max(run.fuel, 4).bit_length() // 2 - 1
+    known, work = _search(model, tuple(run.sizes.items()), min(MOST_SEARCH_FUEL, 4**exponent))
     run.spend(work // 2)
-    return found
+    return known
 
 
 @lru_cache(maxsize=1 << 8)
-def _searched(model: Model, sizes: tuple[tuple[str, int], ...], fuel: int) -> tuple[Ends, int]:
-    greedy, whole = (Run.of(model, Case(dict(sizes)), fuel=fuel) for _ in range(2))
+def _search(model: Model, sizes: tuple[tuple[str, int], ...], fuel: int) -> tuple[Ends, int]:
+    """Grow shattered sets greedily, and then try every set if the class is small. Also return the work done."""
+    greedy = Run.of(model, Case(dict(sizes)), fuel=fuel)
+    exhaustive = Run.of(model, Case(dict(sizes)), fuel=fuel)
+    upper = _by_counting(exhaustive)
     best: tuple[Point, ...] = ()
-    high, reason = _by_counting(whole)
     with suppress(TooLarge):
         for points in _grown(greedy):
-            if len(best := max(best, points, key=len)) == high:
+            best = max(best, points, key=len)
+            if len(best) == upper.high:
                 break
     with suppress(TooLarge):
-        if high is not None and len(best) < high:
-            table = _Table(whole)
+        if upper.high is not None and len(best) < upper.high:
+            table = _Table(exhaustive)
             while larger := table.shattered(len(best) + 1):
                 best = larger
-            high, reason = len(best), f"exhaustive evaluation finds no {len(best) + 1} points that are shattered"
-    return Ends(
-        tuple(sorted(best)), high, reason, claims=("vc-log",) * (reason == BY_LOGARITHM)
-    ), 2 * fuel - greedy.fuel - whole.fuel
+            upper = _UpperEnd(len(best), f"exhaustive evaluation finds no {len(best) + 1} points that are shattered")
+    work = 2 * fuel - greedy.fuel - exhaustive.fuel
+    return Ends(tuple(sorted(best)), upper.high, upper.reason, claims=upper.claims), work
 
 
-def _by_counting(run: Run) -> tuple[int | None, str]:
-    found: list[tuple[int | None, str]] = []
+def _by_counting(run: Run) -> _UpperEnd:
+    """Bound the dimension by the number of points, or by the logarithm of the number of hypotheses."""
+    bounds = []
     with suppress(TooLarge):
         if run.points.complete and isinstance(size := sets.size(run, run.points), int):
-            found.append((size, "there are no more points"))
-    with suppress(TooLarge):
+            bounds.append(_UpperEnd(size, "there are no more points"))
+    with suppress(TooLarge, TooClose):  # the logarithm of a huge power of 2 cannot be rounded
         if run.hypotheses.complete:
-            size = sets.size(run, run.hypotheses)
-            most = reals.floor(run.bits, reals.log(run.bits, size, base=2))
-            found.append((most, BY_LOGARITHM))
-    return min(found, key=lambda pair: pair[0] or 0, default=(None, ""))
+            logarithm = reals.log(run.bits, sets.size(run, run.hypotheses), base=2)
+            reason = "it cannot exceed log2(size(H)), by the claim 'vc-log'"
+            bounds.append(_UpperEnd(reals.floor(run.bits, logarithm), reason, ("vc-log",)))
+    return min(bounds, key=lambda bound: bound.high or 0, default=_UpperEnd(None))
 
 
 def _grown(run: Run) -> Iterator[tuple[Point, ...]]:
-    """Shattered sets, each made of points of one pool, taken while they leave it shattered."""
-    most = MOST_IF_CLOSED if run.of_model.concepts.hypotheses in INTERSECTION_CLOSED else MOST_POINTS
+    """List shattered sets. Each is made of points of one pool, which are taken while they leave it shattered."""
+    most = MOST_SHATTERED_IF_CLOSED if run.of_model.concepts.is_intersection_closed else MOST_SHATTERED
     for pool in _pools(run):
         chosen: tuple[Point, ...] = ()
-        for x in islice(pool, MOST_TRIED):
+        for x in islice(pool, MOST_TRIED_IN_A_POOL):
             run.spend(len(x))
-            if x not in chosen and len(chosen) < most and OnPoints(run, (*chosen, x)).is_shattered():
-                yield (chosen := (*chosen, x))
+            if x not in chosen and len(chosen) < most and _is_shown_shattered(run, (*chosen, x)):
+                chosen = (*chosen, x)
+                yield chosen
 
 
-def _pools(run: Run) -> Iterator[Iterator[Point]]:
-    concepts, sizes, random = run.of_model.concepts, run.sizes, Random(0)
-    if concepts.points is boolean.points:
-        n = boolean.listable(sizes["n"])
-        for zeros in range(1, min(n, 3) + 1):
-            places = chain.from_iterable(
-                combinations(range(n), k) for k in (*range(zeros, -1, -1), *range(zeros + 1, n + 1))
-            )
-            yield (tuple(int(i not in absent) for i in range(n)) for absent in places)
-    elif concepts.points is boxes.space:
-        yield chain(boxes.cross(boxes.dimension(sizes)), ((i,) * boxes.dimension(sizes) for i in range(MOST_TRIED)))
-    elif draw := concepts.draw_point:
-        for _ in range(6):
-            yield (draw(random.randint, sizes) for _ in range(30))
+def _is_shown_shattered(run: Run, points: Sequence[Point]) -> bool:
+    try:
+        return OnPoints(run, points).is_shattered()
+    except TooLarge:
+        if run.fuel == 0:
+            raise
+        return False
+
+
+def _pools(run: Run) -> Iterator[Iterable[Point]]:
+    domain, sizes, random = run.of_model.domain, run.sizes, Random(0)
+    if domain.pools:
+        yield from domain.pools(sizes)
+    elif domain.draw_point:
+        for _ in range(DRAWN_POOLS):
+            yield (domain.draw_point(random.randint, sizes) for _ in range(DRAWN_IN_A_POOL))
 
 
 class _Table:
-    """For each point of a finite X, the members that hold there, as the bits of a number."""
+    """For each point of a finite X, the members that hold there, as the bits of a number.
+
+    A cell is such a number too: the members that give some points one labelling.
+    """
 
     def __init__(self, run: Run) -> None:
         if not run.points.complete or not run.hypotheses.complete:
@@ -104,52 +126,56 @@ class _Table:
             raise TooLarge("the class is too large to list")
         run.spend(points * members // 2)
         listed = list(run.hypotheses)
-        self.run, self.all, self.cost = run, (1 << len(listed)) - 1, 1 + len(listed) // 4096
-        self.columns = {x: int("".join("01"[bool(g(x))] for g in listed), 2) for x in run.points}
+        self.run = run
+        self.everything = (1 << len(listed)) - 1
+        self.cost = 1 + len(listed) // 4096
+        self.columns = {x: int("".join("1" if g(x) else "0" for g in listed), 2) for x in run.points}
 
     def split(self, cells: Sequence[int], x: Point) -> list[int]:
-        """From the members that give each labelling, the same with one more point."""
+        """Split each cell by the label of one more point."""
         self.run.spend(1 + self.cost * len(cells) // 2)
         return [part for cell in cells for part in (cell & self.columns[x], cell & ~self.columns[x])]
 
     def shattered(self, count: int) -> tuple[Point, ...] | None:
+        """Find so many points that are shattered, if there are any."""
+
         def extend(cells: list[int], points: list[Point], more: int) -> tuple[Point, ...] | None:
-            if not more:
+            if more == 0:
                 return ()
-            # Each labelling so far needs a member for each way to go on.
-            fit = [x for x in points if min(map(int.bit_count, self.split(cells, x))) >> (more - 1)]
-            for i, x in enumerate(fit[: max(0, len(fit) - more + 1)]):
-                if (rest := extend(self.split(cells, x), fit[i + 1 :], more - 1)) is not None:
-                    return (x, *rest)
+            needed = 1 << (more - 1)  # members in each cell: one for each labelling of the points still to come
+            usable = [x for x in points if min(map(int.bit_count, self.split(cells, x))) >= needed]
+            for i in range(len(usable) - more + 1):
+                rest = extend(self.split(cells, usable[i]), usable[i + 1 :], more - 1)
+                if rest is not None:
+                    return (usable[i], *rest)
             return None
 
-        return extend([self.all], [*self.columns], count)
+        return extend([self.everything], list(self.columns), count)
 
     def growth(self, count: int, most: int) -> int:
+        """Count the labellings of the best set of so many points. None can have more than `most`."""
         best = 0
         for points in combinations(self.columns, min(count, len(self.columns))):
-            cells = [self.all]
+            cells = [self.everything]
             for x in points:
-                cells = list(filter(None, self.split(cells, x)))
-            if (best := max(best, len(cells))) == most:
+                cells = [cell for cell in self.split(cells, x) if cell]
+            best = max(best, len(cells))
+            if best == most:
                 break
         return best
 
 
 def growth(run: Run, count: int) -> tuple[int, int]:
-    """Bounds on the number of ways in which the class labels so many points."""
+    """Bound the greatest number of ways in which the class labels so many points, from below and above."""
     concepts, known = run.of_model.concepts, ends(run)
     run.spend(count)
     if count <= known.low:
         return 2**count, 2**count
-    # Sauer's lemma gives the upper one.
-    low, high = (
-        2**known.low,
-        2**count if known.high is None else sum(comb(count, i) for i in range(min(count, known.high) + 1)),
-    )
+    low, high = 2**known.low, _sauer(count, known.high)
     with suppress(TooLarge):
         if run.points.complete:
-            return (exact := _Table(run).growth(count, high)), exact
+            exact = _Table(run).growth(count, high)
+            return exact, exact
     with suppress(TooLarge):
         for points in _spread(run, known.shattered, count):
             if low < high:
@@ -160,13 +186,19 @@ def growth(run: Run, count: int) -> tuple[int, int]:
     return low, high
 
 
+def _sauer(count: int, dimension: int | None) -> int:
+    """Return Sauer's bound on the labellings of so many points."""
+    if dimension is None:
+        return 1 << count
+    return sum(comb(count, i) for i in range(min(count, dimension) + 1))
+
+
 def _spread(run: Run, shattered: Sequence[Point], count: int) -> Iterator[list[Point]]:
-    """Sets of so many points that may well have many labellings."""
-    concepts, random = run.of_model.concepts, Random(0)
-    if concepts.wording:
-        yield [tuple(i ** (axis + 1) for axis in range(concepts.wording.dimension)) for i in range(count)]
-    if draw := concepts.draw_point:
-        for _ in range(4):
-            yield list(dict.fromkeys([*shattered, *(draw(random.randint, run.sizes) for _ in range(4 * count))]))[
-                :count
-            ]
+    """List sets of so many points that may well have many labellings."""
+    model, random = run.of_model, Random(0)
+    if model.concepts.general_position:
+        yield model.concepts.general_position(count)
+    if draw := model.domain.draw_point:
+        for _ in range(DRAWN_SETS):
+            drawn = [draw(random.randint, run.sizes) for _ in range(4 * count)]
+            yield list(dict.fromkeys([*shattered, *drawn]))[:count]

@@ -6,61 +6,76 @@ settles some comparisons. One with no upper end may be infinite, and then it has
 
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
+from itertools import compress
+from typing import Any, NamedTuple
 
 from pacproofs.core.exact import reals
 from pacproofs.core.formula.infinity import as_compared, is_finite
 from pacproofs.core.formula.shattering import VC, cut_set, growth_size, shattered_set
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import AT_LEAST, AT_MOST, GREATER, INEQUALITIES
+from pacproofs.core.logic.numbers import AT_LEAST, AT_MOST, GREATER, INEQUALITIES, LESS
 from pacproofs.core.logic.sorts import POINT
 from pacproofs.core.logic.terms import Term
-from pacproofs.core.probability.distribution import Point, point_text
 from pacproofs.engine.evaluate import dimension, sets
 from pacproofs.engine.evaluate.case import Run
 from pacproofs.engine.evaluate.shatter import OnPoints
 from pacproofs.errors import TooLarge, Undefined
+from pacproofs.models.scene import points_text
 
 Code = Callable[[Run], Any]
-Span = tuple[Any, Any]  # the second may be infinite
+Compile = Callable[[Term], Code]
 
 
-def has_one_class(run: Run) -> bool:
-    return not run.of_model.setting.extra
+class Span(NamedTuple):
+    """The ends between which a number is known to lie."""
+
+    low: Any
+    high: Any  # which may be infinite
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.low == self.high)
+
+    def __str__(self) -> str:
+        return f"{self.low} or more" if self.high == math.inf else f"from {self.low} to {self.high}"
+
+
+def has_one_class(run: Run) -> bool:  # MOVING
+    return run.of_model.has_one_class
 
 
 def is_comparison(term: Term) -> bool:
-    """Of the dimension or the growth, with or without the case where the dimension is infinite."""
+    """Say whether it compares the dimension or the growth, with or without the case of an infinite dimension."""
     term = as_compared(term) or term
     return term.op in (*INEQUALITIES, ops.EQUAL) and any(part == VC or growth_size(part) for part in term.parts)
 
 
-def shortcut(term: Term, compile: Callable[[Term], Code], plain: Code) -> Code:
-    """`plain` is the code of the term as it is written."""
+def shortcut(term: Term, compile: Compile, plain: Code) -> Code:
+    """Return code that asks the class, if the term is one of these. `plain` is the code of the term as written."""
     code: Code
     if (points := shattered_set(term)) is not None:
-        code = _on_points(compile(points), plain, lambda run, on: on.is_shattered(or_fail=True))
+        code = _on_points(compile(points), plain, lambda run, on: on.is_shattered())
     elif (points := cut_set(term)) is not None:
         code = _on_points(compile(points), plain, _cuts)
     elif term == VC or growth_size(term):
-        span = _span(term, compile)
-        code = lambda run: _settled(span(run))  # noqa: E731
+        code = partial(_value, _span(term, compile))
     elif term == is_finite(VC):
         return _is_finite
     elif is_comparison(term):
         code = _comparison(term, compile, plain)
     else:
         return plain
-    return lambda run: code(run) if has_one_class(run) else plain(run)
+    return lambda run: code(run) if run.of_model.has_one_class else plain(run)
 
 
 def _is_finite(run: Run) -> bool:
-    if has_one_class(run) and dimension.ends(run).high is None:  # otherwise the world lists a finite class
+    if run.of_model.has_one_class and dimension.ends(run).high is None:  # otherwise the world lists a finite class
         raise TooLarge("the VC dimension was not shown to be finite")
     return True
 
 
-def _comparison(term: Term, compile: Callable[[Term], Code], plain: Code) -> Code:
+def _comparison(term: Term, compile: Compile, plain: Code) -> Code:
     comparison = as_compared(term) or term
     left, right = (_span(part, compile) for part in comparison.parts)
 
@@ -68,7 +83,9 @@ def _comparison(term: Term, compile: Callable[[Term], Code], plain: Code) -> Cod
         return _compare(run, comparison.op, left(run), right(run))
 
     def of_numbers(run: Run) -> bool:
-        return (VC not in term.parts or _is_finite(run)) and compared(run)
+        if VC in term.parts:
+            _is_finite(run)  # or else it has no value as a number
+        return compared(run)
 
     def allowing_infinity(run: Run) -> Any:
         try:
@@ -81,84 +98,106 @@ def _comparison(term: Term, compile: Callable[[Term], Code], plain: Code) -> Cod
 
 def _on_points(points: Code, plain: Code, answer: Callable[[Run, OnPoints], Any]) -> Code:
     def code(run: Run) -> Any:
-        found = points(run)
-        return answer(run, OnPoints(run, run.listed(found))) if sets.is_complete(found) else plain(run)
+        collection = points(run)
+        if not sets.is_complete(collection):
+            return plain(run)
+        return answer(run, OnPoints(run, run.listed(collection)))
 
     return code
 
 
 def _cuts(run: Run, on: OnPoints) -> Any:
-    parts = (tuple(x for x, label in zip(on.points, labels, strict=True) if label) for labels in on.labellings())
+    parts = (tuple(compress(on.points, labels)) for labels in on.labellings())
     return sets.set_of(run, ops.X.sort, parts, distinct=True)
 
 
-def _span(term: Term, compile: Callable[[Term], Code]) -> Callable[[Run], Span]:
-    def of_dimension(run: Run) -> Span:
-        found = dimension.ends(run)
-        return found.low, math.inf if found.high is None else found.high
-
-    def of_growth(run: Run) -> Span:
-        if (count := reals.floor(run.bits, code(run))) < 0:
-            raise Undefined("it asks for the growth at a negative number of points")
-        if ("growth", count) not in run.cache:
-            run.cache["growth", count] = dimension.growth(run, count)
-        found: Span = run.cache["growth", count]
-        return found
-
+def _span(term: Term, compile: Compile) -> Callable[[Run], Span]:
+    """Compile the dimension, a growth or any other number to code that gives its two ends."""
     if term == VC:
-        return of_dimension
-    code = compile((size := growth_size(term)) or term)
-    return of_growth if size else lambda run: (value := code(run), value)
+        return _dimension
+    if (size := growth_size(term)) is not None:
+        return partial(_growth, compile(size))
+    return partial(_exactly, compile(term))
 
 
-def _range(span: Span) -> str:
-    return f"{span[0]} or more" if span[1] == math.inf else f"from {span[0]} to {span[1]}"
+def _dimension(run: Run) -> Span:
+    known = dimension.ends(run)
+    return Span(known.low, math.inf if known.high is None else known.high)
 
 
-def _settled(span: Span) -> Any:
-    if span[0] != span[1]:
-        raise TooLarge(f"it was only shown to be {_range(span)}")
-    return span[0]
+def _growth(size: Code, run: Run) -> Span:
+    count = reals.floor(run.bits, size(run))
+    if count < 0:
+        raise Undefined("it asks for the growth at a negative number of points")
+    if ("growth", count) not in run.cache:
+        run.cache["growth", count] = dimension.growth(run, count)
+    return Span(*run.cache["growth", count])
+
+
+def _exactly(code: Code, run: Run) -> Span:
+    value = code(run)
+    return Span(value, value)
+
+
+def _value(span: Callable[[Run], Span], run: Run) -> Any:
+    ends = span(run)
+    if not ends.is_exact:
+        raise TooLarge(f"it was only shown to be {ends}")
+    return ends.low
 
 
 def _compare(run: Run, op: object, left: Span, right: Span) -> bool:
+    """Compare two numbers by their ends, or raise TooLarge if those do not settle it."""
+    below, above = _is_less(run, left, right), _is_less(run, right, left)
+    if op is LESS:
+        truth = below
+    elif op is GREATER:
+        truth = above
+    elif op is AT_MOST:
+        truth = _opposite(above)
+    elif op is AT_LEAST:
+        truth = _opposite(below)
+    elif below or above:  # the rest is for ==
+        truth = False
+    else:
+        truth = None if below is None or above is None else True
+    if truth is None:
+        raise TooLarge(f"a side was only shown to be {right if left.is_exact else left}")
+    return truth
+
+
+def _is_less(run: Run, left: Span, right: Span) -> bool | None:
+    """Return None if the ends leave it open."""
+
     def less(a: Any, b: Any) -> bool:
         return a != math.inf and (b == math.inf or reals.compare(run.bits, a, b) < 0)
 
-    def is_less(a: Span, b: Span) -> bool | None:
-        return True if less(a[1], b[0]) else None if less(a[0], b[1]) else False
-
-    below, above = is_less(left, right), is_less(right, left)
-    if op is ops.EQUAL:
-        found = False if below or above else None if None in (below, above) else True
-    else:
-        strict = above if op in (GREATER, AT_MOST) else below
-        found = None if strict is None else strict != (op in (AT_MOST, AT_LEAST))
-    if found is None:
-        raise TooLarge(f"a side was only shown to be {_range(left if left[0] != left[1] else right)}")
-    return found
+    if less(left.high, right.low):
+        return True
+    if less(left.low, right.high):
+        return None
+    return False
 
 
-def points_text(points: tuple[Point, ...] | list[Point]) -> str:
-    return f"{{{', '.join(map(point_text, points))}}}"
+def _opposite(truth: bool | None) -> bool | None:
+    return None if truth is None else not truth
 
 
-def reasons(run: Run, term: Term, compile: Callable[[Term], Code], shown: Callable[[Term], str]) -> Iterator[str]:
-    """Why a comparison, or a `shatters`, has its truth value."""
-    verdict = f"{shown(term)} is {str(bool(compile(term)(run))).lower()}"
+def reasons(run: Run, term: Term, compile: Compile, shown: Callable[[Term], str]) -> Iterator[str]:
+    """Say why a comparison, or a `shatters`, has its truth value."""
+    verdict = f"{shown(term)} is {'true' if compile(term)(run) else 'false'}"
     if (points := shattered_set(term)) is not None:
         listed = sets.set_of(run, POINT, sets.whole(run, compile(points)(run)))
-        missed = OnPoints(run, listed).missed() or ()
-        part = points_text([x for x, label in zip(listed, missed, strict=False) if label])
-        yield verdict + (f": of these points, no member holds on just {part}" if missed else "")
+        if missed := OnPoints(run, listed).missed():
+            verdict += f": of these points, no member holds on just {points_text(compress(listed, missed))}"
+        yield verdict
         return
     term = as_compared(term) or term
     if VC in term.parts:
-        found = dimension.ends(run)
-        yield f"the class shatters {points_text(found.shattered)}"
-        yield from [f"its dimension is at most {found.high}: {found.reason}"] * (found.high is not None)
+        known = dimension.ends(run)
+        yield f"the class shatters {points_text(known.shattered)}"
+        if known.high is not None:
+            yield f"its dimension is at most {known.high}: {known.reason}"
     spans = {shown(part): _span(part, compile)(run) for part in term.parts if part == VC or growth_size(part)}
-    values = (
-        f"{name} = {low}" if low == high else f"{name} is {_range((low, high))}" for name, (low, high) in spans.items()
-    )
+    values = (f"{name} = {span.low}" if span.is_exact else f"{name} is {span}" for name, span in spans.items())
     yield f"{verdict}: {' and '.join(values)}"

@@ -20,8 +20,7 @@ from pacproofs.grading.sandbox.inside.calls import samples
 from pacproofs.grading.sandbox.parent import Calls
 from pacproofs.grading.sandbox.reply import Answer
 from pacproofs.models import World
-from pacproofs.models.any_learner import SIZE, domain
-from pacproofs.models.boolean import Listed
+from pacproofs.models.scene import DOMAIN_SIZE, Listed
 from pacproofs.report import Wording
 
 FUEL = 1_000_000
@@ -49,13 +48,17 @@ class Opinionated:
 
     def call(self) -> dict[str, Any]:
         """The child gets the learner as a table of its answers."""
-        points = list(domain(2 * self.m))
+        points = _domain(2 * self.m)
         rows = ["".join(map(str, self.labels(*sample))) for sample in samples(points)]
         return {"m": self.m, "queries": points, "learner": rows}
 
 
+def _domain(size: int) -> list[Point]:
+    return [(i,) for i in range(size)]
+
+
 def _concept(labels: Sequence[int]) -> Listed:
-    return Listed(frozenset((i,) for i, label in enumerate(labels) if label))
+    return Listed.labelled(_domain(len(labels)), labels)
 
 
 def _learners() -> Iterator[Opinionated]:
@@ -65,9 +68,9 @@ def _learners() -> Iterator[Opinionated]:
         rows = list(product((0, 1), repeat=2 * m))
         for row in rows:
             opposite = tuple(1 - label for label in row)
-            yield from (
-                Opinionated(m, (row, *more)) for more in ((), (opposite,), (random.choice(rows), random.choice(rows)))
-            )
+            yield Opinionated(m, (row,))
+            yield Opinionated(m, (row, opposite))
+            yield Opinionated(m, (row, random.choice(rows), random.choice(rows)))
         for parity in (0, 1):
             yield Opinionated(m, tuple(row for row in rows if sum(row) % 2 == parity))
     # These do well on the concept that defeats them on one particular sample.
@@ -104,8 +107,8 @@ class AdversaryQuestion(CodeQuestion[AdversaryTable]):
             if (learner, *answer.labels) in self._hard:
                 continue
             judge = self.judge.with_learner(learner)
-            world = World(_concept(answer.labels), Distribution.uniform(domain(2 * learner.m)))
-            case = Case({SIZE: 2 * learner.m, "m": learner.m}, world)
+            world = World(_concept(answer.labels), Distribution.uniform(_domain(2 * learner.m)))
+            case = Case({DOMAIN_SIZE: 2 * learner.m, "m": learner.m}, world)
             outcome = judge.judge(case, FUEL, measure=False)
             if outcome.status == Status.FAILS:
                 lines = [f"Not so: {self.table.says}", place, f"You chose the labels {answer.labels}."]

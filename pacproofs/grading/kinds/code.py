@@ -8,6 +8,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from keyword import iskeyword
+from operator import attrgetter
 from pathlib import PurePosixPath
 from textwrap import indent
 from typing import Annotated, Any, TypeVar
@@ -18,7 +19,7 @@ from pacproofs.grading.intake.programs import Program, is_stub, shape
 from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds.question import MOST_VERSIONS, Form, Question, QuestionTable, agreed, no_answer, wrapped
 from pacproofs.grading.kinds.stated import misstated
-from pacproofs.grading.marks import Mark, for_review, wrong
+from pacproofs.grading.marks import Cause, Mark, for_review, wrong
 from pacproofs.grading.sandbox.parent import Calls, Code, Job, Sandbox
 from pacproofs.grading.sandbox.reply import Answer, Reply
 
@@ -41,11 +42,12 @@ class CodeTable(CodeForm, QuestionTable):
 
 
 def docstring(text: str) -> str:
-    """It is raw, so that LaTeX reads as it was typed, unless the text would then end it."""
+    """Write a docstring. It is raw, so that LaTeX reads as it was typed, unless the text would then end it."""
     body = "\n".join(wrapped(text))
     if '"""' in body:
         return '"""' + body.replace("\\", "\\\\").replace('"', '\\"') + '\n"""'
-    return "r" * ("\\" in body) + f'"""{body}\n"""'
+    prefix = "r" if "\\" in body else ""
+    return prefix + f'"""{body}\n"""'
 
 
 T = TypeVar("T", bound=CodeTable)
@@ -66,7 +68,7 @@ class CodeQuestion(Question[T]):
         return f"def {self.table.function}({', '.join(self.parameters)}):"
 
     def stub(self, *others: Question[Any]) -> str:
-        """With the tasks of any other questions about the same function."""
+        """Write the stub, with the tasks of any other questions about the same function."""
         task = docstring("\n\n".join(question.with_points() for question in (self, *others)))
         return f"{self.skeleton()}\n{indent(task, '    ')}\n    raise NotImplementedError"
 
@@ -83,9 +85,9 @@ class CodeQuestion(Question[T]):
             yield f"No file of it defines {name}({', '.join(self.parameters)}); add a stub."
         for stub in stubs:
             most = len(stub.args.posonlyargs + stub.args.args)
-            if len(self.parameters) < most - len(stub.args.defaults) or (
-                len(self.parameters) > most and not stub.args.vararg
-            ):
+            takes_more = len(self.parameters) < most - len(stub.args.defaults)
+            takes_fewer = len(self.parameters) > most and not stub.args.vararg
+            if takes_more or takes_fewer:
                 yield f"Its {name} takes other arguments than the grader gives: {', '.join(self.parameters)}."
             yield from misstated(ast.get_docstring(stub) or "", self.table.points, {})
 
@@ -94,7 +96,10 @@ class CodeQuestion(Question[T]):
 
     def mark_work(self, work: Work, sandbox: Sandbox) -> Mark:
         programs = self.candidates(work)
-        marks = {p.name: mark for p in programs[:MOST_VERSIONS] if (mark := self.mark_program(p, work, sandbox))}
+        marks = {}
+        for program in programs[:MOST_VERSIONS]:
+            if mark := self.mark_program(program, work, sandbox):
+                marks[program.name] = mark
         if not marks:
             return self.mark_through_starter(work, sandbox)
         doubts = [program.illegible for program in work.programs if program.illegible]
@@ -102,11 +107,9 @@ class CodeQuestion(Question[T]):
         return agreed(marks, len(marks) + len(programs[MOST_VERSIONS:])).unless(next(iter(doubts), ""))
 
     def candidates(self, work: Work) -> list[Program]:
-        """The files with a version of their own. Failing those, the ones that might leave the function defined."""
+        """List the files with a version of their own. Failing those, the ones that might leave the function defined."""
         name = self.table.function
-        given = [
-            shape(p.functions[name]) for p in (work.starter.programs if work.starter else ()) if name in p.functions
-        ]
+        given = [shape(program.functions[name]) for program in _starter_programs(work) if name in program.functions]
         own, others = [], []
         for program in work.programs:
             node = program.bindings.get(name)
@@ -115,13 +118,14 @@ class CodeQuestion(Question[T]):
                 own.append(program)
             elif not is_stub(node) and (name in program.text or "*" in program.bindings):
                 others.append(program)
-        tiers = [p for p in own if not p.is_test], [p for p in others if not p.is_test], own
-        return next(filter(None, tiers), [])
+        return [p for p in own if not p.is_test] or [p for p in others if not p.is_test] or own
 
     def mark_through_starter(self, work: Work, sandbox: Sandbox) -> Mark:
         """The starter may give the function whole, and leave helpers in another file to be written."""
         name, missing = self.table.function, self.not_found(work)
-        for given in work.starter.programs if work.starter and work.programs else ():
+        if not work.programs:
+            return missing
+        for given in _starter_programs(work):
             if name in given.functions and not is_stub(given.functions[name]):
                 beside = PurePosixPath(work.programs[0].name).with_name(PurePosixPath(given.name).name)
                 mark = self.mark_program(replace(given, name=str(beside)), work, sandbox)
@@ -131,12 +135,13 @@ class CodeQuestion(Question[T]):
     def not_found(self, work: Work) -> Mark:
         name = self.table.function
         is_stubbed = any(is_stub(program.bindings.get(name)) for program in work.programs)
-        given = {function for p in (work.starter.programs if work.starter else ()) for function in p.functions}
+        given = {function for program in _starter_programs(work) for function in program.functions}
         for program in work.programs:
             has_stub = is_stub(program.bindings.get(name))
             if program.problems and not has_stub:
                 return for_review(f"{program.name} cannot be read here").saying(*program.problems[:3])
-            if len(re.findall(rf"\bdef\s+{name}\b", program.text)) > has_stub:
+            definitions = len(re.findall(rf"\bdef\s+{name}\b", program.text))
+            if definitions > (1 if has_stub else 0):
                 return for_review(f"{program.name} has a version of {name} that running it does not leave in place")
             for other, node in program.functions.items():
                 if other not in (*given, name) and not is_stub(node) and self.may_be(node, work):
@@ -144,27 +149,29 @@ class CodeQuestion(Question[T]):
         return no_answer(work, f"in {name}, which is empty" if is_stubbed else f"as a function called {name}")
 
     def may_be(self, node: ast.FunctionDef, work: Work) -> bool:
-        """Whether a function has nearly the right name, or takes the right arguments and is no other's helper."""
+        """Say whether a function has nearly the right name, or takes the right arguments and is no other's helper."""
         if get_close_matches(self.table.function.casefold(), [node.name.casefold()], cutoff=0.85):
             return True
         return len(node.args.args) == len(self.parameters) and work.users.get(node.name, set()) <= {node}
 
     def mark_program(self, program: Program, work: Work, sandbox: Sandbox) -> Mark | None:
-        """None if it runs, and leaves no such function."""
+        """Mark one file. None if it runs, and leaves no such function."""
         code = work.code(program)
         mark, reply = self.mark_run(code, sandbox)
         if reply.lacking and (mark is None or mark.share < 1 or mark.review):
             # It may import the library and never use it.
-            second = self.mark_run(with_stand_ins := replace(code, stand_ins=True), sandbox)
-            if second[0] and second[0].share == 1:
-                code, (mark, reply) = with_stand_ins, second
+            with_stand_ins = replace(code, stand_ins=True)
+            second_mark, second_reply = self.mark_run(with_stand_ins, sandbox)
+            if second_mark and second_mark.share == 1:
+                code, mark, reply = with_stand_ins, second_mark, second_reply
         if mark is None:
             return None
         if reply.chance and not mark.review:
-            more = (self.mark_run(replace(code, seed=seed), sandbox)[0] or for_review("") for seed in range(1, SEEDS))
-            if other := next((other for other in more if (other.share, other.review) != (mark.share, False)), None):
-                worse = min(other, mark, key=lambda one: one.share)
-                return for_review("its marks depend on its random numbers", worse.share).saying(worse.feedback)
+            for seed in range(1, SEEDS):
+                other = self.mark_run(replace(code, seed=seed), sandbox)[0] or for_review("")
+                if other.review or other.share != mark.share:
+                    worse = min(other, mark, key=attrgetter("share"))
+                    return for_review("its marks depend on its random numbers", worse.share).saying(worse.feedback)
         if reply.skipped and program.seems_to_define(self.table.function, where_unread=True) and not mark.review:
             return for_review("a version of it is in a cell that cannot be read here").saying(*program.problems[:3])
         return mark
@@ -176,8 +183,9 @@ class CodeQuestion(Question[T]):
         if reply.held_up and not doubt:
             doubt = "it can read the real clock, and it was held up while it ran"
         if reply.missing:
-            missing = for_review(f"{doubt}, and {self.table.function} is then missing")
-            return _with_context(missing, reply) if doubt else None, reply
+            if not doubt:
+                return None, reply
+            return _with_context(for_review(f"{doubt}, and {self.table.function} is then missing"), reply), reply
         mark = self.mark(reply.answers, lambda calls: call(calls).answers)
         if reply.twice:
             mark = for_review(f"{', '.join(reply.twice)} is defined both before and after a statement that fails")
@@ -186,17 +194,23 @@ class CodeQuestion(Question[T]):
         return _with_context(mark if mark.review else mark.unless(doubt), reply), reply
 
 
+def _starter_programs(work: Work) -> Sequence[Program]:
+    return work.starter.programs if work.starter else ()
+
+
 def _with_context(mark: Mark, reply: Reply) -> Mark:
+    if reply.unlisted:
+        mark = replace(mark, cause=Cause.UNLISTED_PACKAGE)
     skipped = [f"This part of your file was skipped:\n{note}" for note in reply.skipped]
     return mark.saying(*skipped, f"Your code printed:\n{reply.output.rstrip()}" if reply.output.strip() else "")
 
 
 def crashed(place: str, answer: Answer) -> Mark:
     """The mistake is the kind of the crash, without what the student's own text adds to it."""
-    last = answer.error.splitlines()[-1] if answer.error.strip() else ""
-    name = last.partition(":")[0]
-    if name.isidentifier() and len(name) < 40:
-        mistake = f"it raises {name}"
+    if answer.raised:
+        mistake = f"it raises {answer.raised}"
+    elif answer.timed_out:
+        mistake = "it runs out of time"
     else:
-        mistake = "it runs out of time" if "time" in last else "it gives no valid answer"
+        mistake = "it gives no valid answer"
     return wrong(mistake, f"{place}\n{answer.error}").unless(answer.doubt)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -18,17 +18,15 @@ from pacproofs.grading.kinds.code import CodeQuestion, CodeTable, Run, crashed
 from pacproofs.grading.kinds.membership import Membership
 from pacproofs.grading.kinds.properties import IN_C, IN_H, MOST_SHOWN, Minimiser, Property, PropertyTable, typed
 from pacproofs.grading.kinds.question import AS_FLOAT
-from pacproofs.grading.kinds.samples.noisy import noisy_trials, own_noisy_trials
+from pacproofs.grading.kinds.samples.noisy import AGNOSTIC, noisy_trials, own_noisy_trials
 from pacproofs.grading.kinds.samples.own import SampleTable
 from pacproofs.grading.kinds.samples.realizable import own_realizable_trials, realizable_trials
 from pacproofs.grading.kinds.samples.rounding import may_be_rounding
-from pacproofs.grading.kinds.samples.space import ROUNDING, Space
+from pacproofs.grading.kinds.samples.space import ROUNDING, Space, bad_range
 from pacproofs.grading.kinds.samples.trial import Trial, plainest_first
 from pacproofs.grading.marks import Mark, right
-from pacproofs.grading.sandbox.inside.errors import OUT_OF_TIME
 from pacproofs.grading.sandbox.parent import Calls
 from pacproofs.grading.sandbox.reply import Answer
-from pacproofs.models import MODELS
 from pacproofs.report import Wording
 from pacproofs.support.files import inside
 
@@ -68,6 +66,11 @@ MINIMISER = PropertyTable(
 )
 
 
+class Attempt(NamedTuple):
+    trial: Trial
+    answer: Answer
+
+
 class LearnerQuestion(CodeQuestion[LearnerTable]):
     schema = LearnerTable
     cure_for_trivial = (
@@ -78,16 +81,25 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
     def __init__(self, table: LearnerTable, library: Library) -> None:
         super().__init__(table, library)
         model = self.model = find_model(table.model, library.models)
-        if model.concepts.draw_target is None:
-            raise InputError(f"the model '{table.model}' has no fixed class to learn; use another")
-        for name in table.sizes.keys() - model.sizes.keys():
-            raise InputError(f"sizes: the model has no '{name}'; {suggest(name, model.sizes)}")
+        if not model.has_one_class:
+            raise InputError(
+                f"the model '{table.model}' has no fixed class to learn",
+                "use another",
+                code="no-fixed-class",
+                name=table.model,
+            )
+        for name in table.sizes:
+            if name not in model.sizes:
+                with inside("sizes"):
+                    raise InputError(
+                        f"the model has no '{name}'", suggest(name, model.sizes), code="unknown-name", name=name
+                    )
         limits = (table.range[0], table.range[1]) if table.range else None
         self.space = Space(model, {**model.sizes, **table.sizes}, limits, table.distinct)
         self.space.check_range()
         self.classes: dict[Term, Membership] = {
-            IN_H: Membership(model, model.concepts.hypotheses),
-            IN_C: Membership(model, model.concepts.targets),
+            IN_H: Membership(model, of_targets=False),
+            IN_C: Membership(model, of_targets=True),
         }
         self.properties = self.read_properties()
         self.trials = plainest_first([*self.own_trials(), *self.drawn_trials()])
@@ -98,19 +110,24 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
     def read_properties(self) -> list[Property]:
         table, properties = self.table, []
         if not table.property and not table.noise:
-            raise InputError("the key 'property' is missing; add one, or set `noise` to ask for a minimiser")
-        name, models = ("agnostic", MODELS) if table.noise else (table.model, self.library.models)
-        has_targets_of_its_own = "C" in models[name].concepts.vocabulary
-        let = table.let if has_targets_of_its_own else {"C": "H", **table.let}
+            raise InputError(
+                "the key 'property' is missing",
+                "add one, or set `noise` to ask for a minimiser",
+                code="missing-key",
+                key="property",
+            )
+        model = AGNOSTIC if table.noise else self.model
+        let = table.let if model.concepts.has_own_targets else {"C": "H", **table.let}
         kind = Property if table.property else Minimiser
         for number, wanted in enumerate(table.property or [MINIMISER], 1):
             with inside(f"property number {number}"):
-                statement = read_statement(Wording(model=name, let=let, show=wanted.show), models)
+                statement = read_statement(Wording(model=model.name, let=let, show=wanted.show), {model.name: model})
                 properties.append(kind(wanted, statement, self.classes))
         return properties
 
     def own_trials(self) -> list[Trial]:
-        read, trials = own_noisy_trials if self.table.noise else own_realizable_trials, []
+        read = own_noisy_trials if self.table.noise else own_realizable_trials
+        trials = []
         for number, sample in enumerate(self.table.sample, 1):
             with inside(f"sample number {number}"):
                 trials += read(self.space, sample)
@@ -120,7 +137,7 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         noise = self.table.noise
         trials = noisy_trials(self.space, noise) if noise else realizable_trials(self.space)
         if self.table.range and sum(len(trial.points) > 2 for trial in trials) < FEWEST_TRIALS:
-            raise InputError("range: too few of the model's points are inside it to make samples; widen it")
+            raise bad_range("too few of the model's points are inside it to make samples", "widen it")
         return trials
 
     def notes(self) -> list[str]:
@@ -136,22 +153,24 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         return notes
 
     def trivial_answers(self) -> list[Any]:
-        """The constants, and a memoriser unless the class is so rich that it is a right answer."""
+        """List the constants, and a memoriser unless the class is so rich that it is a right answer."""
         constants = super().trivial_answers()
         if all(self.classes[IN_H].holds(trial, _memorised(trial)) for trial in self.trials):
             return constants
         return [*constants, MEMORISER.format(function=self.table.function)]
 
     def mark(self, answers: list[Answer], run: Run) -> Mark:
-        pairs = [(trial, _with_doubt(trial, answer)) for trial, answer in zip(self.trials, answers, strict=False)]
+        pairs = [
+            Attempt(trial, _with_doubt(trial, answer)) for trial, answer in zip(self.trials, answers, strict=False)
+        ]
         # No property holds of a hypothesis that was never returned.
         crash = self.first_crash(pairs, run)
-        if crash and not crash[1].doubt:
-            return crashed(self.shown(crash[0]), crash[1])
+        if crash and not crash.answer.doubt:
+            return crashed(self.shown(crash.trial), crash.answer)
         failures = [self.first_failure(wanted, pairs, run) for wanted in self.properties]
-        has_surely_failed_all = all(failure and not failure[1].doubt for failure in failures)
+        has_surely_failed_all = all(failure and not failure.answer.doubt for failure in failures)
         if crash and not has_surely_failed_all:
-            return crashed(self.shown(crash[0]), crash[1])
+            return crashed(self.shown(crash.trial), crash.answer)
         earned, lines, mistake, doubt = 0.0, list[str](), "", ""
         for wanted, failure in zip(self.properties, failures, strict=True):
             if failure is None:
@@ -171,24 +190,22 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
             return right(f"Correct on all {len(self.trials)} samples.")
         return Mark(earned / sum(p.weight for p in self.properties), "\n".join(lines), mistake).unless(doubt)
 
-    def first_crash(self, pairs: Sequence[tuple[Trial, Answer]], run: Run) -> tuple[Trial, Answer] | None:
-        """One that is surely the student's comes first."""
+    def first_crash(self, pairs: Sequence[Attempt], run: Run) -> Attempt | None:
+        """Return the first crash. One that is surely the student's comes first."""
         doubtful = []
         for trial, answer in pairs:
             if not answer.error:
                 continue
             if answer.doubt:
-                doubtful.append((trial, answer))
-            elif OUT_OF_TIME not in answer.error and may_be_rounding(self.space, trial, _returned, run):
-                doubtful.append((trial, answer._replace(doubt=ROUNDING)))
+                doubtful.append(Attempt(trial, answer))
+            elif not answer.timed_out and may_be_rounding(self.space, trial, _returned, run):
+                doubtful.append(Attempt(trial, answer._replace(doubt=ROUNDING)))
             else:
-                return trial, answer
+                return Attempt(trial, answer)
         return next(iter(doubtful), None)
 
-    def first_failure(
-        self, wanted: Property, pairs: Sequence[tuple[Trial, Answer]], run: Run
-    ) -> tuple[Trial, Answer] | None:
-        """If none is sure, the first that is in doubt, or else the first trial on which the property is not decided."""
+    def first_failure(self, wanted: Property, pairs: Sequence[Attempt], run: Run) -> Attempt | None:
+        """Return the first sure failure; or else the first in doubt; or else the first trial that is not decided."""
         rounded = undecided = None
         for number, (trial, answer) in enumerate(pairs):
             if answer.error:
@@ -198,12 +215,12 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
                 self._memory[key] = wanted.holds(trial, answer.labels)
             if self._memory[key] is False:
                 if answer.doubt:
-                    return rounded or (trial, answer)
+                    return rounded or Attempt(trial, answer)
                 if not may_be_rounding(self.space, trial, partial(_may_hold, wanted, trial), run):
-                    return trial, answer
-                rounded = rounded or (trial, answer._replace(doubt=ROUNDING))
+                    return Attempt(trial, answer)
+                rounded = rounded or Attempt(trial, answer._replace(doubt=ROUNDING))
             if self._memory[key] is None and undecided is None:
-                undecided = trial, answer._replace(doubt=UNDECIDED)
+                undecided = Attempt(trial, answer._replace(doubt=UNDECIDED))
         return rounded or undecided
 
     def witness(self, wanted: Property, trial: Trial, answer: Answer, run: Run) -> list[str]:
@@ -225,8 +242,10 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         return [self.shown(trial), wanted.culprit(trial, answer.labels)]
 
     def shown(self, trial: Trial) -> str:
-        labels = str(trial.labels[:MOST_SHOWN])[:-1] + (", ...]" if len(trial.points) > MOST_SHOWN else "]")
-        arguments = [typed(trial, trial.points), labels, *map(str, trial.sizes.values())]
+        labels = [str(label) for label in trial.labels[:MOST_SHOWN]]
+        if len(trial.points) > MOST_SHOWN:
+            labels.append("...")
+        arguments = [typed(trial, trial.points), f"[{', '.join(labels)}]", *map(str, trial.sizes.values())]
         return f"In {self.table.function}({', '.join(arguments)}):"
 
 
@@ -239,16 +258,17 @@ def _may_hold(wanted: Property, trial: Trial, answer: Answer) -> bool:
 
 
 def _with_doubt(trial: Trial, answer: Answer) -> Answer:
-    """With any reason why a failure here may not be the student's."""
+    """Add any reason why a failure here may not be the student's."""
     doubt = answer.doubt or trial.placement.doubt
-    if not doubt and OUT_OF_TIME in answer.error and trial.placement.rank > 0:
+    if not doubt and answer.timed_out and trial.placement.rank > 0:
         doubt = SLOW
     return answer._replace(doubt=doubt)
 
 
 def _memorised(trial: Trial) -> list[int]:
-    """The labels that MEMORISER gives to the queries."""
-    dimension, votes = len(trial.queries[0]), Counter[object]()
+    """Return the labels that MEMORISER gives to the queries."""
+    dimension = len(trial.queries[0])
+    balance = Counter[object]()  # of each point's positive examples over its negative ones
     for example, label in zip(trial.points, trial.labels, strict=True):
-        votes[example[:dimension]] += 1 if label else -1
-    return [int(votes[x] > 0) for x in trial.queries]
+        balance[example[:dimension]] += 1 if label else -1
+    return [int(balance[x] > 0) for x in trial.queries]

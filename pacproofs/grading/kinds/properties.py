@@ -64,7 +64,9 @@ class Property:
         terms = list(walk(statement.show))
         learns = [term for term in terms if term.op is LEARN]
         if not learns or any(term.parts != (TARGET, THE_SAMPLE) for term in learns):
-            raise InputError("a property is about h on one sample; mention h, and not inside Pr, E or learned")
+            raise InputError(
+                "a property is about h on one sample", "mention h, and not inside Pr, E or learned", code="bad-property"
+            )
         self.says, self.weight = table.says, table.weight
         self.classes = {term: membership for term, membership in classes.items() if term in terms}
         self.ignores_repeats = all(term.op in (ALL, ANY, LEARN) for term in terms if THE_SAMPLE in term.parts)
@@ -75,7 +77,7 @@ class Property:
             judge.compiler = Compiler()  # each run has one sample, so nothing is worth keeping for the next
 
     def holds(self, trial: Trial, labels: Sequence[int]) -> bool | None:
-        """None if it depends on a membership that could not be worked out."""
+        """Say whether it holds. None if that depends on a membership that could not be worked out."""
         sample = tuple(dict.fromkeys(trial.points)) if self.ignores_repeats else trial.points
         results = set()
         for judge in self._judges(trial, labels):
@@ -86,14 +88,14 @@ class Property:
         return results.pop() if len(results) == 1 else None
 
     def _judges(self, trial: Trial, labels: Sequence[int]) -> list[Judge]:
-        """Of this hypothesis: one for each way in which the memberships may come out."""
+        """Make a judge of this hypothesis for each way in which the memberships may come out."""
         h = Predictions(dict(zip(trial.queries, labels, strict=True)))
         known = [membership.holds(trial, labels) for membership in self.classes.values()]
         possible = product(*((True, False) if truth is None else (truth,) for truth in known))
         return [self.judges[truths].with_learner(lambda *sample, **sizes: h) for truths in possible]
 
     def culprit(self, trial: Trial, labels: Sequence[int]) -> str:
-        """What is wrong with labels that break the property."""
+        """Say what is wrong with labels that break the property."""
         said = dict(zip(trial.queries, labels, strict=True))
         if not isinstance(trial, NoisyTrial) and (x := self._breaking_point(trial, labels)):
             return f"It gives the point {tuple(trial.plain(x))} the label {said[x]}."
@@ -108,7 +110,7 @@ class Property:
         return f"It gives the label 1 to {typed(trial, [x for x in trial.queries if said[x]])}."
 
     def _breaking_point(self, trial: Trial, labels: Sequence[int]) -> Point | None:
-        """Of a part of the form all(... for x in X) or all(... for x in S)."""
+        """Find a point that breaks a part of the form all(... for x in X) or all(... for x in S)."""
         judge, case = self._judges(trial, labels)[0], trial.case
 
         def value(term: Term, **bound: object) -> Any:
@@ -148,7 +150,7 @@ def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def typed(trial: Trial, points: Sequence[Point], most: int = MOST_SHOWN) -> str:
-    """As Python, to be pasted into a test."""
+    """Write the points as Python, to be pasted into a test."""
     shown = [str(tuple(trial.plain(x))) for x in points[:most]]
     if len(points) > most:
         shown.append(f"... and {len(points) - most} more")

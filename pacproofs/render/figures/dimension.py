@@ -66,11 +66,11 @@ def side_by_side(axes: Axes) -> None:
         ("bad literals", "conjunctions", {"n": n}, ORANGE, "D-"),
         ("counting", "finite", {"H": 3**n + 1}, BLUE, "o-"),
     ]
-    found = {}
+    bounds = {}
     for name, claim, sizes, colour, style in theorems:
-        found[claim] = [api.solve_bound([claim], {**sizes, "eps": eps, "delta": 0.05}, ()) for eps in tolerances]
-        axes.plot(tolerances, [int(bound.m or 0) for bound in found[claim]], style, color=colour, label=name)
-    needed = [bound.true_m.low for bound in found["conjunctions"] if bound.true_m]
+        bounds[claim] = [api.solve_bound([claim], {**sizes, "eps": eps, "delta": 0.05}, ()) for eps in tolerances]
+        axes.plot(tolerances, [int(bound.m or 0) for bound in bounds[claim]], style, color=colour, label=name)
+    needed = [bound.true_m.low for bound in bounds["conjunctions"] if bound.true_m]
     axes.plot(tolerances, needed, "x:", color=GREY, label="needed")
     axes.set(xscale="log", yscale="log", xlabel=r"$\varepsilon$", ylabel="examples, $m$")
     axes.set_xticks(tolerances, map(str, tolerances))

@@ -14,10 +14,7 @@ from pacproofs.core.exact.enclosure import rough
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.search.witness import read_case
 from pacproofs.engine.statement import read_statement
-from pacproofs.models import MODELS, tightest_box
-from pacproofs.models.boxes import Box
-from pacproofs.models.hard_boxes import Cross
-from pacproofs.models.model import Threshold
+from pacproofs.models import MODELS, Box, Threshold, tightest_box
 from pacproofs.render.figures.style import BLUE, GREEN, GREY, ORANGE
 
 EPS, DELTA = Fraction(1, 10), Fraction(1, 20)
@@ -56,10 +53,9 @@ def papayas(axes: Axes) -> None:
 
 
 def cross(axes: Axes) -> None:
-    family, draw = Cross(4, 8, Fraction(1, 75)), Random(3)
-    world = family.world({})
-    atoms = world.distribution
-    seen = draw.choices(atoms.points, atoms.weights, k=20)
+    family: Any = MODELS["rectangles"].family("cross")
+    atoms = family(arms=4, k=8, p=Fraction(1, 75)).world({}).distribution
+    seen = Random(3).choices(atoms.points, atoms.weights, k=20)
     fit = tightest_box(seen, [1] * len(seen))
     _outline(axes, fit, fill=False, color=BLUE, linewidth=1.5, linestyle="--", label="tightest fit")
     groups = [
@@ -83,22 +79,22 @@ def cross(axes: Axes) -> None:
 
 def failure_curve(axes: Axes) -> None:
     """The theorem's own bound, from the step of its proof that states it, against the hardest cross."""
-    found = api.bound("rectangles", eps=EPS, delta=DELTA)
-    assert found.true_m and found.true_m.witness and isinstance(found.m, int)
-    witness = found.true_m.witness
+    answer = api.bound("rectangles", eps=EPS, delta=DELTA)
+    assert answer.true_m and answer.true_m.witness and isinstance(answer.m, int)
+    witness = answer.true_m.witness
     family = read_case(read_statement(witness.statement, MODELS), witness).family
     assert family is not None
     law = family.failure({}, Threshold(EPS))
     step = next(step for step in Library().find("rectangles").steps if step.id == "union")
     guarantee = Guarantee(step.statement)
     assert guarantee.bound is not None
-    ms = range(0, found.m + 25, 2)
+    ms = range(0, answer.m + 25, 2)
     bounds = [rough(guarantee.judge.number(guarantee.bound, Case({"eps": EPS, "m": m}))) for m in ms]
     axes.plot(ms, bounds, color=ORANGE, linestyle="--", label="the proof's bound")
     axes.plot(ms, [rough(law(64, m)) for m in ms], color=BLUE, label="exact, on the cross")
     axes.axhline(float(DELTA), color=GREY, linewidth=0.8)
     axes.annotate(rf"$\delta$ = {float(DELTA)}", (2, float(DELTA) * 0.6))
-    for m, text in ((found.true_m.low, "needed"), (found.m, "lecture's")):
+    for m, text in ((answer.true_m.low, "needed"), (answer.m, "lecture's")):
         axes.plot([m, m], [1e-4, float(DELTA)], color=GREY, linestyle=":", marker="o", markevery=[1])
         axes.annotate(f"{text}\n$m$ = {m}", (m - 3, 2e-3), ha="right")
     axes.set(

@@ -7,21 +7,21 @@ from docutils import nodes
 
 from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import InputError
+from pacproofs.models import eliminate, greedy
 from pacproofs.models.boolean import Conjunction, Literal, literals
-from pacproofs.models.conjunctions import eliminate
-from pacproofs.models.decision_lists import greedy
 from pacproofs.render.cards.elements import Part, box, joined, line, plain, table
 from pacproofs.render.cards.markup import raw, tag
 from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, read_whole, row, text_box, whole
 
 MOST_EXAMPLES, MOST_VARIABLES, LONGEST_TEST = 24, 8, 3
 LEARNERS = ("elimination", "greedy")
+EXAMPLE = re.compile(r"\s*(?P<bits>(?:[01][\s,]*)+)[\s,:](?P<label>[01+-])\s*")
 Frame = list[nodes.Element]
 
 
 def stepper(learner: str, examples: str, k: int) -> nodes.Element:
     """Its frames are in the page, so stepping needs no checker until the examples are changed."""
-    length = [whole("Literals in a test, k", "k", k, 1, LONGEST_TEST)] * (learner == "greedy")
+    length = [whole("Literals in a test, k", "k", k, 1, LONGEST_TEST)] if learner == "greedy" else []
     change = [text_box("Examples: bits, a space, and the label", "examples", examples), row(*length, button("Learn"))]
     controls = [tag("details", tag("summary", "Change the examples"), *change), hidden("learner", learner)]
     [first] = run({"learner": learner, "examples": examples, "k": str(k)})
@@ -44,14 +44,21 @@ def read_examples(text: str) -> tuple[list[Point], list[int]]:
     for number, typed in enumerate(text.splitlines(), 1):
         if not typed.strip():
             continue
-        if not (found := re.fullmatch(r"\s*((?:[01][\s,]*)+)[\s,:]([01+-])\s*", typed[:100])):
-            raise InputError(f"line {number}: write the bits, a space and a label of 1 or 0, as in 1011 1")
-        points.append(tuple(map(int, re.findall("[01]", found[1]))))
-        labels.append(int(found[2] in "1+"))
+        example = EXAMPLE.fullmatch(typed[:100])
+        if not example:
+            cure = "write the bits, a space and a label of 1 or 0, as in 1011 1"
+            raise InputError("this is not an example", cure, code="bad-example").within(f"line {number}")
+        points.append(tuple(map(int, re.findall("[01]", example["bits"]))))
+        labels.append(int(example["label"] in "1+"))
         if len(points[-1]) != len(points[0]):
-            raise InputError(f"line {number}: give it {len(points[0])} bits, as the first example has")
+            cure = f"give it {len(points[0])} bits, as the first example has"
+            raise InputError(f"it has {len(points[-1])} bits", cure, code="bad-example").within(f"line {number}")
     if not 0 < len(points) <= MOST_EXAMPLES or len(points[0]) > MOST_VARIABLES:
-        raise InputError(f"give 1 to {MOST_EXAMPLES} examples, of at most {MOST_VARIABLES} bits")
+        raise InputError(
+            "these examples cannot be shown",
+            f"give 1 to {MOST_EXAMPLES} examples, of at most {MOST_VARIABLES} bits",
+            code="bad-example",
+        )
     return points, labels
 
 
@@ -88,19 +95,20 @@ def _elimination(points: Sequence[Point], labels: Sequence[int]) -> Iterator[Fra
 
 
 def _greedy(points: Sequence[Point], labels: Sequence[int], k: int) -> Iterator[Frame]:
-    found, left = greedy(points, labels, len(points[0]), k), list(zip(points, labels, strict=True))
+    h = greedy(points, labels, len(points[0]), k)
+    left = list(zip(points, labels, strict=True))
 
     def remaining() -> nodes.Element:
         sides = ([_bits(x) for x, label in left if label == wanted] for wanted in (1, 0))
         return table([["Positives left"], ["Negatives left"]], [[joined(side, " ") or ["none"] for side in sides]])
 
     yield [line("The list is empty, and every example is still to be explained."), remaining()]
-    if found is None:
+    if h is None:
         stuck = f"Sooner or later every test with k = {k} matches both labels or no example, so no such list fits."
         yield [line(stuck), remaining()]
         return
     rules: list[nodes.Element] = []
-    for test, label in found.rules:
+    for test, label in h.rules:
         matched = joined(_bits(x) for x, _ in left if test(x))
         left = [(x, y) for x, y in left if not test(x)]
         rules.append(line(plain("else if " if rules else "if "), _tex(*test.literals), f" then {int(label)}"))

@@ -30,7 +30,7 @@ def multipliers(vectors: Vectors) -> list[Var]:
 
 
 def cancel(vectors: Vectors) -> list[Term]:
-    """The combination of the vectors by the multipliers is 0."""
+    """State that the combination of the vectors by the multipliers is 0."""
     return [equal(dot(multipliers(vectors), column), ZERO) for column in zip(*vectors, strict=True)]
 
 
@@ -43,24 +43,24 @@ def only_trivially(vectors: Vectors) -> Term:
 
 
 def independent(vectors: Vectors) -> Term:
-    found = only_trivially(vectors)
+    statement = only_trivially(vectors)
     for var in reversed(multipliers(vectors)):
-        found = ops.for_all(var, Every(REAL), found)
-    return found
+        statement = ops.for_all(var, Every(REAL), statement)
+    return statement
 
 
 def clash(vectors: Vectors, trivial: Theorem) -> Theorem:
-    """From a theorem that they cancel `only_trivially`, a contradiction. That they have values stays a premise."""
+    """Refute a theorem that they cancel `only_trivially`. That they have values stays a premise."""
     k = len(vectors) - 1
-    values = {
-        var: term for pair in zip(unknown_vectors(k), vectors, strict=True) for var, term in zip(*pair, strict=True)
-    }
+    values: dict[Var, Term] = {}
+    for unknowns, vector in zip(unknown_vectors(k), vectors, strict=True):
+        values.update(zip(unknowns, vector, strict=True))
     return kernel.cut(kernel.instantiate(_dependent(k), values), for_all(trivial, multipliers(vectors)))
 
 
 @cache
 def _dependent(k: int) -> Theorem:
-    """That the unknown vectors are independent is a contradiction."""
+    """Refute that the unknown vectors are independent."""
     vectors = unknown_vectors(k)
     supposed = independent(vectors)
     if not k:

@@ -1,57 +1,85 @@
 """Both ends of the VC dimension of a class that is given by formulas."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.classes.vc import sets
 from pacproofs.engine.classes.vc.linear import as_linear
 from pacproofs.engine.classes.vc.proof import Obstacle, Proofs
-from pacproofs.engine.classes.vc.search import Search
+from pacproofs.engine.classes.vc.search import ShatterSearch
 from pacproofs.errors import Refused, TooLarge, Undefined
 from pacproofs.models import Model
 from pacproofs.models.concept_class import Ends
 
-MOST_SHATTERED = 8
+MOST_SHATTERED_BY_Z3 = 8
 MOST_FEATURES = 12
 FURTHER = 2  # how far past the low end an upper one is looked for
 
 
-def find_ends(search: Search, model: Model) -> Ends:
+class _UpperEnd(NamedTuple):
+    high: int
+    theorem: Theorem  # that a finite shattered set A has at most so many points
+    reason: str
+
+
+def find_ends(search: ShatterSearch, model: Model) -> Ends:
     if isinstance(search.ask([search.formulas.limits]), Theorem):
         raise Undefined("no parameters meet the limits of the class")
-    proofs, points = Proofs(search.formulas, model), list[Point]()
-    high, small, reason = MOST_SHATTERED + 1, None, ""  # `small` is the theorem of `high`, once there is one
-    linear = as_linear(search.formulas.holds)
-    if linear and (k := len(linear.features)) <= MOST_FEATURES:
-        with suppress(Refused):
-            high, small, reason = k, proofs.by_dependence(linear), _dependent(k)
-    with suppress(TooLarge):
-        search.missed([])
-        count = 1
-        while count <= min(len(points) + FURTHER, MOST_SHATTERED + 1, high):
-            may_grow = count == len(points) + 1 <= MOST_SHATTERED
-            if may_grow and (more := search.extended(points)):
-                points = more
-            elif isinstance(found := search.decide(count), Obstacle):
-                with suppress(Refused):
-                    high, small, reason = count - 1, proofs.by_obstacle(found), _missing(found)
-            elif found and may_grow:
-                points = search.plainer(found)
-            count += 1
-    if small is None:
+    proofs = Proofs(search.formulas, model)
+    points, upper = _count_upwards(search, proofs, _by_dependence(proofs))
+    if upper is None:
         return Ends(tuple(points), None)
+    theorem = None
     with suppress(Refused):
-        whole, shattered = proofs.shattered(points, list(search.labelled(points, search.members).values()))
-        return Ends(tuple(points), high, reason, sets.between(small, shattered, whole, len(points), high))
-    return Ends(tuple(points), high, reason)
+        members = search.labelled(points, search.members)
+        whole, shattered = proofs.shattered(points, list(members.values()))
+        theorem = sets.between(upper.theorem, shattered, whole, len(points), upper.high)
+    return Ends(tuple(points), upper.high, upper.reason, theorem)
+
+
+def _by_dependence(proofs: Proofs) -> _UpperEnd | None:
+    """Bound the dimension of a class that is linear in a few features by their number."""
+    linear = as_linear(proofs.formulas.holds)
+    if linear is None or len(linear.features) > MOST_FEATURES:
+        return None
+    k = len(linear.features)
+    try:
+        return _UpperEnd(k, proofs.by_dependence(linear), _dependent(k))
+    except Refused:
+        return None
+
+
+def _count_upwards(
+    search: ShatterSearch, proofs: Proofs, upper: _UpperEnd | None
+) -> tuple[list[Point], _UpperEnd | None]:
+    """For 1, 2, 3, ... points, look for a shattered set, or else for a reason why there is none."""
+    points: list[Point] = []
+    with suppress(TooLarge):
+        search.missed([])  # which finds a first member
+        for count in range(1, MOST_SHATTERED_BY_Z3 + 2):
+            if count > len(points) + FURTHER or (upper and count > upper.high):
+                break
+            may_grow = count == len(points) + 1 and count <= MOST_SHATTERED_BY_Z3
+            if may_grow and (larger := search.extended(points)):
+                points = larger
+                continue
+            answer = search.decide(count)
+            if isinstance(answer, Obstacle):
+                with suppress(Refused):
+                    upper = _UpperEnd(count - 1, proofs.by_obstacle(answer), _missing(answer))
+            elif answer and may_grow:
+                points = search.plainer(answer)
+    return points, upper
 
 
 def _dependent(k: int) -> str:
     if not k:
         return "all members are alike"
+    features = "1 feature" if k == 1 else f"{k} features"
     return (
-        f"a member is the sign of a function that is linear in {k} feature{'s' * (k > 1)} of the point, "
+        f"a member is the sign of a function that is linear in {features} of the point, "
         f"and those of {k + 1} points are linearly dependent"
     )
 

@@ -12,7 +12,6 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.constants import rational
 from pacproofs.core.logic.numbers import (
     ADD,
-    AT_MOST,
     DIVIDE,
     GREATER,
     INEQUALITIES,
@@ -56,16 +55,20 @@ def dot(left: Iterable[Term], right: Iterable[Term]) -> Term:
 
 
 def as_linear(holds: Term) -> Linear | None:
-    """With as few features as there can be."""
+    """Write the formula as the sign of a linear score, with as few features as there can be. None if it is not one."""
     flipped = False
     while holds.op in (ops.HOLDS, ops.NOT):
-        holds, flipped = holds.parts[0], flipped != (holds.op is ops.NOT)
+        if holds.op is ops.NOT:
+            flipped = not flipped
+        holds = holds.parts[0]
     if holds.op not in INEQUALITIES:
         return None
-    sides = holds.parts[:: -1 if (holds.op in (LESS, AT_MOST)) != flipped else 1]
+    small, large = ops.smaller_and_larger(holds)
+    sides = [small, large] if flipped else [large, small]
     if any(side.op is ROOT for side in sides):  # a distance: t*abs(t) keeps the order, and undoes the root
-        sides = tuple(side.parts[0] if side.op is ROOT else template("a*abs(a)", side) for side in sides)
-    score, factors = call(SUBTRACT, *sides), list[Term]()
+        sides = [side.parts[0] if side.op is ROOT else template("a*abs(a)", side) for side in sides]
+    score = call(SUBTRACT, *sides)
+    factors: list[Term] = []
     try:
         expanded = _expanded(score, factors)
     except Refused:
@@ -91,9 +94,11 @@ def _expanded(term: Term, factors: list[Term]) -> Polynomial:
     term = unfolded(term) if term.op is WHOLE_POWER else term
     if (value := rational(term)) is not None:
         return {(): Fraction(value)} if value else {}
-    if term.op in (ADD, SUBTRACT, NEGATE):
-        *first, last = (_expanded(part, factors) for part in term.parts)
-        return _added(first[0] if first else {}, last, Fraction(1 if term.op is ADD else -1))
+    if term.op is NEGATE:
+        return _added({}, _expanded(term.parts[0], factors), Fraction(-1))
+    if term.op in (ADD, SUBTRACT):
+        left, right = (_expanded(part, factors) for part in term.parts)
+        return _added(left, right, Fraction(1 if term.op is ADD else -1))
     if term.op is MULTIPLY:
         return _multiplied(*(_expanded(part, factors) for part in term.parts))
     if term.op is DIVIDE and (divisor := rational(term.parts[1])):
@@ -103,7 +108,8 @@ def _expanded(term: Term, factors: list[Term]) -> Polynomial:
     require(POINT_X not in term.free or term.free == {POINT_X}, "it is not linear")
     if term.op is ops.COORDINATE:
         term = call(ops.COORDINATE, POINT_X, Num(int(rational(term.parts[1]) or 0)))
-    factors += [term] * (term not in factors)
+    if term not in factors:
+        factors.append(term)
     return {(factors.index(term),): Fraction(1)}
 
 
@@ -113,16 +119,18 @@ def _added(a: Polynomial, b: Polynomial, times: Fraction) -> dict[Monomial, Frac
 
 
 def _multiplied(a: Polynomial, b: Polynomial) -> Polynomial:
-    found: Polynomial = {}
+    product: Polynomial = {}
     for left, coefficient in a.items():
-        found = _added(found, {tuple(sorted(left + right)): value for right, value in b.items()}, coefficient)
-        require(len(found) <= MOST_MONOMIALS, "it has too many terms")
-    return found
+        product = _added(product, {tuple(sorted(left + right)): value for right, value in b.items()}, coefficient)
+        require(len(product) <= MOST_MONOMIALS, "it has too many terms")
+    return product
 
 
 def _written(polynomial: Polynomial, factors: Sequence[Term]) -> Term:
     def product(value: Fraction, monomial: Monomial) -> Term:
         parts = [factors[i] for i in monomial]
-        return reduce(lambda a, b: call(MULTIPLY, a, b), parts if parts and value == 1 else [Num(value), *parts])
+        if value != 1 or not parts:
+            parts.insert(0, Num(value))
+        return reduce(lambda a, b: call(MULTIPLY, a, b), parts)
 
     return total(product(value, monomial) for monomial, value in polynomial.items())

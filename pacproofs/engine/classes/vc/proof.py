@@ -38,10 +38,10 @@ class Obstacle:
 
 
 def _cuts_out(whole: Term, part: Term) -> Bind:
-    """Some member holds on just this part."""
-    found = binder("shatters(a)", whole).at(part)
-    assert isinstance(found, Bind)
-    return found
+    """State that some member holds on just this part."""
+    term = binder("shatters(a)", whole).at(part)
+    assert isinstance(term, Bind)
+    return term
 
 
 def _coordinates(y: Term, count: int) -> list[Term]:
@@ -51,7 +51,7 @@ def _coordinates(y: Term, count: int) -> list[Term]:
 class Proofs:
     def __init__(self, formulas: Formulas, model: Model) -> None:
         self.formulas, self.symbols = formulas, [model.concepts.symbols[var.name] for var in formulas.parameters]
-        own = class_facts(formulas, self.symbols, int(model.concepts.dimension))
+        own = class_facts(formulas, self.symbols, int(model.domain.coordinates))
         self.shape, self.some, self.point = map(kernel.assume, (own.shape, own.some, own.point))
         self.dimension = _assumed(next(fact for fact in facts(model) if ops.COORDINATE in fact.about))
         self.axes = sorted(own.point.statement.free, key=lambda var: var.serial)
@@ -60,7 +60,7 @@ class Proofs:
         return {var: call(symbol, g) for var, symbol in zip(self.formulas.parameters, self.symbols, strict=True)}
 
     def of(self, formula: Term, g: Term, y: Term) -> Term:
-        """A formula of the class, for this member and this point."""
+        """Write a formula of the class for this member and this point."""
         return substitute(at_point(formula, _coordinates(y, len(self.axes))), self.own(g))
 
     @cached_property
@@ -74,7 +74,7 @@ class Proofs:
         return shown([call(ops.IN, G, H)], goal, shape, kernel.instance(labels, Y), self.dimension)
 
     def labels(self, g: Var, part: Term, points: Sequence[Var]) -> tuple[list[Term], list[Theorem]]:
-        """The premises that g cuts this part out of A, and what they say of each point."""
+        """Return the premises that g cuts this part out of A, and what they say of each point."""
         cuts = _cuts_out(A, part).at(g)
         assert isinstance(cuts, Bind)
         said = [kernel.instantiate(self.label, {G: g, Y: y}) for y in points]
@@ -89,9 +89,11 @@ class Proofs:
         return theorem
 
     def by_obstacle(self, obstacle: Obstacle) -> Theorem:
-        """A finite shattered A has fewer points than the obstacle."""
-        points, parts = sets.some_points(len(obstacle.points)), dict[Var, Term]()
-        premises, theorems, values = sets.in_order(points), [self.dimension], dict[Var, Term]()
+        """Prove that a finite shattered A has fewer points than the obstacle."""
+        points = sets.some_points(len(obstacle.points))
+        premises, theorems = sets.in_order(points), [self.dimension]
+        parts: dict[Var, Term] = {}  # of A, that each member cuts out
+        values: dict[Var, Term] = {}  # for the unknowns of the obstacle
         for y, unknowns in zip(points, obstacle.points, strict=True):
             values.update(zip(unknowns, _coordinates(y, len(unknowns)), strict=True))
         for serial, (labels, unknowns) in enumerate(obstacle.members.items(), 1):
@@ -99,24 +101,29 @@ class Proofs:
             parts[g] = _set_of([y for y, label in zip(points, labels, strict=True) if label])
             values.update(zip(unknowns, self.own(g).values(), strict=True))
             supposed, said = self.labels(g, parts[g], points)
-            premises, theorems = premises + supposed, theorems + said
+            premises += supposed
+            theorems += said
         clash = shown(premises, FALSE, kernel.instantiate(obstacle.theorem, values), *theorems)
         return sets.fewer(len(points), self.without(clash, parts, points), self.dimension)
 
     def by_dependence(self, linear: Linear) -> Theorem:
         """With k features, k + 1 points have a dependence. No two members cut out its signs and their opposite."""
         k = len(linear.features)
-        points, (f, g) = sets.some_points(k + 1), (Var("g", CONCEPT, serial) for serial in (1, 2))
+        points = sets.some_points(k + 1)
+        f, g = Var("g", CONCEPT, 1), Var("g", CONCEPT, 2)
         vectors = [[self.of(feature, f, y) for feature in linear.features] for y in points]
         weights = [call(SUBTRACT, self.of(weight, f, Y), self.of(weight, g, Y)) for weight in linear.weights]
-        multipliers, inside = dependence.multipliers(vectors), sets.in_order(points)[: -k or None]
+        multipliers = dependence.multipliers(vectors)
+        inside = sets.in_order(points)
+        inside = inside[: len(inside) - k]  # without the order of their first coordinates
         each = (
             template("a == b and c > 0", Y, y, multiplier) for y, multiplier in zip(points, multipliers, strict=True)
         )
         positive = Call(ops.OR, (FALSE, *each))
         parts = {f: bind(ops.FILTER, Y, A, positive), g: bind(ops.FILTER, Y, A, call(ops.NOT, positive))}
 
-        higher, agreed, supposed = self.difference(linear, f, g), [], list[Term]()
+        higher = self.difference(linear, f, g)
+        agreed = []
         for y, multiplier, vector in zip(points, multipliers, vectors, strict=True):
             (of_f, by_f), (of_g, by_g) = (self.labels(member, part, [y]) for member, part in parts.items())
             supposed = [*inside, *of_f, *of_g]
@@ -147,7 +154,8 @@ class Proofs:
         )
         identity = shown((), equal(product, call(SUBTRACT, *pair(linear.score))))
         holds, scores = pair(self.formulas.holds), pair(linear.score)
-        limits, sign = pair(self.formulas.limits), "a == (b > 0)" if linear.is_strict else "a == (b >= 0)"
+        limits = pair(self.formulas.limits)
+        sign = "a == (b > 0)" if linear.is_strict else "a == (b >= 0)"
         meant = shown(limits[:1], template(sign, holds[0], scores[0]), *about_functions(holds[:1]))
         both = [meant, kernel.instantiate(meant, dict(zip(first, second, strict=True)))]
         signs = template("implies(a and not b, c > 0) and implies(b and not a, c < 0)", *holds, product)
@@ -158,18 +166,17 @@ class Proofs:
         return shown([call(ops.IN, f, H), call(ops.IN, g, H)], lemma.statement.show, lemma, self.dimension, *allowed)
 
     def shattered(self, points: Sequence[Point], members: Sequence[Sequence[Fraction]]) -> tuple[Term, Theorem]:
-        """The set of the points, and that it is finite, of their number, and shattered by these members."""
+        """Return the set of the points, and a theorem that it has their number and that these members shatter it."""
         numerals = [[*map(Num, x)] for x in points]
         tuples = [Call(ops.TUPLE, tuple(x)) for x in numerals]
         spelt = [kernel.instantiate(self.point, dict(zip(self.axes, x, strict=True))) for x in numerals]
         whole, some = _set_of(tuples), self.some.statement.show
         assert isinstance(some, Bind)
         given, goal = [call(ops.IN, G, H), some.at(G)], _cuts_out(whole, B)
+        point = Call(ops.TUPLE, tuple(self.axes))
         spelt_out = shown(
             given,
-            equal(
-                call(ops.APPLY, G, point := Call(ops.TUPLE, tuple(self.axes))), at_point(self.formulas.holds, self.axes)
-            ),
+            equal(call(ops.APPLY, G, point), at_point(self.formulas.holds, self.axes)),
             kernel.instantiate(self.label, {Y: point}),
             self.point,
         )

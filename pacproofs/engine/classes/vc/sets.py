@@ -17,9 +17,9 @@ A, B, K = Var("A", set_of(POINT)), Var("B", set_of(POINT)), Var("k", INT)
 
 
 def binder(formula: str, *args: Term) -> Bind:
-    found = template(formula, *args)
-    assert isinstance(found, Bind)
-    return found
+    term = template(formula, *args)
+    assert isinstance(term, Bind)
+    return term
 
 
 def some_points(count: int) -> list[Var]:
@@ -27,7 +27,7 @@ def some_points(count: int) -> list[Var]:
 
 
 def in_order(points: Sequence[Var]) -> list[Term]:
-    """They are distinct members of A, in the order of their first coordinates."""
+    """State that they are distinct members of A, in the order of their first coordinates."""
     return [
         *(call(ops.IN, y, A) for y in points),
         *(template("a != b", *pair) for pair in combinations(points, 2)),
@@ -37,8 +37,11 @@ def in_order(points: Sequence[Var]) -> list[Term]:
 
 def fewer(count: int, clash: Theorem, dimension: Theorem) -> Theorem:
     """If so many points `in_order` clash with A being shattered, a finite shattered A has fewer."""
-    points, left, supposed, order = some_points(count), list[Term]([A]), list[list[Term]](), list[Theorem]()
-    picks = []
+    points = some_points(count)
+    left: list[Term] = [A]  # before each point is taken out
+    picks: list[Theorem] = []  # that what is left has a first point
+    supposed: list[list[Term]] = []  # that each of the points is that first one
+    order: list[Theorem] = []
     for i, y in enumerate(points):
         picks.append(with_values(kernel.instantiate(_first(dimension), {A: left[i], K: Num(count - i - 1)})))
         some = picks[i].statement.show
@@ -59,7 +62,7 @@ def fewer(count: int, clash: Theorem, dimension: Theorem) -> Theorem:
 
 @cache
 def _first(dimension: Theorem) -> Theorem:
-    """A set of more than k points has a first point, and at least k others."""
+    """Prove that a set of more than k points has a first point, and at least k others."""
     y, finite, large = Var("y", POINT), template("finite(a)", A), template("size(a) > b >= 0", A, K)
     rest, nothing = template("{z for z in a if z != b}", A, y), template("not any(True for z in a)", A)
     inside, size = call(ops.IN, y, A), template("size(a)", A)
@@ -81,7 +84,7 @@ def _first(dimension: Theorem) -> Theorem:
 
 
 def between(small: Theorem, shattered: Theorem, points: Term, low: int, high: int) -> Theorem:
-    """`small` bounds each shattered set A by `high`, and `shattered` says that the `low` points are one."""
+    """Prove both ends. `small` bounds each shattered set A, and `shattered` says that the `low` points are one."""
     every = with_values(kernel.generalise(small, A, template("subsets(X)")))
     ends = kernel.cut(kernel.instantiate(_between(), {B: points, K: Num(high)}), every)
     return shown((), template("a <= vc(H) <= b", Num(low), Num(high)), ends, shattered)

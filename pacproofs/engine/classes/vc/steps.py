@@ -11,16 +11,19 @@ from pacproofs.core.logic.numbers import is_arithmetic
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC
 from pacproofs.core.logic.terms import Bind, Call, Every, Term, Var, walk
+from pacproofs.engine import solving
 from pacproofs.errors import Refused
 
-EFFORTS = (30_000, 600_000)  # a little work by each of Z3's methods is tried before much work by the first
+STEP_EFFORTS = (30_000, 600_000)  # a little work by each of Z3's methods is tried before much work by the first
 
 
 def shown(premises: Iterable[Term], goal: Term, *theorems: Theorem) -> Theorem:
+    """Have Z3 show the goal from the premises and the theorems."""
     sequent = Sequent(tuple(premises), goal)
-    for effort in EFFORTS:
-        if isinstance(found := kernel.follows(sequent, theorems, effort), Theorem):
-            return found
+    for effort in STEP_EFFORTS:
+        answer = solving.follows(sequent, theorems, effort)
+        if isinstance(answer, Theorem):
+            return answer
     raise Refused("a step was not shown to follow")
 
 
@@ -31,7 +34,7 @@ def cut(theorem: Theorem, *lemmas: Theorem) -> Theorem:
 
 
 def with_values(theorem: Theorem, *reasons: Theorem) -> Theorem:
-    """Without the premises that terms have values."""
+    """Discharge the premises that terms have values."""
     needed = [premise for premise in theorem.statement.premises if premise.op is ops.DEFINED]
     return cut(theorem, *(shown((), premise, *reasons) for premise in needed))
 
@@ -43,11 +46,13 @@ def for_all(theorem: Theorem, variables: Sequence[Var]) -> Theorem:
 
 
 def at(quantifier: Term, values: Sequence[Term]) -> Theorem:
-    """From nested `all`s over the reals, their body at these values."""
+    """Derive the body of nested `all`s over the reals, at these values."""
     assert isinstance(quantifier, Bind)
     first = kernel.instance(quantifier, values[0])
     first = kernel.cut(first, shown((), first.statement.premises[0]))
-    return kernel.cut(at(first.statement.show, values[1:]), first) if values[1:] else first
+    if len(values) == 1:
+        return first
+    return kernel.cut(at(first.statement.show, values[1:]), first)
 
 
 def chosen(theorem: Theorem, var: Var, some: Term) -> Theorem:
@@ -58,14 +63,14 @@ def chosen(theorem: Theorem, var: Var, some: Term) -> Theorem:
 
 
 def about_functions(formulas: Iterable[Term]) -> list[Theorem]:
-    """What is known of each floor, exp and the like in the formulas, where Z3 knows nothing."""
-    found = []
+    """List what is known of each floor, exp and the like in the formulas, where Z3 knows nothing."""
+    known = []
     for term in dict.fromkeys(part for formula in formulas for part in walk(formula)):
         if isinstance(term, Call) and is_arithmetic(term.op) and not term.loose and rational(term) is None:
             if not term.free and term.sort in NUMERIC:
                 with suppress(Refused):
-                    found.append(kernel.enclose(term))
+                    known.append(kernel.enclose(term))
             elif len(term.args) == 1:
                 facts = (fact for fact in map(kernel.fact, term.op.facts) if fact.statement.free == {LETTERS[0]})
-                found += [kernel.instantiate(fact, {LETTERS[0]: term.args[0]}) for fact in facts]
-    return found
+                known += [kernel.instantiate(fact, {LETTERS[0]: term.args[0]}) for fact in facts]
+    return known

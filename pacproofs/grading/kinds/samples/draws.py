@@ -22,17 +22,17 @@ def draw_target(space: Space, sizes: Sizes, random: Random) -> Concept:
 
 
 def draw_points(space: Space, sizes: Sizes, random: Random) -> list[Point]:
-    assert space.model.concepts.draw_point
-    return [space.model.concepts.draw_point(random.randint, sizes) for _ in range(DRAWS)]
+    assert space.model.domain.draw_point
+    return [space.model.domain.draw_point(random.randint, sizes) for _ in range(DRAWS)]
 
 
 def few_points(space: Space, sizes: Sizes, random: Random) -> tuple[Point, ...]:
-    """They are distinct."""
+    """Draw a few distinct points."""
     return tuple(dict.fromkeys(draw_points(space, sizes, random)))[:FEW]
 
 
 def neighbours(space: Space, sizes: Sizes, random: Random) -> tuple[Point, ...]:
-    """A point of a finite space, and then those that differ from it in the fewest coordinates."""
+    """List a point of a finite space, and then those that differ from it in the fewest coordinates."""
     points = list(space.points(sizes))
     centre = random.choice(points)
     points.sort(key=lambda x: sum(a != b for a, b in zip(x, centre, strict=True)))
@@ -40,7 +40,7 @@ def neighbours(space: Space, sizes: Sizes, random: Random) -> tuple[Point, ...]:
 
 
 def singled_out(count: int) -> list[list[int]]:
-    """Labels that set the first point apart, which takes every literal if the others are its neighbours."""
+    """Give labels that set the first point apart, which takes every literal if the others are its neighbours."""
     return [[label] + [1 - label] * (count - 1) for label in (1, 0)]
 
 
@@ -54,13 +54,13 @@ def wide_points(space: Space, sizes: Sizes, random: Random, most: int = FEW) -> 
 
 
 def patterned(count: int) -> list[tuple[int, ...]]:
-    """Labels in short runs, where it can pay to join two runs or to drop one. Each also comes backwards."""
+    """Give labels in short runs, where it can pay to join two runs or to drop one. Each also comes backwards."""
     rows = [tuple(map(int, islice(cycle(pattern), count))) for pattern in PATTERNS]
     return list(dict.fromkeys([*rows, *(row[::-1] for row in rows)]))
 
 
 def tight_gaps(space: Space) -> Iterator[tuple[tuple[Point, ...], list[tuple[int, ...]]]]:
-    """Along each axis, two pairs a hair apart between two far points, with labels that change within a pair.
+    """Along each axis, put two pairs a hair apart between two far points, with labels that change within a pair.
 
     A grid of cuts from the least coordinate to the largest has none in so narrow a gap.
     """
@@ -76,7 +76,7 @@ def tight_gaps(space: Space) -> Iterator[tuple[tuple[Point, ...], list[tuple[int
 
 
 def stand_ins(space: Space) -> Iterator[tuple[Point, ...]]:
-    """Points at which people put a concept that is meant to be empty, a few at a time."""
+    """List points at which people put a concept that is meant to be empty, a few at a time."""
     if space.is_finite:
         return
     dimension = len(draw_points(space, space.largest, Random(0))[0])

@@ -31,7 +31,7 @@ class Frame:
         return quick(zip(*axes, strict=True))
 
     def inside(self, limits: Range, points: Sequence[Point], least_scale: Rational = 0) -> "Frame":
-        """The nearest frame that puts the points inside the range, with a step to spare at each end."""
+        """Return the nearest frame that puts the points inside the range, with a step to spare at each end."""
         low, high = limits
         spans = [(min(axis) - 1, max(axis) + 1) for axis in zip(*points, strict=True)]
         widest = max(last - first for first, last in spans)
@@ -64,7 +64,7 @@ HOME = Frame()
 
 
 def frames(precision: Precision, limits: Range | None) -> list[Frame]:
-    """All but HOME, with the plainest numbers first."""
+    """List all frames but HOME, with the plainest numbers first."""
     chosen = [Frame(1, (ASIDE,)), Frame(1, (-ASIDE,)), Frame(1, (ASIDE, -ASIDE)), Frame(SMALL)]
     for scale in (LARGE, HUGE):
         chosen += [Frame(scale), Frame(scale, (ASIDE * scale,)), Frame(scale, (-ASIDE * scale,))]

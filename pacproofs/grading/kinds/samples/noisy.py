@@ -27,9 +27,11 @@ from pacproofs.grading.kinds.samples.own import OwnSample, SampleTable
 from pacproofs.grading.kinds.samples.queries import queries
 from pacproofs.grading.kinds.samples.space import Space
 from pacproofs.grading.kinds.samples.trial import Placement, Trial
-from pacproofs.models import Model, agnostic, finite
-from pacproofs.models.boolean import Listed
-from pacproofs.models.scene import Sizes
+from pacproofs.models import MODELS, Model
+from pacproofs.models.scene import CLASS_SIZE, Listed, Sizes
+
+AGNOSTIC = MODELS["agnostic"]
+LABEL = AGNOSTIC.concepts.concept()  # its one target, which reads the label off an example
 
 GROUNDS, GROUNDS_AT_HOME = 12, 8
 WIDE_GROUNDS, UNEVEN, STARS = 3, 30, 2
@@ -63,13 +65,14 @@ class Ground:
 
     @cached_property
     def case(self) -> Case:
-        members = [Listed(frozenset(x for x, y in zip(self.points, row, strict=True) if y)) for row in self.rows]
+        members = [Listed.labelled(self.points, row) for row in self.rows]
         examples = Distribution.uniform([(*x, label) for x in self.points for label in (0, 1)])
-        return Case({finite.SIZE: len(members)}, agnostic.world_of(members, examples))
+        assert AGNOSTIC.setting.with_class is not None
+        return Case({CLASS_SIZE: len(members)}, AGNOSTIC.setting.with_class(members, examples, len(members)))
 
     def trial(self, examples: Sequence[Example], is_probed: bool) -> "NoisyTrial":
         asked = tuple(dict.fromkeys([*self.points, *self.probes])) if is_probed else self.points
-        return NoisyTrial(self.sizes, agnostic.Label(), tuple(examples), asked, self.placement, ground=self)
+        return NoisyTrial(self.sizes, LABEL, tuple(examples), asked, self.placement, ground=self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,23 +124,21 @@ def noisy_trials(space: Space, noise: float) -> list[Trial]:
         ground = Ground(space.model, space.largest, points, space.unmoved(points), probes=())
         trials.append(ground.trial([(*x, 0) for x in points], is_probed=False))
     for points, rows in [*tight_gaps(space), *_long(space, random)]:
-        samples = [_labelled(points, labels) for labels in rows]
-        for trial in _placed(
-            space, HOME, space.largest, points, [random.sample(s, len(s)) for s in samples], probe=False
-        ):
+        shuffled = [random.sample(_labelled(points, labels), len(points)) for labels in rows]
+        for trial in _placed(space, HOME, space.largest, points, shuffled, probe=False):
             trials.append(replace(trial, placement=space.last(trial.placement)))
     return trials
 
 
 def _long(space: Space, random: Random) -> Iterator[tuple[tuple[Point, ...], list[tuple[int, ...]]]]:
-    """One ground of many points, with labels for it. On a few, a greedy learner has too little room to go wrong."""
+    """Give one ground of many points, with labels. On a few, a greedy learner has too little room to go wrong."""
     if space.is_finite or space.precision.solves or not space.precision.is_known:
         return  # listing the labellings of so many points might not end
     points = tuple(sorted(wide_points(space, space.largest, random, MANY)))
     rows = patterned(len(points))
     if space.distinct:  # where no repeats can give the points uneven weights
-        wording = space.model.concepts.wording
-        is_cheap = wording is not None and len(wording.parameters) <= MOST_CHEAP_PARAMETERS
+        parameters = space.model.concepts.parameters
+        is_cheap = parameters is not None and parameters <= MOST_CHEAP_PARAMETERS
         for _ in range(LONG_AND_RANDOM if is_cheap else LONG_AND_RANDOM_IF_COSTLY):
             rows.append(tuple(random.randint(0, 1) for _ in points))
     yield points, rows
@@ -152,10 +153,13 @@ def _first_set_apart(points: Sequence[Point]) -> list[list[Example]]:
 
 
 def _plan(space: Space) -> Iterator[tuple[Frame, Sizes]]:
-    """The frame and the sizes of each ground."""
+    """List the frame and the sizes of each ground."""
     small = GROUNDS // 2
     for turn in range(GROUNDS if space.is_finite else GROUNDS_AT_HOME):
-        yield HOME, space.every_size[turn * len(space.every_size) // small] if turn < small else space.largest
+        if turn < small:
+            yield HOME, space.every_size[turn * len(space.every_size) // small]
+        else:
+            yield HOME, space.largest
     for frame in space.frames:
         yield frame, space.largest
 
@@ -212,7 +216,9 @@ def _beats_the_constants(trial: NoisyTrial) -> bool:
 def own_noisy_trials(space: Space, table: SampleTable) -> list[Trial]:
     own, trials = OwnSample.read(space, table), list[Trial]()
     if len(set(own.points)) > MOST_OWN_POINTS:
-        raise InputError(f"with noise, it may have at most {MOST_OWN_POINTS} distinct points; leave some out")
+        raise InputError(
+            f"with noise, it may have at most {MOST_OWN_POINTS} distinct points", "leave some out", code="bad-sample"
+        )
     for points, placement in own.versions():
         probes = own.safe_queries(points, queries(space, own.sizes, points, (), Random(0)))
         ground = Ground(space.model, own.sizes, tuple(dict.fromkeys(points)), placement, probes)

@@ -38,10 +38,16 @@ class OwnSample:
         points = quick(map(tuple, table.points))
         sizes = {name: table.sizes.get(name, len(points[0])) for name in space.model.sizes}
         if len(points) != len(table.labels):
-            raise InputError(f"it has {len(points)} points and {len(table.labels)} labels; give each point one")
+            raise InputError(
+                f"it has {len(points)} points and {len(table.labels)} labels", "give each point one", code="bad-sample"
+            )
         check_points(space.model, sizes, points)
         if magnitude(points) > LARGEST:
-            raise InputError("a coordinate is past ±1e100, too large for floats to work with; scale the sample down")
+            raise InputError(
+                "a coordinate is past ±1e100, too large for floats to work with",
+                "scale the sample down",
+                code="bad-sample",
+            )
         space.check_promises(points)
         return cls(space, sizes, points)
 
@@ -63,7 +69,7 @@ class OwnSample:
         return self.space.allowed(self.sizes, points) == points and len(set(points)) == len(set(self.points))
 
     def safe_queries(self, points: Sequence[Point], queries: Sequence[Point]) -> tuple[Point, ...]:
-        """The points, and those of the queries that need no more bits than is safe."""
+        """Return the points, and those of the queries that need no more bits than is safe."""
         space, distinct = self.space, tuple(dict.fromkeys(points))
         if space.is_finite:
             return tuple(queries)

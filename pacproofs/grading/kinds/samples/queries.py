@@ -18,7 +18,7 @@ JITTER, JITTER_STEP = 31, Fraction(1, 256)
 def queries(
     space: Space, sizes: Sizes, positives: Sequence[Point], others: Sequence[Point], random: Random
 ) -> list[Point]:
-    """All of a finite space. In an infinite one, points round the positives and between them, and the `others`."""
+    """Ask all of a finite space. In an infinite one, ask round the positives, between them, and at the `others`."""
     if space.is_finite:
         return list(space.points(sizes))
     positives = sorted(set(positives))
@@ -30,7 +30,7 @@ def queries(
 
 
 def _around(positives: Sequence[Point], hair: Fraction, random: Random) -> Iterator[Point]:
-    """On and off the corners and sides of the box round them, and a hair outside each side."""
+    """List points on and off the corners and sides of the box round them, and a hair outside each side."""
     spans = [(min(axis), max(axis)) for axis in zip(*positives, strict=True)]
     middle = tuple(_halfway(low, high) for low, high in spans)
     axes = [list(dict.fromkeys([_halfway(low, high), low, high, low - STEP, high + STEP])) for low, high in spans]

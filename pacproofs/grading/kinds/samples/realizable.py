@@ -116,13 +116,13 @@ def _whole_tables(space: Space, sizes: Sizes, random: Random) -> Iterator[Trial]
     # Where the class is rich, but far from all functions, a learner has most room to stray from it.
     for _ in range(PARTS if 3 * WHOLE < count < 2 ** (len(points) - 1) else 0):
         kept = random.randint(3, 8)
-        yield Trial(
-            sizes, random.choice(listed), tuple(x for x in points if random.randrange(9) < kept) or points, points
-        )
+        target = random.choice(listed)
+        part = tuple(x for x in points if random.randrange(9) < kept)
+        yield Trial(sizes, target, part or points, points)
 
 
 def _rounds(space: Space, random: Random) -> Iterator[Drawn]:
-    """For each of several targets, samples of several shapes."""
+    """For each of several targets, draw samples of several shapes."""
     for turn in range(ROUNDS):
         if turn < 2 * len(space.every_size):
             sizes = space.every_size[turn % len(space.every_size)]
@@ -141,7 +141,7 @@ def _rounds(space: Space, random: Random) -> Iterator[Drawn]:
 
 
 def _last_varied(largest: Sizes, turn: int) -> dict[str, int]:
-    """Such as k, which constrains a learner most when it is small and n is large."""
+    """Vary all sizes but the first. One such as k constrains a learner most when it is small and n is large."""
     return {name: 1 + turn % top for name, top in list(largest.items())[1:]}
 
 
@@ -170,7 +170,7 @@ def _long_and_distinct(target: Concept, drawn: list[Point], turn: int) -> tuple[
 
 
 def _wide(space: Space, random: Random) -> Iterator[Drawn]:
-    """Labels that change as often as the class allows, which drawn targets seldom give."""
+    """Draw labels that change as often as the class allows, which drawn targets seldom give."""
     for _ in range(WIDE):
         points = wide_points(space, space.largest, random)
         labels = [random.randint(0, 1) for _ in points]
@@ -195,14 +195,15 @@ def _stars(space: Space, random: Random) -> Iterator[Drawn]:
 
 
 def _edged(space: Space, hair: Fraction, random: Random) -> Iterator[Drawn]:
-    """From a positive, along each axis both ways: the last positive, and a negative a hair further on."""
+    """Go from a positive along each axis both ways, to the last positive and a negative a hair further on."""
     sizes, count = space.largest, 0
     for _ in range(ROUNDS):
         target, drawn = draw_target(space, sizes, random), draw_points(space, sizes, random)
-        if not any(map(target, drawn)) and not space.model.concepts.wording:  # as in many dimensions
+        if not any(map(target, drawn)) and not space.model.concepts.fit_calls_solver:  # as in many dimensions
             target = nearly_fitted(space.model, sizes, drawn[:2], [1, 1]) or target
         points: list[Point] = []
-        for start in [x for x in drawn if target(x)][:1]:
+        start = next(filter(target, drawn), None)
+        if start is not None:
             for axis, sign in product(range(len(start)), (-1, 1)):
                 points += _across_the_edge(target, start, axis, sign, hair)
         if points:
@@ -232,7 +233,7 @@ def _across_the_edge(target: Concept, start: Point, axis: int, sign: int, hair: 
 def own_realizable_trials(space: Space, table: SampleTable) -> list[Trial]:
     own, trials = OwnSample.read(space, table), []
     if _fitting_target(own, own.points, table.labels) is None:
-        raise InputError(f"no concept fits the labels {table.labels}; change them")
+        raise InputError(f"no concept fits the labels {table.labels}", "change them", code="no-fit")
     for points, placement in own.versions():
         if target := _fitting_target(own, points, table.labels):
             positives = [x for x in points if target(x)]

@@ -12,7 +12,6 @@ from typing import Any
 from pacproofs.grading.kinds.code import Run
 from pacproofs.grading.kinds.samples.space import Space
 from pacproofs.grading.kinds.samples.trial import Trial
-from pacproofs.grading.sandbox.inside.errors import OUT_OF_TIME
 from pacproofs.grading.sandbox.reply import Answer
 
 COPIES, FEWEST_COPIES = 16, 8
@@ -20,7 +19,7 @@ STEP = Fraction(1, 2**20)  # which keeps the products of short numbers exact, an
 
 
 def may_be_rounding(space: Space, trial: Trial, is_right: Callable[[Answer], bool], run: Run) -> bool:
-    """Of a failure on this trial."""
+    """Say whether a failure on this trial may be the fault of rounding."""
     if space.is_finite or not space.precision.multiplies:
         return False
     factors = list(islice(_factors(space, trial), COPIES))
@@ -32,7 +31,7 @@ def may_be_rounding(space: Space, trial: Trial, is_right: Callable[[Answer], boo
 
 
 def _factors(space: Space, trial: Trial) -> Iterator[Fraction]:
-    """Those near 1 that keep the trial in its range."""
+    """List the factors near 1 that keep the trial in its range."""
     values = [value for x in trial.queries for value in x]
     for steps in range(1, COPIES + 1):
         for factor in (1 + steps * STEP, 1 - steps * STEP):
@@ -51,6 +50,6 @@ def _answers(calls: list[dict[str, Any]], run: Run) -> Iterator[Answer]:
     """A run can end at an error, so another takes up the rest, unless it was for want of time."""
     while calls and (answers := run(calls)):
         yield from answers
-        if OUT_OF_TIME in answers[-1].error:
+        if answers[-1].timed_out and not answers[-1].doubt:  # with a doubt, no one call was too slow
             return
         calls = calls[len(answers) :]

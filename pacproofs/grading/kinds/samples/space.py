@@ -13,15 +13,15 @@ from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.samples.frames import HOME, LARGE, SMALL, STEPS_IN_A_RANGE, Frame, Range, frames
 from pacproofs.grading.kinds.samples.precision import (
-    POWERS,
+    PRECISIONS,
     Precision,
     bits_needed,
     magnitude,
     power_of_two,
-    precision_of,
 )
 from pacproofs.grading.kinds.samples.trial import Placement, quick
 from pacproofs.models import Collection, Model
+from pacproofs.models.concept_class import Arithmetic
 from pacproofs.models.scene import Sizes
 from pacproofs.support import budget
 
@@ -35,6 +35,10 @@ LARGEST_WHOLE = 2**14  # whose fourth power fits numpy's whole numbers
 LARGEST_FOR_A_SOLVER = 4
 BITS_OF_A_FLOAT = 53
 OFF_CENTRE, CLOSEST = Fraction(3, 7), Fraction(1, 2**42)
+
+
+def bad_range(cause: str, cure: str) -> InputError:
+    return InputError(cause, cure, code="bad-range").within("range")
 
 
 class Placed(NamedTuple):
@@ -53,7 +57,7 @@ class Space:
 
     @cached_property
     def precision(self) -> Precision:
-        return precision_of(self.model)
+        return PRECISIONS[self.model.concepts.arithmetic]
 
     @cached_property
     def is_finite(self) -> bool:
@@ -76,7 +80,7 @@ class Space:
         return tuple(x for x in points if self.is_in_range(x) and (contains is None or contains(x)))
 
     def has(self, sizes: Sizes, points: Iterable[Point]) -> bool:
-        """Whether they are points of the model, in the range or not."""
+        """Say whether they are points of the model, in the range or not."""
         contains = self.points(sizes).contains
         return contains is None or all(map(contains, points))
 
@@ -88,34 +92,43 @@ class Space:
             return
         low, high = self.limits
         if low >= high:
-            raise InputError("range: nothing lies between its ends; write the lower one first, as in range = [0, 1]")
+            raise bad_range("nothing lies between its ends", "write the lower one first, as in range = [0, 1]")
         size = magnitude([self.limits])
         if size > WIDEST:
-            raise InputError("range: an end is past ±1e15, where floats skip whole numbers; bring it nearer to 0")
+            raise bad_range("an end is past ±1e15, where floats skip whole numbers", "bring it nearer to 0")
         if high - low < max(NARROWEST * size, SHORTEST):
-            raise InputError("range: its ends are too close for floats to hold samples between them; widen it")
+            raise bad_range("its ends are too close for floats to hold samples between them", "widen it")
         for x in self.points(self.largest) if self.is_finite else ():
             if not self.is_in_range(x):
-                raise InputError(
-                    f"range: the model '{self.model.name}' has a fixed set of points, and {point_text(x)} is not "
-                    "strictly inside the range; remove `range`"
+                raise bad_range(
+                    f"the model '{self.model.name}' has a fixed set of points, and {point_text(x)} is not "
+                    "strictly inside the range",
+                    "remove `range`",
                 )
 
     def check_promises(self, points: Sequence[Point]) -> None:
-        """Of an instructor's own sample."""
+        """Refuse an instructor's own sample if it breaks a promise."""
         seen = set()
         for x in points:
             if self.limits and not self.is_in_range(x):
                 low, high = map(exact_text, self.limits)
                 raise InputError(
-                    f"the point {point_text(x)} is not strictly between {low} and {high}; move it, or widen `range`"
+                    f"the point {point_text(x)} is not strictly between {low} and {high}",
+                    "move it, or widen `range`",
+                    code="bad-sample",
+                    point=x,
                 )
             if self.distinct and x in seen:
-                raise InputError(f"the point {point_text(x)} comes twice; keep one, or remove `distinct`")
+                raise InputError(
+                    f"the point {point_text(x)} comes twice",
+                    "keep one, or remove `distinct`",
+                    code="bad-sample",
+                    point=x,
+                )
             seen.add(x)
 
     def promises(self) -> list[str]:
-        """As students are told them."""
+        """Word the promises, as students are told them."""
         said = []
         if self.limits:
             low, high = map(exact_text, self.limits)
@@ -125,7 +138,7 @@ class Space:
         return said
 
     def place(self, frame: Frame, sizes: Sizes, points: Sequence[Point], queries: Sequence[Point]) -> Placed | None:
-        """In the frame, or as near to it as the range allows. None if the space lacks the moved points."""
+        """Put a sample in the frame, or as near as the range allows. None if the space lacks the moved points."""
         if self.is_finite:
             return Placed(tuple(points), tuple(queries), Placement(), False)
         rank = [HOME, *self.frames].index(frame)
@@ -137,7 +150,6 @@ class Space:
         if self.allowed(sizes, points) != points or bits > BITS_OF_A_FLOAT:
             return None
         as_floats = magnitude(points) > LARGEST_WHOLE
-
         if as_floats and not self._has_fractions(sizes, points[0]):
             return None
         origin = self.allowed(sizes, [(0,) * len(points[0])])
@@ -146,22 +158,24 @@ class Space:
         return Placed(points, queries, Placement(rank, as_floats, self._doubt(frame, bits)), loses_units)
 
     def unmoved(self, points: tuple[Point, ...]) -> Placement:
-        """Of short whole numbers, which mean something just where they are."""
+        """Give the placement of short whole numbers, which mean something just where they are."""
         return Placement(rank=1, as_floats=magnitude(points) > LARGEST_WHOLE)
 
     def last(self, placement: Placement) -> Placement:
-        """For a sample that may take a right learner long. Running out of time on it is no sure failure."""
+        """Rank last a sample that may take a right learner long. Running out of time on it is no sure failure."""
         return replace(placement, rank=len(self.frames) + 1)
 
     def close_pairs(self) -> Iterator[Placed]:
-        """For a range away from 0, where a whole sample cannot be made tiny and keep its squares exact.
+        """List pairs for a range away from 0, where a whole sample cannot be made tiny and keep its squares exact.
 
         Two points that differ in one coordinate keep their order all the same.
         """
-        if self.limits is None or self.precision != POWERS or self.limits[0] <= 0 <= self.limits[1]:
+        dimension = self.model.domain.width(self.largest)
+        if self.limits is None or dimension is None or self.model.concepts.arithmetic != Arithmetic.POWERS:
             return
         low, high = self.limits
-        dimension = int(self.model.concepts.dimension)
+        if low <= 0 <= high:
+            return
         step = power_of_two(Fraction(high - low, STEPS_IN_A_RANGE))
         start = step * round((low + (high - low) * OFF_CENTRE) / step)
         gap = power_of_two(magnitude([self.limits])) * CLOSEST

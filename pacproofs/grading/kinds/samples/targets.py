@@ -5,22 +5,20 @@ from collections.abc import Mapping, Sequence
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.errors import NoValue, Undefined
-from pacproofs.models import Model, dnf
+from pacproofs.models import Model
 from pacproofs.models.scene import Concept, Sizes
 from pacproofs.support import budget
 
 
 def fitted(model: Model, sizes: Sizes, labels: Mapping[Point, int]) -> Concept | None:
-    """None if no target fits. Raises TooLarge if that could not be worked out."""
-    target: Concept | None
+    """Return a target with these labels, or None if there is none. Raises TooLarge if that could not be worked out."""
     try:
-        if model.concepts.targets is dnf.dnfs:  # whose learner returns a CNF
-            positives, negatives = ([x for x in labels if labels[x] == label] for label in (1, 0))
-            target = next(dnf.fitting_dnfs(positives, negatives, sizes["n"], sizes["k"]), None)
-        elif model.concepts.fit:
-            target = model.concepts.fit(Run.of(model, Case(sizes), fuel=budget.EXACT), labels)
+        if fit := model.concepts.fit or model.concepts.fit_by_search:
+            target = fit(Run.of(model, Case(sizes), fuel=budget.EXACT), labels)
+        elif model.learn:
+            target = model.learn(list(labels), list(labels.values()), **sizes)
         else:
-            target = model.learn(list(labels), list(labels.values()), **sizes) if model.learn else None
+            return None
     except Undefined:
         return None
     if target is None or any(int(target(x)) != label for x, label in labels.items()):
@@ -29,7 +27,7 @@ def fitted(model: Model, sizes: Sizes, labels: Mapping[Point, int]) -> Concept |
 
 
 def nearly_fitted(model: Model, sizes: Sizes, points: Sequence[Point], labels: Sequence[int]) -> Concept | None:
-    """A target that keeps each label in turn, unless the earlier ones rule it out. None if that is not worked out.
+    """Find a target that keeps each label in turn, unless the earlier ones rule it out. None if that is too hard.
 
     The labels that it gives these points do not depend on which of the fitting targets a solver happens to find.
     """

@@ -25,13 +25,14 @@ class _Hashed(tuple[Rational, ...]):
 
 
 def quick(points: Iterable[Point]) -> tuple[Point, ...]:
-    """Equal points, in the form that the evaluator is fastest on."""
+    """Return equal points, in the form that the evaluator is fastest on."""
     plain = (tuple(value.numerator if value.denominator == 1 else value for value in x) for x in points)
     return tuple(_Hashed(x) if Fraction in map(type, x) else x for x in plain)
 
 
 def _float_or_text(value: Rational) -> float | str:
-    return near if (near := float(value)).as_integer_ratio() == value.as_integer_ratio() else str(value)
+    near = float(value)
+    return near if near.as_integer_ratio() == value.as_integer_ratio() else str(value)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Trial:
         return Case({**self.sizes, "m": len(self.points)}, World(self.target, Distribution.uniform(self.queries)))
 
     def plain(self, point: Point) -> list[Any]:
-        """Coordinates as the child gets them: an int, a float if that is exact, or else a fraction's text."""
+        """Write coordinates as the child gets them: an int, a float if that is exact, or else a fraction's text."""
         as_floats = self.placement.as_floats
         return [x.numerator if x.denominator == 1 and not as_floats else _float_or_text(x) for x in point]
 
@@ -69,7 +70,7 @@ class Trial:
         return {"points": points, "labels": self.labels, "sizes": [*self.sizes.values()], "queries": queries}
 
     def shorter(self) -> Iterator["Trial"]:
-        """Without a half, a quarter and so on of its examples."""
+        """List the trial without a half, a quarter and so on of its examples."""
         count = len(self.points)
         for width in dict.fromkeys(max(1, count // parts) for parts in (2, 4, 8, 16)):
             for start in range(0, count, width):
@@ -78,7 +79,7 @@ class Trial:
 
 
 def plainest_first(trials: Iterable[Trial]) -> list[Trial]:
-    """The first to fail is then easy to read, and is in doubt only if all that fail are."""
+    """Sort the trials so that the first to fail is easy to read, and is in doubt only if all that fail are."""
 
     def order(trial: Trial) -> tuple[bool, int, int, int]:
         return bool(trial.placement.doubt), trial.placement.rank, len(trial.points), sum(trial.sizes.values())

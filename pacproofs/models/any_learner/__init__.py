@@ -1,0 +1,1 @@
+"""Every function on a finite domain, with any learner: the model `any-learner`."""

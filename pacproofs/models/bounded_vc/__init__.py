@@ -1,0 +1,1 @@
+"""Any class of a bounded VC dimension: the model `vc`."""
