@@ -37,6 +37,7 @@ def grade(folder: Path, submissions: tuple[Path, ...], as_json: bool, **options:
 
 
 def _summary(grades: "Grades") -> Iterator[str]:
+    """Yield the lines that sum up a run whose grades were saved, and say what to do next."""
     from pacproofs.grading.gradebook.tables import commonest_mistakes
 
     submissions = grades.submissions

@@ -36,6 +36,11 @@ class Interval(NamedTuple):
     form: Logarithm | None = None
 
 
+def length(a: int | Fraction) -> int:
+    """The number of bits in its numerator or its denominator, whichever is longer."""
+    return max(a.numerator.bit_length(), a.denominator.bit_length())
+
+
 def enclose(value: int | Fraction | Interval, bits: int) -> Interval:
     """Round outwards to `bits` significant bits."""
     if isinstance(value, Interval):

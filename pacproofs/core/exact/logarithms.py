@@ -6,13 +6,13 @@ No enclosure can show that ln(0.64) / ln(0.8) is 2, and sample sizes land on suc
 import math
 from fractions import Fraction
 
-from pacproofs.core.exact.enclosure import Logarithm
+from pacproofs.core.exact.enclosure import Logarithm, length
 
 MAX_FORM_BITS = 1 << 15  # past this length of its rationals, the exact form of a logarithm is dropped
 
 
 def scale(a: Logarithm | None, factor: int | Fraction) -> Logarithm | None:
-    return a._replace(factor=a.factor * factor) if a and _length(a.factor) < MAX_FORM_BITS else None
+    return a._replace(factor=a.factor * factor) if a and length(a.factor) < MAX_FORM_BITS else None
 
 
 def invert(a: Logarithm | None) -> Logarithm | None:
@@ -24,7 +24,7 @@ def add(a: Logarithm | None, b: Logarithm | None) -> Logarithm | None:
     if not a or not b or a.power != 1 or b.power != 1:
         return None
     p, q = (a.factor / b.factor).as_integer_ratio()
-    if abs(p) * _length(a.of) + q * _length(b.of) > MAX_FORM_BITS:
+    if abs(p) * length(a.of) + q * length(b.of) > MAX_FORM_BITS:
         return None
     return Logarithm(b.factor / q, a.of**p * b.of**q, 1)
 
@@ -41,9 +41,9 @@ def _log_ratio(x: Fraction, y: Fraction) -> Fraction | None:
     """ln(x) / ln(y) is p/q just when x = r**p and y = r**q. A float proposes p/q; integers confirm it."""
     sign = 1 if (x > 1) == (y > 1) else -1
     x, y = max(x, 1 / x), max(y, 1 / y)
-    guess = Fraction(math.log(x.numerator) / math.log(y.numerator)).limit_denominator(_length(y))
+    guess = Fraction(math.log(x.numerator) / math.log(y.numerator)).limit_denominator(length(y))
     base = root(y, guess.denominator)
-    if base is None or guess.numerator * (_length(base) - 1) > _length(x):
+    if base is None or guess.numerator * (length(base) - 1) > length(x):
         return None
     return sign * guess if base**guess.numerator == x else None
 
@@ -52,7 +52,7 @@ def root(x: Fraction, degree: int) -> Fraction | None:
     """The positive root of a positive x, if it is rational."""
     if x == 1 or degree == 1:
         return x
-    if degree > _length(x):
+    if degree > length(x):
         return None
     guess = Fraction(_whole_root(x.numerator, degree), _whole_root(x.denominator, degree))
     return guess if guess**degree == x else None
@@ -67,8 +67,3 @@ def _whole_root(n: int, degree: int) -> int:
         if better >= guess:
             return guess
         guess = better
-
-
-def _length(x: Fraction) -> int:
-    """The same as `reals.length`, which is in a module above this one."""
-    return max(x.numerator.bit_length(), x.denominator.bit_length())

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 PRECISIONS = (64, 256, 1024, 4096)
 
+length = enclosure.length
+
 
 def exact_bits(bits: int) -> int:
     """The length of the longest rational that is kept exact at this precision."""
@@ -40,11 +42,6 @@ def is_short_power(bits: int, base_length: int, exponent: int) -> bool:
     """Whether to compute such a power exactly. The first precision is run most, so it builds only short integers."""
     most = 256 if bits < PRECISIONS[1] else exact_bits(bits)
     return base_length * exponent <= most
-
-
-def length(a: Rational) -> int:
-    """The number of bits in its numerator or its denominator, whichever is longer."""
-    return max(a.numerator.bit_length(), a.denominator.bit_length())
 
 
 def tidy(bits: int, a: Rational) -> Real:

@@ -14,7 +14,7 @@ def _comments(text: str) -> bytes:
 
 
 def _indented(text: str) -> bytes:
-    """Markdown shows it as it is."""
+    """Indent the text, so that Markdown shows it as it is."""
     return indent(text, "    ").encode()
 
 
@@ -50,12 +50,13 @@ def _suffix(attachment: str) -> str:
 
 
 def suitability(attachment: str) -> int:
+    """Rank a student's file by how easily feedback of its type opens. It is -1 if the type can hold none."""
     suffix = _suffix(attachment)
     return list(FORMATS).index(suffix) if suffix in FORMATS else -1
 
 
 def feedback_file(attachment: str, text: str) -> tuple[str, bytes] | None:
-    """Its name and content, unless text cannot be given that attachment's type."""
+    """Return the name and content of the feedback, or None if text cannot be given that attachment's type."""
     if _suffix(attachment) not in FORMATS:
         return None
     name, write = FORMATS[_suffix(attachment)]

@@ -166,6 +166,7 @@ class Gradebook:
         return Outcome(grades, changes, notices, [f"{written_as[name]}: {step}" for name, step in steps.items()])
 
     def replace_files(self, files: Mapping[str, bytes], scores: dict[str, dict[str, float]]) -> None:
+        """Write this run's files, and delete the unedited ones of the last run that it no longer makes."""
         # Until all are written, either version of a file counts as ours.
         new = {name: [_digest(content)] for name, content in files.items()}
         old = self.written.digests
@@ -192,6 +193,7 @@ class Gradebook:
         return path.exists() and _digest(path.read_bytes()) not in unedited
 
     def uploads(self, grades: Mapping[str, Graded]) -> list[Upload]:
+        """Make the files to import, for each platform that any of these students came from."""
         students: dict[Platform, list[Student]] = {"canvas": [], "moodle": [], "prairielearn": []}
         for stem, graded in grades.items():
             if origin := self.results.saved[stem].origin:
@@ -220,6 +222,7 @@ class Gradebook:
                 )
 
     def notices(self, grades: Mapping[str, Graded]) -> Iterator[str]:
+        """Yield what the instructor should know of the overrides, of stale grades, and of stray files."""
         counts, file = self.students_by_id(), self.overrides.file
         for name, rows in self.overrides.by_id.items():
             if counts[name] != 1:

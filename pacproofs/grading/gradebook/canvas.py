@@ -94,6 +94,7 @@ def _points_possible(rows: dict[int, list[str]], first_student: int) -> tuple[in
 
 
 def upload(students: list[Student], assignment: Assignment, worksheet: Worksheet | None) -> Upload:
+    """Make the sheet of marks, by filling in the worksheet if there is one, and the zip of feedback."""
     result = Upload()
     named = [student for student in students if not student.origin.is_anonymous]
     if len(named) < len(students):

@@ -151,7 +151,7 @@ def _is_most_work_new(results: Results, submissions: Sequence[Submission]) -> bo
 
 
 def _count_files(results: Results, submissions: Sequence[Submission]) -> tuple[int, int]:
-    """Of the students with a saved grade, how many hand in the same files here, and how many hand in others."""
+    """Count the students with a saved grade who hand in the same files here, and those who hand in others."""
     known = [submission for submission in submissions if results.stem(submission) in results.saved]
     other = sum(map(results.has_other_files, known))
     return len(known) - other, other

@@ -92,7 +92,7 @@ class Confirmations:
                 self.noted[_name(row)] = _Row(decision=decision, comment=comment, title=self.title, asked=self.asked)
 
     def _inherited(self, row: Override) -> Decision | None:
-        """What this very row was decided on, in a run into any folder and before any copy."""
+        """Look up what this very row was decided on, in a run into any folder and before any copy."""
         known = self.known.get(_name(row))
         if known is None or known.decision.score != row.score or known.comment != digest(row.comment):
             return None
@@ -137,7 +137,7 @@ class Confirmations:
         return doubts
 
     def doubt(self, row: Override, saved: Saved) -> str:
-        """Why the row must be confirmed, and how. It is empty if the row stands."""
+        """Say why the row must be confirmed, and how. It is empty if the row stands."""
         now = _decision(row, saved, self.keys)
         earlier = self.decisions.get(saved.graded.key, {}).get(row.question)
         if now is None or earlier is None or earlier == now:

@@ -44,7 +44,7 @@ class Overrides:
 
 
 def ids_of(graded: Graded) -> list[str]:
-    """What a row may call this student."""
+    """List the ids by which a row may name this student."""
     return [graded.id] if graded.id else [graded.name, graded.source]
 
 
@@ -94,6 +94,7 @@ def _is_head(row: list[str], following: list[str]) -> bool:
 
 
 def _read_rows(path: Path, points: dict[str, float], overrides: Overrides) -> None:
+    """Add the file's rows to `overrides`. `points` has the most that each question, and the total, can score."""
     sheet = read_sheet(path, _is_head, skip_spaces=True)
     if sheet is None:
         if read_text(path, MOST_SHEET_CHARACTERS).strip():
@@ -152,6 +153,7 @@ def _check_decimal_comma(names: list[str], cells: list[str], quoted: set[int]) -
 
 
 def _override(line: int, points: dict[str, float], cells: dict[str, str]) -> Override:
+    """Check one row, given as its cells by column."""
     student, typed, confirmed = cells["id"], cells["question"], cells.get("confirmed", "")
     near = [name for name in points if name.casefold() == typed.casefold()]
     question = near[0] if len(near) == 1 else typed

@@ -36,6 +36,7 @@ def settled(graded: Graded, overrides: Sequence[Override], unconfirmed: Mapping[
 
 
 def _settled(question: QuestionMark, row: Override, is_confirmed: bool) -> QuestionMark:
+    """Apply one row to the mark on its question."""
     if row.score is None:
         if not row.comment:
             return question

@@ -67,7 +67,7 @@ def read_sheet(
 
 
 def quoted_cells(path: Path) -> dict[int, set[int]]:
-    """Of a sheet with commas: for each row, by the number of its line, the columns that stand in quotes."""
+    """Find the columns that stand in quotes in each row of a sheet with commas, by the row's line number."""
     lines = io.StringIO(read_text(path, MOST_SHEET_CHARACTERS)).readlines()
     reader = csv.reader(lines, skipinitialspace=True)
     quoted = {}
@@ -80,7 +80,7 @@ def quoted_cells(path: Path) -> dict[int, set[int]]:
 
 
 def read_numbers(typed: str) -> list[float]:
-    """Each number that a cell may mean. 1,5 and 1,000.00 have one reading, and 1,000 has two, the smaller first."""
+    """List each number that a cell may mean. 1,5 and 1,000.00 have one reading; 1,000 has two, the smaller first."""
     text, numbers = typed.strip(), []
     if re.fullmatch(r"(\d{1,9}([.,]\d*)?|[.,]\d+)([Ee][+-]?0?\d)?", text):
         numbers.append(float(text.replace(",", ".")))

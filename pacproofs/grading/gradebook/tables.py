@@ -9,7 +9,7 @@ from pacproofs.grading.marks import Change, Graded
 
 
 def grades_table(grades: Sequence[Graded], questions: Sequence[str]) -> bytes:
-    """It has a column for each of the `questions`, and for any other that an older grade has."""
+    """Make grades.csv, with a column for each of the `questions`, and for any other that an older grade has."""
     marked = [question.id for graded in grades for question in graded.questions]
     ids = list(dict.fromkeys([*questions, *marked]))
     rows = []
@@ -21,7 +21,7 @@ def grades_table(grades: Sequence[Graded], questions: Sequence[str]) -> bytes:
 
 
 def review_table(grades: Sequence[Graded], unread: Sequence[tuple[str, str]] = ()) -> bytes:
-    """`unread` has the path of each file that belongs to no student, and what is wrong with it."""
+    """Make review.csv. `unread` has the path of each file that belongs to no student, and what is wrong with it."""
     rows = [[graded.name, graded.key, "", graded.problem] for graded in grades if graded.problem]
     for graded in grades:
         reasons = {}

@@ -167,7 +167,7 @@ def _section(name: str, heading: str, lines: dict[int, str]) -> list[Written]:
 
 
 def _line(name: str, line: str, problem: str) -> Written:
-    """Above the first heading, a line may be a whole answer: finite-m = 99."""
+    """Read a line above the first heading, where it may be a whole answer: finite-m = 99."""
     match = re.fullmatch(r"([\w-]+)\s*=(.*)", line)
     return Written(name, match[1], _value(match[2])) if match else Written(name, "", problem=problem)
 

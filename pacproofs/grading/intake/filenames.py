@@ -35,7 +35,7 @@ class Owner:
 
 
 def owners_named_in(path: str) -> list[Owner]:
-    """Whose file this may be. The download may have been put in a folder, and a student's zip unpacked."""
+    """List whose file this may be. The download may have been put in a folder, and a student's zip unpacked."""
     parts = path.split("/")
     for index, part in enumerate(parts):
         rest = parts[index + 1 :]
@@ -66,7 +66,7 @@ def _on_canvas(match: re.Match[str], rest: list[str]) -> Owner:
 
 
 def _number(digits: str) -> int:
-    """A name may have thousands of digits, which Python refuses to convert."""
+    """Read only the first digits. A name may have thousands, which Python refuses to convert."""
     return int(digits[:30])
 
 

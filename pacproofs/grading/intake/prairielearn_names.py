@@ -99,7 +99,7 @@ def _may_be_teams(teams: Mapping[str, Name], paths: Sequence[str]) -> bool:
 
 
 def _splits(names: Mapping[str, Name], has_uin: bool) -> list[dict[str, Owner]]:
-    """Every way to split all the names, one for each question that they may be for."""
+    """List every way to split all the names, one for each question that they may be for."""
     if all(INSTANCE.match(name.rest) for name in names.values()):
         readings = {path: _readings(name, TRY_AND_SUBMISSION, skip_first=True) for path, name in names.items()}
         if splits := _agreed(readings):

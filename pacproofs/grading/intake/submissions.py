@@ -62,6 +62,7 @@ class Submission:
     origin: Origin | None = None
 
     def read(self) -> Contents:
+        """Read the files into memory, with those inside any zips, and note what is left out."""
         reader = _Reader()
         try:
             with ExitStack() as stack:
@@ -112,6 +113,7 @@ class _Reader:
         self.for_others = _Allowance(MOST_OTHER_FILES)
 
     def add(self, name: str, opener: Callable[[], IO[bytes]], depth: int = 0) -> None:
+        """Add one file, or the files inside it if it is a zip. `depth` counts the zips round it."""
         is_work = name.lower().endswith(WANTED)
         name = safe_path(name)
         allowance = self.for_work if is_work else self.for_others
@@ -160,7 +162,7 @@ def _open(path: Path) -> IO[bytes]:
 
 
 def safe_path(name: str) -> str:
-    """A path that stays inside its folder, and that any system can hold."""
+    """Turn a name into a path that stays inside its folder, and that any system can hold."""
     parts = [re.sub(r'[<>:"|?*\\\x00-\x1f]', "_", part).rstrip(". ") for part in printable(name).split("/")]
     parts = [re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", part) for part in parts if part]
     return "/".join(part.encode()[-200:].decode(errors="ignore") for part in parts[-12:]) or "_"

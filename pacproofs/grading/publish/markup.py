@@ -40,7 +40,7 @@ def _image_as_typed(state: StateInline, silent: bool) -> bool:
 
 
 def _emphasis_of_words(state: StateInline, silent: bool) -> bool:
-    """Emphasis starts before a word and ends after one. Markdown's own also does so inside 2*3*4."""
+    """Let emphasis start only before a word and end only after one. Markdown's own rule finds it in 2*3*4."""
     start, count = state.pos, len(state.delimiters)
     name = DUNDER.match(state.src, start, state.posMax)
     if name and name[0] in PYTHON_NAMES:

@@ -68,7 +68,7 @@ def _defines_any(work: Work, questions: Sequence[CodeQuestion[Any]]) -> bool:
 
 
 def _stubs(questions: Sequence[CodeQuestion[Any]]) -> list[str]:
-    """Questions about one function share its stub."""
+    """Write one stub for each function, with the tasks of all the questions about it."""
     by_function: dict[str, list[CodeQuestion[Any]]] = {}
     for question in questions:
         by_function.setdefault(question.table.function, []).append(question)

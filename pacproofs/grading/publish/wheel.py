@@ -13,7 +13,7 @@ def wheel_name() -> str:
 
 
 def wheel(*, whole: bool = False) -> bytes:
-    """Unless it is `whole`, it lacks the example homework with its keys, and asks for no extras and no Deno."""
+    """Build the wheel. Unless it is `whole`, it lacks the example homework, and asks for no extras and no Deno."""
     own = distribution("pacproofs")
     files = {}
     left_out = {"__pycache__"} if whole else {"__pycache__", "homework"}

@@ -116,6 +116,7 @@ class Sandbox:
         return read_reply(lines, calls, ending)
 
     def _run(self, scratch: Path, job: dict[str, Any], files: Mapping[str, bytes], replies: IO[bytes]) -> Answer:
+        """Fill the scratch folder, start the child in it, and see that the child has ended before returning."""
         command, environment = self.runtime.prepare(scratch, job)
         for name in ("work", "home"):
             (scratch / "files" / name).mkdir(parents=True)

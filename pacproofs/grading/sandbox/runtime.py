@@ -57,7 +57,7 @@ class Native:
 
 
 def _libraries() -> list[str]:
-    """Wherever this Python finds installed code, but no folder that merely holds the user's own scripts."""
+    """List where this Python finds installed code, but no folder that merely holds the user's own scripts."""
     usual = {os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()}
     return [
         os.path.abspath(entry)

@@ -91,6 +91,8 @@ def test_a_failed_run_overwrites_no_good_grade_and_a_regrade_lists_its_changes(r
         for _ in range(2):
             grade(small, canvas)
             assert scores(small / "grades")["11"] == ("5", "yes")
+            [why] = [row["why"] for row in table(small / "grades/review.csv") if row["id"] == "11"]
+            assert why.startswith("This is an earlier grade") and "ZeroDivisionError" in why
     assert "first (11), m: 2 → 4" in run("grade", "--jobs=1", small, canvas).stdout
     assert scores(small / "grades")["11"] == ("7", "no")
     assert table(small / "grades/changes.csv") == [

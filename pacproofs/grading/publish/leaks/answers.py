@@ -28,7 +28,7 @@ COPIES_A_NAME = re.compile(r"\s*\w+ *= *([^\W\d]\w*),?\s*")
 BINDS_NAMES = re.compile(r"\s*(?:def |for |import |from \S+ import )(.*)|([\w, ]+)=")
 
 
-class Answer(NamedTuple):
+class Candidate(NamedTuple):
     """A value that may answer the question, with the line that it stands on."""
 
     question: str
@@ -49,7 +49,7 @@ class AnswerFinder:
         self.public_numbers = set(re.findall(NUMBER, public))
         self.public_prose = _only_words(assignment.table.text + public)
 
-    def in_data(self, data: Any, source: str) -> Iterator[Answer]:
+    def in_data(self, data: Any, source: str) -> Iterator[Candidate]:
         """Yield what stands under a question's id at any depth of JSON, with its line in the source."""
         if data is None:
             return
@@ -63,11 +63,11 @@ class AnswerFinder:
             waiting += parts(value)
             if isinstance(value, dict):
                 candidates += [
-                    Answer(self.labeller.question(key), value[key], line_of_key.get(key, 1)) for key in value
+                    Candidate(self.labeller.question(key), value[key], line_of_key.get(key, 1)) for key in value
                 ]
         yield from self.unless_data(candidates)
 
-    def in_text(self, place: str, text: str) -> Iterator[Answer]:
+    def in_text(self, place: str, text: str) -> Iterator[Candidate]:
         """Yield every candidate in a text. A short file that is named for a question counts as under its heading."""
         lines = [Line(number, line) for number, line in enumerate(text.splitlines(), 1)]
         named_for = self.labeller.question(PurePosixPath(place).stem)
@@ -94,9 +94,9 @@ class AnswerFinder:
         yield from self.unless_data(stated)
         yield from self.unless_data(answer for label in written for answer in self.in_row(label, lines))
 
-    def unless_data(self, candidates: Iterable[Answer]) -> Iterator[Answer]:
+    def unless_data(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         """Yield each distinct candidate, unless a question has so many that they must be a column of data."""
-        by_question: dict[str, dict[str, Answer]] = {}
+        by_question: dict[str, dict[str, Candidate]] = {}
         for answer in candidates:
             if answer.question in self.questions and not is_blank(answer.value):
                 by_question.setdefault(answer.question, {}).setdefault(repr(answer.value), answer)
@@ -118,18 +118,18 @@ class AnswerFinder:
             if not (is_variable and label.question in self.choices):
                 yield label
 
-    def anywhere(self, lines: list[Line]) -> Iterator[Answer]:
+    def anywhere(self, lines: list[Line]) -> Iterator[Candidate]:
         """Yield each entry of a dictionary, and each number that its line or the one before calls an answer."""
         before = ""
         for number, text in lines:
             for key, value in ENTRY.findall(text):
-                yield Answer(self.labeller.question(key), _unquoted(value), number)
+                yield Candidate(self.labeller.question(key), _unquoted(value), number)
             for match in CUED_NUMBER.finditer(f"{before}\n{text}"):
                 if match.end() > len(before) and self.is_distinctive(match[1], 2):
-                    yield from (Answer(name, match[1], number) for name in self.questions)
+                    yield from (Candidate(name, match[1], number) for name in self.questions)
             before = text.strip() or before
 
-    def in_toml(self, labels: list[Label], lines: list[Line], is_small: bool) -> Iterator[Answer]:
+    def in_toml(self, labels: list[Label], lines: list[Line], is_small: bool) -> Iterator[Candidate]:
         """Read the text as a file of answers: from its first heading on, or whole if it is TOML with none."""
         first_heading = next((label.line.number for label in labels if label.is_heading), None)
         if first_heading is not None:
@@ -146,7 +146,7 @@ class AnswerFinder:
             else:
                 texts = _filled_values(value)
             if texts:
-                yield Answer(name, value, _line_of(texts[0], name, labels, lines))
+                yield Candidate(name, value, _line_of(texts[0], name, labels, lines))
 
     def in_tables(self, text: str) -> Iterator[tuple[str, Any]]:
         """Read TOML as it stands, with its comments switched on, and with only the lines that look like TOML."""
@@ -177,7 +177,7 @@ class AnswerFinder:
                 if not written.problem and not is_any_text:
                     yield name, written.value
 
-    def in_essay(self, section: Section) -> Iterator[Answer]:
+    def in_essay(self, section: Section) -> Iterator[Candidate]:
         """Yield each paragraph that says something of its own, under a question that a person marks."""
         name = section.heading.question
         if not self.questions[name].needs_a_person:
@@ -187,7 +187,7 @@ class AnswerFinder:
             stated = text if paragraph.is_called_the_answer else " ".join(prose.statements(text))
             if sentences := self.own_sentences(stated):
                 opening = sentences[0].split()[0]
-                yield Answer(name, text, next(line.number for line in paragraph.lines if opening in line.text))
+                yield Candidate(name, text, next(line.number for line in paragraph.lines if opening in line.text))
 
     def own_sentences(self, text: str) -> list[str]:
         """The sentences that are neither placeholders nor the task's, if they are enough to be an answer."""
@@ -198,7 +198,7 @@ class AnswerFinder:
         ]
         return own if len(" ".join(own).split()) >= LEAST_ESSAY_WORDS else []
 
-    def beside(self, label: Label, lines: list[Line]) -> Iterator[Answer]:
+    def beside(self, label: Label, lines: list[Line]) -> Iterator[Candidate]:
         """Yield what follows an id, as in `finite-m: 99`. After a short id, as in `m = 3`, it must be distinctive."""
         if not label.rest or (_is_short(label) and label.rest.startswith((",", ";", "\t"))):
             return
@@ -210,12 +210,12 @@ class AnswerFinder:
             if not _is_short(label) or self.is_distinctive(answer.value, 2):
                 yield answer
 
-    def stated_beside(self, label: Label) -> Iterator[Answer]:
+    def stated_beside(self, label: Label) -> Iterator[Candidate]:
         """Yield what a sentence after an id states, as in `vc: the dimension is 4`, or `vc is 4`."""
         if not _is_short(label):
             yield from self.in_sentences(label.question, [Line(label.line.number, f"It {label.rest.lstrip(': ')}")])
 
-    def in_row(self, label: Label, lines: list[Line]) -> Iterator[Answer]:
+    def in_row(self, label: Label, lines: list[Line]) -> Iterator[Candidate]:
         """Yield the cells in the label's row of a table. Outside a column of answers, many numbers are data."""
         if essays.is_code(label.line.text):
             return
@@ -225,7 +225,7 @@ class AnswerFinder:
             if ANSWER_COLUMN.search(top) or not is_data:
                 yield from self.in_lines(label.question, [Line(label.line.number, cell)])
 
-    def in_lines(self, name: str, lines: list[Line]) -> Iterator[Answer]:
+    def in_lines(self, name: str, lines: list[Line]) -> Iterator[Candidate]:
         """Yield each value that stands alone or is called the answer, and any number hardly there by chance."""
         bare = []
         for number, text in lines:
@@ -240,12 +240,12 @@ class AnswerFinder:
                 if said := SAYS_THE_ANSWER.match(part):
                     values.append(_unquoted(said[1]))
                 elif part is remark or not self.is_given(name, part):
-                    bare.append(Answer(name, _unquoted(part), number))
-            yield from (Answer(name, value, number) for value in values)
+                    bare.append(Candidate(name, _unquoted(part), number))
+            yield from (Candidate(name, value, number) for value in values)
         if not _has_many_numbers(answer.value for answer in bare):
             yield from (answer for answer in bare if not WORDS.search(answer.value))
 
-    def in_sentences(self, name: str, lines: list[Line]) -> Iterator[Answer]:
+    def in_sentences(self, name: str, lines: list[Line]) -> Iterator[Candidate]:
         """Yield what a sentence says that something is. In code, or in "there are 2 parts", it must be distinctive."""
         for number, text in lines:
             line = COMMENT_MARK.sub("", text[:MOST_LINE_LENGTH]).strip()
@@ -258,7 +258,7 @@ class AnswerFinder:
                     if (is_code or counts_things) and is_number_or_letter and not self.is_distinctive(value, 2):
                         continue
                     if not self.is_public(sentence):
-                        yield Answer(name, _unquoted(value), number)
+                        yield Candidate(name, _unquoted(value), number)
 
     def is_no_answer(self, column: str, cell: str) -> bool:
         """Whether the cell is there for another reason, as in a table of points."""
@@ -296,7 +296,7 @@ def _has_many_numbers(texts: Iterable[str]) -> bool:
 
 
 def _line_of(words: str, name: str, labels: list[Label], lines: list[Line]) -> int:
-    """Where the words start, under the question's label. Failing that, the label's own line."""
+    """Find the line where the words start, under the question's label. Failing that, give the label's own line."""
     start = next((label.line.number for label in labels if label.question == name), 1)
     opening = " ".join(words.strip().partition("\n")[0].split()[:3])
     index = start - lines[0].number

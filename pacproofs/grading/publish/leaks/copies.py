@@ -35,7 +35,7 @@ def squeezed(text: str) -> str:
 
 
 def line_of(text: str, lines: set[str]) -> int:
-    """Where the first of these lines of a secret starts."""
+    """Find the number of the line on which the first of these lines of a secret starts."""
     whole = squeezed(text)
     before = min(whole.index(line) for line in lines)
     lengths = accumulate(len(squeezed(line)) for line in text.splitlines(keepends=True))

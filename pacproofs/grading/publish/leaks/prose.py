@@ -66,7 +66,7 @@ def statements(paragraph: str) -> list[str]:
 
 
 def stated_values(sentence: str) -> Iterator[tuple[str, bool]]:
-    """What it says that something is, and whether a word follows that.
+    """Yield each thing that the sentence says something is, and whether a word follows that.
 
     >>> list(stated_values("There are m + 1 ways, so the dimension is 1."))
     [('m + 1', True), ('1', False)]

@@ -96,6 +96,7 @@ class LeakSearch:
                 yield Leak(text.place, question.table.id, f"{fault}; take it out.")
 
     def in_text(self, text: Text, files: Mapping[str, bytes]) -> Iterator[Leak]:
+        """Yield the leaks in one text: a copy of the questions with their keys, or else answers and code."""
         table = QUESTIONS.search(text.text)
         if table and KIND.search(text.text):
             fault = (
@@ -119,6 +120,7 @@ class LeakSearch:
                     yield leak._replace(quote=text.quote(definition.line))
 
     def written(self, place: str, question: Question[Any], answer: Any) -> Iterator[Leak]:
+        """Mark a candidate as a written answer, and yield a leak if it earns anything."""
         name = question.table.id
         if question.needs_a_person:
             yield Leak(place, name)
@@ -137,6 +139,7 @@ class LeakSearch:
         beside: list[functions.Definition],
         files: Mapping[str, bytes],
     ) -> Iterator[Leak]:
+        """Run a definition as the answer to the question, and yield a leak if it earns marks."""
         name, function = question.table.id, question.table.function
         source = functions.program(definition, beside, function)
         key = (name, source)

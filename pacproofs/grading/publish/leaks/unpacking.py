@@ -42,7 +42,7 @@ class Text:
     source: str | None = None  # the file as an editor shows it, if the text was drawn out of that
 
     def quote(self, number: int, words: str = "") -> str:
-        """A line of the text, with the number that an editor gives it if there is one."""
+        """Quote a line of the text, with the number that an editor gives it if there is one."""
         lines = self.text.splitlines() or [""]
         number = min(max(number, 1), len(lines))
         line = lines[number - 1].strip()
@@ -69,6 +69,7 @@ class Unpacker:
         self.files_left, self.bytes_left = MOST_UNPACKED_FILES, MOST_UNPACKED_BYTES
 
     def texts(self, place: str, content: bytes, depth: int = 0) -> Iterator[Text]:
+        """Yield each way of reading the file as text, or those of its members if it is an archive."""
         if self.is_public(place, content):
             return
         try:

@@ -100,7 +100,7 @@ def _make_calls(
 
 
 def _may_overflow(job: dict[str, Any], call: dict[str, Any]) -> bool:
-    """In WebAssembly, sys.maxsize and numpy's whole numbers have 32 bits."""
+    """Whether the call may overflow in WebAssembly, where sys.maxsize and numpy's whole numbers have 32 bits."""
     return (
         sys.maxsize < 2**32
         and ("numpy" in sys.modules or any("maxsize" in text for text in job["cells"]))

@@ -23,7 +23,7 @@ class Clock:
         return self.processor_time() - self.excused
 
     def lag(self) -> float:
-        """It grows while this process does not run, as in a pause or under load."""
+        """Real time less processor time. It grows while this process does not run, as in a pause or under load."""
         return real_time() - self.processor_time()
 
     def tick(self, *_: object) -> None:

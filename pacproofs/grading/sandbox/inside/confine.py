@@ -74,7 +74,7 @@ def limit_time(seconds: float) -> None:
 
 
 def confine(methods: list[str], megabytes: int, hidden: list[str]) -> None:
-    """Raises OSError if one of the methods is not to be had here."""
+    """Set the limits and apply each method, or raise OSError if one of them is not to be had here."""
     _limit("FSIZE", MOST_FILE_BYTES)
     _limit("NOFILE", 64)
     if sys.platform == "linux":
@@ -100,7 +100,7 @@ def confine(methods: list[str], megabytes: int, hidden: list[str]) -> None:
 
 
 def _readable(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, int]]:
-    """Landlock can only allow, so a folder with something hidden inside is allowed piece by piece."""
+    """Yield the rules that allow reading a path. Landlock cannot forbid, so they go round whatever is hidden."""
     if not os.path.exists(path) or any(path.is_relative_to(secret) for secret in hidden):
         return
     if not any(secret.is_relative_to(path) for secret in hidden):

@@ -51,7 +51,7 @@ def describe(error: BaseException, root: str) -> str:
 
 
 def doubt(error: BaseException, root: str, unrun: set[str], has_libraries: bool) -> str:
-    """Why the error may be the grader's, if it may. `unrun` has the names that only a main guard sets."""
+    """Say why the error may be the grader's, if it may. `unrun` has the names that only a main guard sets."""
     files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
     match error:
         case ImportError() | SyntaxError():

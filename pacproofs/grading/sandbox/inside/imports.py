@@ -58,6 +58,7 @@ class Imports:
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> Any:
+        """Import as Python does, but check, note and do not time the libraries that the student's code asks for."""
         top = name.partition(".")[0]
         importer = sys._getframe(1).f_globals if globals is None else globals
         # Compiled code imports with a list, and in the name of whichever code called it.

@@ -62,6 +62,7 @@ class Loader:
         return (folder + os.sep).startswith(self.root)
 
     def run_module(self, path: Path, text: str) -> None:
+        """Import a plain Python file, one statement at a time."""
         self.enter_folder(path)
         for helper in path.parent.glob("*.py"):
             sys.modules.pop(helper.stem, None)  # it hides a module of that name, even one that the grader loaded

@@ -59,7 +59,7 @@ class _AnyCase:
 
 
 class _Finder:
-    """It is asked last, so it hides no other module."""
+    """It finds a student's module whatever the case of its name. It is asked last, so it hides no other."""
 
     def __init__(self, root: str) -> None:
         self.root = root

@@ -52,6 +52,7 @@ class _Shell(InteractiveShell):  # type: ignore[misc]
 
 
 def start_shell(loader: Loader, output: Output) -> InteractiveShell:
+    """Start an IPython that runs statements through the loader, and starts no other program."""
     config = Config({"HistoryManager": {"enabled": False}})
     shell = _Shell.instance(config=config, compiler_class=_Compiler)
     shell.loader, loader.names = loader, shell.user_ns

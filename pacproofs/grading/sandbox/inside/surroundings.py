@@ -61,7 +61,7 @@ def copy_without_modes() -> None:
 
 
 def fix_chance(seed: int) -> None:
-    """Every generator that is given no seed takes one from here, numpy's too."""
+    """Make every random generator that is given no seed, numpy's too, take one that follows from this one."""
     source, plain_seed = random.Random(seed), random.Random.seed
 
     def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
