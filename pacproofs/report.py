@@ -6,6 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from pacproofs.support.reading import Reading
+
+LONGEST_SIDE = 24  # characters
+
 
 class Verdict(StrEnum):
     """From the strongest to the weakest."""
@@ -65,6 +69,119 @@ class Atom(Record):
     mass: str
 
 
+class Side(Record):
+    """One side of a comparison, with its value."""
+
+    formula: str
+    position: Literal["left", "right"]
+    value: Reading
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is better called by its position than written out again."""
+        return len(self.formula) > LONGEST_SIDE
+
+    def __str__(self) -> str:
+        name = f"the {self.position} side" if self.is_long else self.formula
+        return f"{name} is {self.value}" if self.value.is_range else f"{name} = {self.value}"
+
+
+class Reason(Record):
+    """A part of a formula, its truth value in one case, and what gives it that value."""
+
+    where: list[tuple[str, str]] = []  # the variable of each loop round the part, with its value
+    formula: str
+    truth: bool
+    sides: list[Side] = []
+    shattered: str | None = None  # of a VC dimension: points that the class shatters
+    at_most: tuple[int, str] | None = None  # and an upper bound on it, with the argument for that
+    missed: str | None = None  # of points that are not shattered: a part of them that no member picks out
+
+    def lines(self) -> list[str]:
+        verdict = f"{self.formula} is {'true' if self.truth else 'false'}"
+        if self.sides:
+            verdict += f": {' and '.join(map(str, self.sides))}"
+        if self.missed is not None:
+            verdict += f": of these points, no member holds on just {self.missed}"
+        opening = "".join(f"for {name} = {value}: " for name, value in self.where)
+        return [opening + line for line in (*self.about_dimension(), verdict)]
+
+    def about_dimension(self) -> list[str]:
+        lines = []
+        if self.shattered is not None:
+            lines.append(f"the class shatters {self.shattered}")
+        if self.at_most is not None:
+            bound, argument = self.at_most
+            lines.append(f"its dimension is at most {bound}: {argument}")
+        return lines
+
+
+class Points(Record):
+    """Points of a distribution that each have this mass, and this label if labels matter."""
+
+    points: list[str]
+    mass: Reading
+    label: int | None = None
+
+    def __str__(self) -> str:
+        about = f"mass {self.mass}" if self.label is None else f"mass {self.mass}, label {self.label}"
+        if len(self.points) == 1:
+            return f"point {self.points[0]}: {about}"
+        return f"points {', '.join(self.points)}: each has {about}"
+
+
+class Member(Record):
+    """The value of the sample, or of a variable that ranges over a collection."""
+
+    name: str
+    value: str | None  # None for a hypothesis with the least error, in a class that is too large to write out
+    is_the_sample: bool = False
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"{self.name} is a hypothesis with the least error"
+        return f"the sample S shows the points {self.value}" if self.is_the_sample else f"{self.name} is: {self.value}"
+
+
+class Facts(Record):
+    """What a person needs in order to check a witness by hand. Whatever does not bear on the statement is left out."""
+
+    values: dict[str, Reading] = {}
+    family: str | None = None  # the distribution, as its family describes it
+    target: str | None = None
+    points: list[Points] = []
+    notes: list[str] = []  # the rest of the world, as the model describes it
+    members: list[Member] = []
+    hypothesis: str | None = None  # what the learner returns
+    hypothesis_holds_on: str | None = None  # in place of that, if it has no description
+    reasons: list[Reason] = []  # the last is the comparison that fails
+
+    def values_text(self) -> str:
+        """Such as "eps = 0.1, m = 5". It is empty if the statement has no numeric variable."""
+        return ", ".join(f"{name} = {value}" for name, value in self.values.items())
+
+    def failure(self) -> str:
+        """The part of the statement that fails, in a sentence."""
+        return self.reasons[-1].lines()[-1]
+
+    def lines(self, *, with_values: bool = True) -> list[str]:
+        lines = []
+        if self.values and with_values:
+            lines.append(self.values_text())
+        if self.family is not None:
+            lines.append(self.family)
+        if self.target is not None:
+            lines.append(f"the target c is: {self.target}")
+        lines += [*map(str, self.points), *self.notes, *map(str, self.members)]
+        if self.hypothesis is not None:
+            lines.append(f"h is: {self.hypothesis}")
+        if self.hypothesis_holds_on is not None:
+            lines.append(f"h is true on {self.hypothesis_holds_on}")
+        for reason in self.reasons:
+            lines += reason.lines()
+        return lines
+
+
 class Witness(Record):
     """One case on which a statement is false. Rationals are strings."""
 
@@ -75,7 +192,8 @@ class Witness(Record):
     atoms: list[Atom] = []
     extra: Any = None
     members: dict[str, str] = {}  # the sample, and the variables that range over collections
-    explanation: list[str] = []
+    facts: Facts = Facts()  # a report from release 0.2.0 or earlier has none
+    explanation: list[str] = []  # the facts, in sentences
     statement: Wording
 
 
@@ -89,6 +207,7 @@ class Result(Record):
     closest: str | None = None
     witness: Witness | None = None
     facts: list[str] = []
+    rule: str | None = None  # the one that the reason names
     rules: list[str] = []
     definitions: list[str] = []
     cites: list[str] = []

@@ -13,7 +13,7 @@ from pacproofs.grading.grader import make_grader
 from pacproofs.grading.kinds.question import points_text
 from pacproofs.grading.publish import markup
 from pacproofs.grading.publish.export import STARTER
-from pacproofs.grading.publish.leaks.search import Search
+from pacproofs.grading.publish.leaks.search import LeakSearch
 from pacproofs.grading.writing import zipped
 from pacproofs.render.cards.elements import box, line
 from pacproofs.render.cards.markdown import markdown
@@ -50,7 +50,7 @@ class HandoutDirective(Directive):
         return shown
 
     def refuse_leaks(self, assignment: Assignment) -> None:
-        findings = Search(assignment, lambda: make_grader(assignment)).in_starter()
+        findings = LeakSearch(assignment, lambda: make_grader(assignment)).in_starter()
         if failed := [f"FAILED {one.subject}: {one.detail}" for one in findings if not one.ok]:
             raise InputError("\n".join([f"{assignment.folder} is not shown, since it fails its check.", *failed]))
 
