@@ -95,14 +95,14 @@ def test_a_true_dimension_is_proved_with_no_steps_and_its_neighbours_are_refuted
 
 
 def test_an_open_end_refutes_only_what_the_shattered_set_does(verdicts, monkeypatch):
-    monkeypatch.setattr(of_formulas, "MOST_SHATTERED", 3)
+    monkeypatch.setattr(of_formulas, "MOST_SHATTERED_BY_Z3", 3)
     report = verdicts(DIGITS, "vc(H) == 2", "vc(H) < 3", "vc(H) == 3", "vc(H) == 40", "vc(H) > 3", "vc(H) <= 3")
     assert [claim.verdict for claim in report.claims] == ["refuted"] * 2 + ["undecided"] * 4
     assert "3 or more" in report["c2"].reason
 
 
 def test_past_the_limit_both_ends_are_honest(monkeypatch):
-    monkeypatch.setattr(of_formulas, "MOST_SHATTERED", 2)
+    monkeypatch.setattr(of_formulas, "MOST_SHATTERED_BY_Z3", 2)
     found = [ends(scene(read_class(wording))) for wording in (intervals(2), half_spaces(3))]
     assert [(one.low, one.high) for one in found] == [(2, None), (2, 4)]
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pacproofs.core.exact import reals
 from pacproofs.core.formula.infinity import as_compared, is_finite
@@ -22,6 +22,10 @@ from pacproofs.engine.evaluate.case import Run
 from pacproofs.engine.evaluate.shatter import OnPoints
 from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models.scene import points_text
+from pacproofs.report import Reason, Side
+from pacproofs.support.reading import Reading
+
+POSITIONS: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 Code = Callable[[Run], Any]
 Compile = Callable[[Term], Code]
@@ -36,6 +40,12 @@ class Span(NamedTuple):
     @property
     def is_exact(self) -> bool:
         return bool(self.low == self.high)
+
+    @property
+    def reading(self) -> Reading:
+        if self.is_exact:
+            return Reading(exact=str(self.low))
+        return Reading(least=str(self.low), most=None if self.high == math.inf else str(self.high))
 
     def __str__(self) -> str:
         return f"{self.low} or more" if self.high == math.inf else f"from {self.low} to {self.high}"
@@ -201,3 +211,25 @@ def reasons(run: Run, term: Term, compile: Compile, shown: Callable[[Term], str]
     spans = {shown(part): _span(part, compile)(run) for part in term.parts if part == VC or growth_size(part)}
     values = (f"{name} = {span.low}" if span.is_exact else f"{name} is {span}" for name, span in spans.items())
     yield f"{verdict}: {' and '.join(values)}"
+
+
+def reason(run: Run, term: Term, compile: Compile, shown: Callable[[Term], str]) -> Reason:
+    """Give the facts that show why a comparison, or a `shatters`, has its truth value."""
+    facts: dict[str, Any] = {"formula": shown(term), "truth": bool(compile(term)(run))}
+    if (points := shattered_set(term)) is not None:
+        listed = sets.set_of(run, POINT, sets.whole(run, compile(points)(run)))
+        if missed := OnPoints(run, listed).missed():
+            facts["missed"] = points_text(compress(listed, missed))
+        return Reason(**facts)
+    comparison = as_compared(term) or term
+    if VC in comparison.parts:
+        known = dimension.ends(run)
+        facts["shattered"] = points_text(known.shattered)
+        if known.high is not None:
+            facts["at_most"] = (known.high, known.reason)
+    facts["sides"] = [
+        Side(formula=shown(part), position=position, value=_span(part, compile)(run).reading)
+        for position, part in zip(POSITIONS, comparison.parts, strict=True)
+        if part == VC or growth_size(part)
+    ]
+    return Reason(**facts)
