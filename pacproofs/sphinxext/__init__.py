@@ -66,4 +66,4 @@ def _add_assets(app: Sphinx, config: Config) -> None:
 
 def _add_search_script(app: Sphinx, page: str, *_: object) -> None:
     if page == "search":
-        app.add_js_file("pacproofs/engine/search.js", loading_method="defer")
+        app.add_js_file("pacproofs/search.js", loading_method="defer")

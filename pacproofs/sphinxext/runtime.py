@@ -12,7 +12,6 @@ from sphinx.util.display import progress_message
 from pacproofs.claims.runner import with_support
 from pacproofs.errors import InputError
 from pacproofs.grading.writing import write_file
-from pacproofs.render.cards.markup import tag
 from pacproofs.render.live.checker import editor, examples
 from pacproofs.render.live.html import to_html
 from pacproofs.render.live.runtime import FOLDER, fetched, runtime_files
@@ -20,6 +19,7 @@ from pacproofs.render.live.site import result_key
 from pacproofs.sphinxext.links import place_of
 from pacproofs.sphinxext.results import project
 from pacproofs.sphinxext.tracking import pages
+from pacproofs.support.markup import tag
 
 TRY = "try"
 

@@ -95,11 +95,15 @@ def decode(content: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """A reader finds the old file or the new one, never a part of it."""
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write a file so that a reader finds the old one or the new one, and never a part of it."""
     temporary = path.with_name(f".{uuid4().hex}.tmp")
-    temporary.write_text(text, encoding="utf-8", errors="replace", newline="")
-    temporary.replace(path)
+    try:
+        temporary.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        temporary.replace(path)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
 
 
 def read_toml(path: Path, schema: type[T]) -> T:

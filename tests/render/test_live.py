@@ -19,12 +19,14 @@ import pytest
 
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import with_support
+from pacproofs.core.formula import parser
 from pacproofs.grading.publish.wheel import wheel
 from pacproofs.models.boxes import Box
-from pacproofs.render.cards import markup, witness
+from pacproofs.render.cards import witness
 from pacproofs.render.live import calculator, checker, page, rectangles, site
 from pacproofs.report import ClaimResult
 from pacproofs.sphinxext.sources import editable
+from pacproofs.support import markup, reading
 
 CLAIM = '[[claim]]\nid = "a"\ngiven = { x = "real" }\nshow = "x**2 >= 0"\n'
 STEP = '[[claim.step]]\nid = "s"\nshow = "x == x"\n'
@@ -37,7 +39,7 @@ def ask(tool, **fields):
 
 
 def test_the_examples_in_the_docstrings_hold():
-    assert [doctest.testmod(module) for module in (markup, witness)] == [(0, 1)] * 2
+    assert [doctest.testmod(module) for module in (markup, parser, reading, witness)] == [(0, 1)] * 4
 
 
 @pytest.mark.parametrize(
@@ -213,10 +215,10 @@ def test_the_playground_agrees_with_listing_every_sample(seed):
     [
         ("elimination", "101 1\n\n1,0,0 +\n011 0", r"It deletes \(x_3\)."),
         ("elimination", "10 1\n01 1\n11 0", "no conjunction fits"),
-        ("elimination", "10 1\n011 1", "line 2: give it 2 bits"),
+        ("elimination", "10 1\n011 1", "line 2: it has 3 bits; give it 2 bits"),
         ("greedy", "10 1\n00 0", "then 1"),
         ("greedy", "00 0\n01 1\n10 1\n11 0", "no such list fits"),
-        ("greedy", "1 maybe", "line 1: write the bits"),
+        ("greedy", "1 maybe", "line 1: this is not an example; write the bits"),
     ],
 )
 def test_the_steppers_say_what_the_learner_does(learner, examples, said):

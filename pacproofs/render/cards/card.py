@@ -22,14 +22,15 @@ from pacproofs.render.cards.elements import (
     link,
     maths,
     plain,
+    raw,
     sentence,
     unsearched,
 )
 from pacproofs.render.cards.markdown import markdown, phrase
-from pacproofs.render.cards.markup import raw, tag
 from pacproofs.render.cards.statement import claim_lines, formulas, let_lines, stated_lets, step_lines
 from pacproofs.render.cards.witness import witness_box
 from pacproofs.report import ClaimResult, Result, Verdict, weakest
+from pacproofs.support.markup import tag
 from pacproofs.syntax.latex import latex
 
 RULE = re.compile(r"(?<=he rule )([\w-]+)")  # in the reason for a verdict

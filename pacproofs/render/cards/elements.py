@@ -7,6 +7,7 @@ from docutils import nodes
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.report import Verdict
+from pacproofs.support.markup import join
 from pacproofs.syntax.latex import latex
 
 Part = nodes.Node | str
@@ -44,8 +45,13 @@ class Backlinks(nodes.container):
 
 
 def plain(text: str, *classes: str) -> nodes.inline:
-    """MathJax and smart quotes leave it alone."""
+    """Text that MathJax and smart quotes leave alone."""
     return nodes.inline("", text, classes=["mathjax_ignore", "tex2jax_ignore", *classes], support_smartquotes=False)
+
+
+def raw(*parts: str) -> nodes.raw:
+    """Markup for what docutils has no nodes for. Only HTML shows it."""
+    return nodes.raw("", join(*parts), format="html")
 
 
 def _nodes(parts: Iterable[Part]) -> list[nodes.Node]:
@@ -84,8 +90,10 @@ def table(head: Sequence[Sequence[Part]], rows: Iterable[Sequence[Sequence[Part]
         return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", *_nodes(cell))) for cell in cells))
 
     columns = [nodes.colspec(colwidth=1) for _ in head]
-    parts = [*columns, nodes.thead("", row(head)), *([nodes.tbody("", *body)] if (body := [*map(row, rows)]) else [])]
-    return nodes.table("", nodes.tgroup("", *parts, cols=len(head)), classes=["colwidths-auto", "pac-table"])
+    group = nodes.tgroup("", *columns, nodes.thead("", row(head)), cols=len(head))
+    if body := [row(cells) for cells in rows]:
+        group += nodes.tbody("", *body)
+    return nodes.table("", group, classes=["colwidths-auto", "pac-table"])
 
 
 def badge(verdict: Verdict) -> nodes.inline:
@@ -103,12 +111,15 @@ def formula(written: str, scope: Scope) -> Formula:
 
 
 def link(key: str, *shown: Part) -> Link:
-    """With nothing to show, it shows the name in the key."""
+    """A link to whatever has this key. With nothing to show, it shows the name in the key."""
     return Link("", "", *_nodes(shown or [plain(key.rpartition(" ")[2], "pac-id")]), key=key)
 
 
 def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:
-    return [item for part in parts for item in (separator, part)][1:]
+    items: list[Part] = []
+    for part in parts:
+        items += [separator, part] if items else [part]
+    return items
 
 
 def sentence(text: str) -> str:

@@ -17,11 +17,11 @@ from pacproofs.engine.evaluate.explain import member_text
 from pacproofs.engine.search.witness import read_case
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import NoValue
-from pacproofs.models.boxes import Box
-from pacproofs.render.cards.elements import box, line
-from pacproofs.render.cards.markup import Markup, raw, tag
+from pacproofs.models import Box
+from pacproofs.render.cards.elements import box, line, raw
 from pacproofs.report import Witness
 from pacproofs.support import budget
+from pacproofs.support.markup import Markup, tag
 
 SIZE, MARGIN = 336, 42
 CELLS = 42  # along each side, where a concept is drawn by trying it

@@ -6,7 +6,8 @@ from math import ceil, floor, log10
 
 from docutils import nodes
 
-from pacproofs.render.cards.markup import Markup, raw, tag
+from pacproofs.render.cards.elements import raw
+from pacproofs.support.markup import Markup, tag
 
 WIDTH, HEIGHT, LEFT, BOTTOM, EDGE = 400, 250, 56, 42, 22
 Series = tuple[str, Sequence[tuple[float, float]]]  # a name, and points from left to right

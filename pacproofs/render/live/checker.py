@@ -12,10 +12,10 @@ from pacproofs.claims.library import select
 from pacproofs.errors import Diagnostic, InputError
 from pacproofs.render.cards.card import Card
 from pacproofs.render.cards.elements import box, line
-from pacproofs.render.cards.markup import tag
 from pacproofs.render.live.forms import Fields, Reply, as_file, button, form, row, text_box
 from pacproofs.render.live.site import SiteCache
 from pacproofs.report import ClaimResult
+from pacproofs.support.markup import tag
 
 LONGEST_QUOTED_LINE = 200
 MOST_CLAIMS_IN_STATUS = 5

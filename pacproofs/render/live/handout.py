@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.publish.handout import handout
 from pacproofs.grading.writing import zipped
-from pacproofs.render.cards.markup import join, tag
 from pacproofs.render.live.html import to_html
 from pacproofs.render.live.preview import preview_form
 from pacproofs.render.live.runtime import STATIC, runtime_files
+from pacproofs.support.markup import join, tag
 
 
 def live_handout(assignment: Assignment) -> Mapping[str, bytes]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from docutils import nodes
 
 from pacproofs.render.cards.elements import Backlinks, Link
-from pacproofs.render.cards.markup import Markup, join, tag
+from pacproofs.support.markup import Markup, join, tag
 
 TAGS: dict[type[nodes.Element], str] = {
     nodes.paragraph: "p",
@@ -35,10 +35,11 @@ def to_html(parts: Iterable[nodes.Node], addresses: Mapping[str, str]) -> Markup
 def _write(node: nodes.Node, addresses: Mapping[str, str]) -> str:
     if not isinstance(node, nodes.Element):
         return node.astext()
-    inside, classes = to_html(node.children, addresses), [name for name in node["classes"] if name != "no-search"]
+    inside = to_html(node.children, addresses)
+    classes = [name for name in node["classes"] if name != "no-search"]
     match node:
         case nodes.raw():
-            return Markup(node.astext())  # only pacproofs.render.cards.markup makes these
+            return Markup(node.astext())  # only `elements.raw` makes these
         case nodes.math():
             return tag("span", rf"\({node.astext()}\)", class_="math")
         case Link() if node["key"] in addresses:
@@ -49,8 +50,10 @@ def _write(node: nodes.Node, addresses: Mapping[str, str]) -> str:
             return ""
         case nodes.entry() if isinstance(node.parent.parent, nodes.thead):
             return tag("th", inside)
+        case nodes.table():
+            classes.append("docutils")  # as Sphinx writes it, so that the theme styles it
     name = node.get("tag") or next((name for kind, name in TAGS.items() if isinstance(node, kind)), None)
     if name is None:
         return inside
-    classes += ["docutils"] * (name == "table")
-    return tag(name, inside, class_=" ".join(classes) or None, id=next(iter(node["ids"]), None), **node.get("html", {}))
+    anchor = node["ids"][0] if node["ids"] else None
+    return tag(name, inside, class_=" ".join(classes) or None, id=anchor, **node.get("html", {}))

@@ -7,10 +7,11 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, product
 from random import Random
+from typing import Any
 
 from docutils import nodes
 
-from pacproofs import api
+from pacproofs.calculator.failure import from_case
 from pacproofs.calculator.values import read_values
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.probability.distribution import Distribution, Point
@@ -18,16 +19,19 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
-from pacproofs.models import MODELS, World, tightest_box
-from pacproofs.models.boxes import Box
+from pacproofs.models import MODELS, Box, World, tightest_box
 from pacproofs.render.cards.elements import box, line
-from pacproofs.render.cards.markup import Markup, tag
 from pacproofs.render.cards.plane import MARGIN, SIZE, Plane
 from pacproofs.render.live.chart import Axis, chart
-from pacproofs.render.live.forms import Fields, Reply, as_file, button, form, hidden, read_whole, row, slider, whole
+from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, read_whole, row, slider, whole
 from pacproofs.report import Wording
+from pacproofs.support.markup import Markup, tag
 
-GRID, HEAVIEST, LARGEST_M, MOST_SAMPLES = 10, 100, 500, 5000
+GRID = 10  # the largest coordinate
+LARGEST_WEIGHT = 100
+LARGEST_M = 500
+MOST_SAMPLES_DRAWN = 5000
+MOST_PLOTTED = 200
 PLANE = Plane(0, 0, GRID)
 SIDES = ("left", "right", "bottom", "top")
 LAYOUTS: dict[str, dict[Point, int]] = {
@@ -49,6 +53,10 @@ class Setup:
     def total(self) -> int:
         return sum(weight for _, weight in self.weights)
 
+    @property
+    def world(self) -> World:
+        return World(self.target, Distribution.of((x, Fraction(weight, self.total)) for x, weight in self.weights))
+
 
 def playground() -> nodes.Element:
     fields = {**START, "points": _written(LAYOUTS["scatter"]), "action": "show"}
@@ -60,7 +68,7 @@ def playground() -> nodes.Element:
         row(
             tag("span", "Click the picture, or type:"),
             *(whole(name, name, 5, 0, GRID, **quiet) for name in "xy"),
-            whole("weight", "weight", 2, 0, HEAVIEST, **quiet),
+            whole("weight", "weight", 2, 0, LARGEST_WEIGHT, **quiet),
             button("Place", "place"),
         ),
         row(button("Scatter", "scatter"), button("Cross", "cross"), button("Clear", "clear")),
@@ -71,23 +79,36 @@ def playground() -> nodes.Element:
 
 
 def run(fields: Fields) -> Iterator[Reply]:
-    """Any change to the distribution starts the count of samples again."""
     action = fields.get("action", "")
     weights: dict[Point, int] = {(x, y): weight for x, y, weight in json.loads(fields["points"])}
-    weights = _placed(weights, fields) if action == "place" else LAYOUTS.get(action, weights)
-    drawn = int(fields["drawn"]) + int(action) if action.isdigit() else int(fields["drawn"]) * (action == "show")
-    drawn = min(drawn, MOST_SAMPLES) if weights else 0
-    left, right, bottom, top = (read_whole(fields, side, 0, GRID) for side in SIDES)
-    if left > right or bottom > top:
-        raise InputError("the target's sides cross; make left at most right, and bottom at most top")
-    eps = read_values({"eps": fields["eps"]})["eps"]
-    if not 0 < eps < 1:
-        raise InputError("eps: write a number between 0 and 1")
-    setup = Setup(Box((left, bottom), (right, top)), tuple(weights.items()), read_whole(fields, "m", 0, LARGEST_M), eps)
-    shown, status = _view(setup, drawn)
+    if action == "place":
+        weights = _placed(weights, fields)
+    elif action in LAYOUTS:
+        weights = LAYOUTS[action]
+    drawn = _samples_drawn(action, int(fields["drawn"])) if weights else 0
+    shown, status = _view(_read_setup(fields, weights), drawn)
     if action == "show":  # as the page is built, when it has no status
         shown.insert(0, line(status))
     yield Reply(shown, status, {"points": _written(weights), "drawn": str(drawn)})
+
+
+def _samples_drawn(action: str, so_far: int) -> int:
+    """A button that draws says how many. Any change to the setup starts the count again."""
+    if action.isdigit():
+        return min(so_far + int(action), MOST_SAMPLES_DRAWN)
+    return min(so_far, MOST_SAMPLES_DRAWN) if action == "show" else 0
+
+
+def _read_setup(fields: Fields, weights: dict[Point, int]) -> Setup:
+    left, right, bottom, top = (read_whole(fields, side, 0, GRID) for side in SIDES)
+    if left > right or bottom > top:
+        cure = "make left at most right, and bottom at most top"
+        raise InputError("the target's sides cross", cure, code="bad-value")
+    eps = read_values({"eps": fields["eps"]})["eps"]
+    if not 0 < eps < 1:
+        raise InputError("it is out of range", "write a number between 0 and 1", code="bad-value").within("eps")
+    target = Box((left, bottom), (right, top))
+    return Setup(target, tuple(weights.items()), read_whole(fields, "m", 0, LARGEST_M), eps)
 
 
 def _written(weights: dict[Point, int]) -> str:
@@ -96,17 +117,22 @@ def _written(weights: dict[Point, int]) -> str:
 
 def _placed(weights: dict[Point, int], fields: Fields) -> dict[Point, int]:
     """A click comes as shares of the picture's width and height. One on a point of that weight takes it away."""
-    weight = read_whole(fields, "weight", 0, HEAVIEST)
+    weight = read_whole(fields, "weight", 0, LARGEST_WEIGHT)
     if "across" in fields:
-        shares = float(fields["across"]), 1 - float(fields["down"])
-        point = tuple(min(GRID, max(0, round(GRID * (s * SIZE - MARGIN) / (SIZE - 2 * MARGIN)))) for s in shares)
-        weight *= weights.get(point) != weight
+        point = _coordinate(float(fields["across"])), _coordinate(1 - float(fields["down"]))
+        if weights.get(point) == weight:
+            weight = 0
     else:
-        point = tuple(read_whole(fields, name, 0, GRID) for name in "xy")
+        point = read_whole(fields, "x", 0, GRID), read_whole(fields, "y", 0, GRID)
     return {x: w for x, w in {**weights, point: weight}.items() if w}
 
 
-@lru_cache(maxsize=MOST_SAMPLES)
+def _coordinate(share: float) -> int:
+    """The line of the grid that is nearest to this share of the picture."""
+    return min(GRID, max(0, round(GRID * (share * SIZE - MARGIN) / (SIZE - 2 * MARGIN))))
+
+
+@lru_cache(maxsize=MOST_SAMPLES_DRAWN)
 def trial(setup: Setup, number: int) -> tuple[list[Point], Box, Fraction]:
     """The points of a sample, its tightest fit, and the error of that."""
     points, weights = zip(*setup.weights, strict=True)
@@ -117,59 +143,63 @@ def trial(setup: Setup, number: int) -> tuple[list[Point], Box, Fraction]:
 
 @lru_cache(maxsize=1)
 def exact(setup: Setup) -> float:
-    atoms = (
-        f'{{point = {list(x)}, label = {int(setup.target(x))}, mass = "{w}/{setup.total}"}}' for x, w in setup.weights
-    )
-    with as_file(f'model = "rectangles"\natoms = [{", ".join(atoms)}]') as path:
-        return api.failure_probability(path, m=setup.m, eps=setup.eps).probability
+    """The probability that the tightest fit has an error above eps."""
+    return from_case(MODELS["rectangles"], Case({}, setup.world), {"m": setup.m, "eps": setup.eps}).probability
 
 
 def strips(setup: Setup) -> dict[str, Box]:
-    """The proof's own: the thinnest of mass at least eps/4. It needs none if the whole target is light."""
+    """The proof's strips: the thinnest of mass at least eps/4. It needs none if the whole target is light."""
     if sum(weight for x, weight in setup.weights if setup.target(x)) <= setup.eps * setup.total:
         return {}
     statement = read_statement(Wording(model="rectangles", given={"eps": "real"}, show="eps > error(c)"), MODELS)
-    masses = Distribution.of((x, Fraction(weight, setup.total)) for x, weight in setup.weights)
-    judge, case = Judge(statement), Case({"eps": setup.eps}, World(setup.target, masses))
-    a, b, c, d = (
-        judge.number(statement.scope.read(f"quantile(({depth} for x in X if c(x)), eps/4)", None), case)
-        for depth in ("x[0]", "-x[0]", "x[1]", "-x[1]")
-    )
+    judge, case = Judge(statement), Case({"eps": setup.eps}, setup.world)
+
+    def edge(depth: str) -> Any:
+        return judge.number(statement.scope.read(f"quantile(({depth} for x in X if c(x)), eps/4)", None), case)
+
     low, high = setup.target.low, setup.target.high
-    found = Box(low, (a, high[1])), Box((-b, low[1]), high), Box(low, (high[0], c)), Box((low[0], -d), high)
-    return dict(zip(SIDES, found, strict=True))
+    return {
+        "left": Box(low, (edge("x[0]"), high[1])),
+        "right": Box((-edge("-x[0]"), low[1]), high),
+        "bottom": Box(low, (high[0], edge("x[1]"))),
+        "top": Box((low[0], -edge("-x[1]")), high),
+    }
 
 
 def _view(setup: Setup, drawn: int) -> tuple[list[nodes.Node], str]:
+    """What to show, and the first sentence about it, which is the status."""
     if not setup.weights:
         return [_picture(setup, [])], "Place a point."
-    laid = strips(setup)
-    shapes, said = [PLANE.box(strip, "pac-strip", 6) for strip in laid.values()], []
-    plot, chance = [], exact(setup)
+    by_side, chance = strips(setup), exact(setup)
+    shapes = [PLANE.box(strip, "pac-strip", 6) for strip in by_side.values()]
+    sentences, plot = [], []
     if drawn:
         seen, fit, error = trial(setup, drawn)
         shapes += [PLANE.box(fit, "pac-fit"), *PLANE.rings(seen)]
         outcome = "above ε: a failure" if error > setup.eps else "at most ε: a success"
-        missed = [side for side, strip in laid.items() if not any(map(strip, seen))]
-        said.append(f"The fit to sample {drawn} has error {float(error):.3g}, which is {outcome}.")
-        said += [f"Strips missed: {', '.join(missed) or 'none'}."] if laid else []
-        failures = list(accumulate(int(trial(setup, i + 1)[2] > setup.eps) for i in range(drawn)))
-        said.append(f"{failures[-1]} of {drawn} failed, a share of {failures[-1] / drawn:.3f}.")
-        plot = [_running_share(failures, chance)]
-    said.append(f"The exact probability of failure is {chance:.4g}.")
-    key = (
+        sentences.append(f"The fit to sample {drawn} has error {float(error):.3g}, which is {outcome}.")
+        if by_side:
+            missed = [side for side, strip in by_side.items() if not any(map(strip, seen))]
+            sentences.append(f"Strips missed: {', '.join(missed) or 'none'}.")
+        errors = (trial(setup, number)[2] for number in range(1, drawn + 1))
+        failures = list(accumulate(int(error > setup.eps) for error in errors))
+        sentences.append(f"{failures[-1]} of {drawn} failed, a share of {failures[-1] / drawn:.3f}.")
+        plot.append(_running_share(failures, chance))
+    sentences.append(f"The exact probability of failure is {chance:.4g}.")
+    caption = (
         "Filled dots are positive, and a dot's area shows its mass. The target is shaded, with its four strips darker. "
         "The points drawn are framed, and their tightest fit is dashed."
     )
-    left, right = (
-        box("part", _picture(setup, shapes), line(key, kind="caption")),
-        box("part", *map(line, said[1:]), *plot),
-    )
-    return [box("pair", left, right)], said[0]
+    status, *others = sentences
+    left = box("part", _picture(setup, shapes), line(caption, kind="caption"))
+    return [box("pair", left, box("part", *map(line, others), *plot))], status
 
 
 def _running_share(failures: list[int], chance: float) -> nodes.Node:
-    shares = [(float(i), count / i) for i, count in enumerate(failures, 1)][:: -(len(failures) // 200 + 1)][::-1]
+    """`failures` has the count after each sample. A long run is thinned, and keeps its last."""
+    stride = len(failures) // MOST_PLOTTED + 1
+    plotted = reversed(range(len(failures), 0, -stride))
+    shares = [(float(number), failures[number - 1] / number) for number in plotted]
     last = max(10, len(failures))
     series = [("share that failed", shares), ("exact probability", [(0.0, chance), (float(last), chance)])]
     return chart(Axis("samples drawn", 0, last), Axis("failures", 0, 1), series, len(failures))
