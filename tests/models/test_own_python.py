@@ -89,7 +89,7 @@ def test_its_code_is_not_called_far_past_its_own_sizes(check, pac):
         return tuple(pick(0, 1) for _ in range(sizes["n"]))
 
     model = dictators(
-        draw_point=draw_point, points=lambda scene: seen.add(scene["n"]) or dictators().concepts.points(scene)
+        draw_point=draw_point, points=lambda scene: seen.add(scene["n"]) or dictators().domain.points(scene)
     )
     assert check([model], **pac("dictators", "size(X) >= 2", "m >= ln(n/delta)/eps")).verdict == "tested"
     assert 2 < max(seen) <= 7
