@@ -9,9 +9,9 @@ from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import InputError
 from pacproofs.models import eliminate, greedy
 from pacproofs.models.boolean import Conjunction, Literal, literals
-from pacproofs.render.cards.elements import Part, box, joined, line, plain, table
-from pacproofs.render.cards.markup import raw, tag
+from pacproofs.render.cards.elements import Part, box, joined, line, plain, raw, table
 from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, read_whole, row, text_box, whole
+from pacproofs.support.markup import tag
 
 MOST_EXAMPLES, MOST_VARIABLES, LONGEST_TEST = 24, 8, 3
 LEARNERS = ("elimination", "greedy")
