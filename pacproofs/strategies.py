@@ -36,7 +36,7 @@ def geometry(model: Model | str, *, sizes: Mapping[str, int] | None = None) -> s
 def masses(count: int, *, eps: Fraction | str = "1/10") -> st.SearchStrategy[Sequence[Fraction]]:
     """They add up to 1. All but the first lie just above, at or just below shares of `eps`, or anywhere."""
     if count < 1:
-        raise InputError(f"count is {count}", "it must be at least 1", code="bad-value", name="count")
+        raise InputError(f"count is {count}", "it must be at least 1", code="out-of-range", name="count")
     return drawn.masses(count, _threshold(eps))
 
 
@@ -96,7 +96,7 @@ def _sized(model: Model | str, sizes: Mapping[str, int] | None) -> tuple[Model, 
             )
         if not 1 <= size <= draw.LARGEST_SIZE:
             raise InputError(
-                f"{name} is {size}", f"it must be from 1 to {draw.LARGEST_SIZE}", code="bad-value", name=name
+                f"{name} is {size}", f"it must be from 1 to {draw.LARGEST_SIZE}", code="out-of-range", name=name
             )
     return model, chosen
 
@@ -115,7 +115,7 @@ def _space(model: Model, sizes: Mapping[str, int]) -> Space:
 def _threshold(eps: Fraction | str) -> Fraction:
     threshold = Fraction(str(eps))
     if not 0 < threshold < 1:
-        raise InputError(f"eps is {eps}", "it must lie between 0 and 1", code="bad-value", name="eps")
+        raise InputError(f"eps is {eps}", "it must lie between 0 and 1", code="out-of-range", name="eps")
     return threshold
 
 

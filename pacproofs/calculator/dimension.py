@@ -56,7 +56,7 @@ def _enough(library: Library, dimension: int, values: Values) -> int:
 
 def _check(model: Model, values: Values) -> None:
     def bad_value(name: str, cure: str) -> InputError:
-        return InputError(f"{name} is {readable(values[name])}", cure, code="bad-value", name=name)
+        return InputError(f"{name} is {readable(values[name])}", cure, code="out-of-range", name=name)
 
     if not model.has_one_class:
         raise InputError(

@@ -124,7 +124,7 @@ def _result(law: Law, m: int, distribution: Distribution, given: Values) -> Fail
 
 def _check_values(given: Values) -> None:
     def bad_value(name: str, cure: str) -> InputError:
-        return InputError(f"{name} is {decimals.readable(given[name])}", cure, code="bad-value", name=name)
+        return InputError(f"{name} is {decimals.readable(given[name])}", cure, code="out-of-range", name=name)
 
     known = ("m", "eps", "delta", *SIZES)
     for name in given:
@@ -159,7 +159,8 @@ def failure_law(model: Model, case: Case, eps: Rational) -> Law:
             name=model.name,
         )
     target, distribution = run.world.target, run.world.distribution
-    if (atoms := len(distribution.points)) > MOST_SLOW_ATOMS:
+    atoms = len(distribution.points)
+    if atoms > MOST_SLOW_ATOMS:
         raise TooLarge(f"there are {atoms} atoms, and the limit for this model is {MOST_SLOW_ATOMS}")
     event = np.zeros(1 << atoms, dtype=bool)
     for seen in range(len(event)):

@@ -44,17 +44,27 @@ class TooFew:
         return next((self._witness(case, m) for case in self._hard_cases() if self._fails(case, m)), None)
 
     def low_end(self) -> tuple[int, Witness | None]:
-        """One more than the greatest m at which a hard world is seen to fail."""
+        """Return one more than the greatest m at which a hard world is seen to fail, and the witness of that."""
         low, worst = 0, None
         for case in self._hard_cases():
-            # A mean over no examples has no value, and a chance of few may go up and down.
-            start = next((m for m in (low, low + 1) if self._fails(case, m)), None)
-            if start is not None and (found := least_whole(lambda m: not self._fails(case, m), start + 1)):  # noqa: B023
-                low, worst = found, case
-        # The tail of a count is not monotone in m, since the count is a whole number.
-        for m in range(low, low + SAWTOOTH) if worst and not events.reads_error(self.chance) else ():
-            low = m + 1 if worst and self._fails(worst, m) else low
-        return low, self._witness(worst, low - 1) if worst else None
+            if enough := self._first_success(case, low):
+                low, worst = enough, case
+        if worst is None:
+            return low, None
+        if not events.reads_error(self.chance):
+            # The tail of a count is not monotone in m, since the count is a whole number.
+            for m in range(low, low + SAWTOOTH):
+                if self._fails(worst, m):
+                    low = m + 1
+        return low, self._witness(worst, low - 1)
+
+    def _first_success(self, case: Case, low: int) -> int | None:
+        """If the case fails at about `low` examples, return where it stops failing."""
+        # A mean over no examples has no value, and a chance of few may go up and down.
+        for start in (low, low + 1):
+            if self._fails(case, start):
+                return least_whole(lambda m: not self._fails(case, m), start + 1)
+        return None
 
     def _at(self, case: Case, m: int) -> Case:
         return replace(case, values={**self.values, self.length: m})

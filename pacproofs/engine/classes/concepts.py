@@ -86,7 +86,7 @@ class FormulaClass:
         """Find a member for each way to label the points that gives the wanted labels, up to so many."""
         from pacproofs.engine.classes.fitting import labellings
 
-        solutions = sorted(labellings(self.formulas, points, dict(wanted), most), key=lambda one: one.truths)
+        solutions = sorted(labellings(self.formulas, points, dict(wanted), most), key=lambda solution: solution.truths)
         for parameters, labels in solutions:
             if not self.allows(parameters) or tuple(self.holds(parameters, x) for x in points) != labels:
                 raise TooLarge("no exact parameters were found for a way in which the class may label these points")

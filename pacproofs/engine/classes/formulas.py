@@ -72,7 +72,7 @@ def _read_parameters(names: Sequence[str]) -> tuple[Var, ...]:
         with inside("parameters", "parameters", index):
             name = new_name(written, Scope({"x": POINT_X, **parameters}))
             if name in RESERVED_NAMES:
-                raise InputError(f"'{name}' already has a meaning", "choose another name", code="bad-name", name=name)
+                raise InputError(f"'{name}' already has a meaning", "choose another name", code="name-taken", name=name)
         parameters[name] = Var(name, REAL)
     return tuple(parameters.values())
 

@@ -69,7 +69,7 @@ def read_classes(tables: Iterable[tuple[Path, Table]]) -> dict[str, Model]:
                 models[wording.id] = read_class(wording)
             elif models[wording.id].wording != wording:
                 error = InputError(
-                    "another class has this id", "rename one of them", code="duplicate-id", name=wording.id
+                    "another class has this id", "rename one of them", code="repeated-id", name=wording.id
                 )
                 raise error.within("", "id")
         read_so_far[path] += 1

@@ -106,9 +106,13 @@ def _drawn(
 def _whole_tables(space: Space, sizes: Sizes, random: Random) -> Iterator[Trial]:
     """Targets taken evenly from a small class, since drawn ones are simpler: whole truth tables, and parts of them."""
     targets = Run.of(space.model, Case(sizes), fuel=budget.EXACT).targets
-    if not space.is_finite or not targets.complete or len(points := tuple(space.points(sizes))) > MOST_TABLE:
+    if not space.is_finite or not targets.complete or not targets.size:
         return
-    if not targets.size or not isinstance(count := targets.size(), int) or count > MOST_LISTED:
+    points = tuple(space.points(sizes))
+    if len(points) > MOST_TABLE:
+        return
+    count = targets.size()
+    if not isinstance(count, int) or count > MOST_LISTED:
         return
     listed = list(targets)
     for target in listed if count <= WHOLE else (random.choice(listed) for _ in range(WHOLE)):
