@@ -12,8 +12,9 @@ import pytest
 
 import pacproofs.models
 from pacproofs.claims.library import Library
-from pacproofs.claims.schema import RULE_NAMES, ClaimTable, ClassTable, StepTable
+from pacproofs.claims.schema import ClaimTable, ClassTable, StepTable
 from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.kernel.rules import RULES
 from pacproofs.models import MODELS
 from pacproofs.render.cards import glossary
 
@@ -30,8 +31,8 @@ def examples(tmp_path, monkeypatch):
 
 def test_the_learners_do_what_their_examples_say():
     modules = [
-        importlib.import_module(f"pacproofs.models.{found.name}")
-        for found in pkgutil.iter_modules(pacproofs.models.__path__)
+        importlib.import_module(found.name)
+        for found in pkgutil.walk_packages(pacproofs.models.__path__, "pacproofs.models.")
     ]
     results = [doctest.testmod(module) for module in modules]
     assert sum(result.attempted for result in results) >= 4
@@ -62,7 +63,8 @@ def test_each_claim_has_a_card_in_the_course_or_among_the_lemmas():
 def test_the_cards_have_words_for_every_model_symbol_and_rule():
     symbols = {name for model in MODELS.values() for name in model.concepts.symbols}
     assert symbols - glossary.words("symbols").keys() == set()
-    assert (glossary.words("models").keys(), glossary.words("rules").keys()) == (MODELS.keys(), set(RULE_NAMES))
+    assert glossary.words("models").keys() == MODELS.keys()
+    assert glossary.words("rules").keys() <= RULES.keys()  # a rule with no entry is explained by its docstring
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,10 @@ def result_of(
 
     support = argument.ledger.support(theorem)
     weakest = [standing for standing in support if standing.verdict == strength]
+    rule = None
     if strength.is_derived:
-        reason = f"for all values, {_means(decision, theorem, step, earlier)}"
+        means, rule = _means(decision, theorem, step, earlier)
+        reason = f"for all values, {means}"
         if strength == Verdict.CONDITIONAL:
             conditions = (f"'{name}'" for standing in weakest for name in standing.definitions or [standing.id])
             reason += f", if the model meets {', '.join(dict.fromkeys(conditions))}"
@@ -35,7 +37,8 @@ def result_of(
         reason = "; ".join(dict.fromkeys(standing.reason for standing in weakest))
     else:
         reason = f"{result.reason}; it rests on '{weakest[0].id}', which is {strength}"
-    return with_verdict(result, decision.verdict, reason).model_copy(update=_rests_on(theorem, strength, support))
+    result = with_verdict(result, decision.verdict, reason)
+    return result.model_copy(update={"rule": rule, **_rests_on(theorem, strength, support)})
 
 
 def with_verdict(result: Result, verdict: Verdict, reason: str) -> Result:
@@ -61,21 +64,24 @@ def _rests_on(theorem: Theorem, strength: Verdict, support: Sequence[Result]) ->
     }
 
 
-def _means(decision: Decision, theorem: Theorem, step: Step | None, earlier: Collection[Theorem]) -> str:
-    """The reason that the author gave, if it served, and otherwise the one that the prover found."""
+def _means(
+    decision: Decision, theorem: Theorem, step: Step | None, earlier: Collection[Theorem]
+) -> tuple[str, str | None]:
+    """The reason that the author gave if it served, or else the prover's own; and the rule that this names, if any."""
     rules, _ = _rules_and_facts(theorem, skipped=earlier)
     if decision.derivation.library_theorem:
-        return f"from '{decision.derivation.library_theorem}'"
+        return f"from '{decision.derivation.library_theorem}'", None
     if step is None and earlier:
-        return "from its steps"
+        return "from its steps", None
     if step and step.table.rule in rules:
-        return f"by the rule {step.table.rule}"
+        return f"by the rule {step.table.rule}", step.table.rule
     if step and step.cited:
-        return "by the claim that it cites"
+        return "by the claim that it cites", None
     if rules:
         # Congruence is tried on every step, so it is named only if no other rule was used.
-        return f"by the rule {min(rules - {'congruence'}, default='congruence')}"
-    return "from the definitions" if step and step.definitions else "by logic and algebra"
+        rule = min(rules - {"congruence"}, default="congruence")
+        return f"by the rule {rule}", rule
+    return "from the definitions" if step and step.definitions else "by logic and algebra", None
 
 
 def _rules_and_facts(theorem: Theorem, skipped: Collection[Theorem]) -> tuple[set[str], set[str]]:

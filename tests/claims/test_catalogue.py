@@ -15,8 +15,8 @@ from pacproofs.claims.runner import check_claims
 from pacproofs.engine.evaluate.case import Run
 from pacproofs.models import MODELS, eliminate, load_model
 from pacproofs.models.boolean import Conjunction, Listed, Literal
-from pacproofs.models.colouring import is_colourable, partitions, zeros
 from pacproofs.models.dnf import fitting_dnfs
+from pacproofs.models.dnf.colouring import is_colourable, partitions, zeros
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
