@@ -1,1 +1,0 @@
-from pacproofs.models.dnf.colouring import *  # noqa  # MOVING
