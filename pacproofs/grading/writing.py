@@ -3,11 +3,10 @@
 import io
 import zipfile
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
 from pacproofs.errors import InputError
+from pacproofs.support.files import write_atomically
 
 UNIX = 3  # the system whose modes a zip's members have
 PLAIN_FILE, EXECUTABLE_FILE = 0o100644, 0o100755
@@ -18,18 +17,13 @@ def unwritable(path: Path, error: OSError, cure: str) -> InputError:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Write a file atomically, so that a reader finds the old one or the new one, and never a part of it."""
-    temporary = path.with_name(f".{uuid4().hex}.tmp")
+    """Write a file atomically, making its folder if need be. If that fails, raise InputError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(content)
-        temporary.replace(path)
+        write_atomically(path, content)
     except OSError as error:
         cure = "make room, or close what has it open, and run the command again"
         raise unwritable(path, error, cure) from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

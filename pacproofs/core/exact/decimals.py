@@ -9,6 +9,7 @@ from pacproofs.core.exact import enclosure, reals
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Rational, Real
 from pacproofs.errors import TooLarge
+from pacproofs.support.reading import Reading
 
 LONGEST_DECIMAL = 100
 
@@ -26,22 +27,27 @@ def exact_text(value: Rational) -> str:
     return format(decimal, "f" if decimal.adjusted() > -9 else "e")
 
 
-def readable(value: Real, digits: int = 6) -> str:
-    """The exact value if it is short, with its decimal beside a fraction. `~` marks a rounded value."""
+def reading(value: Real, digits: int = 6) -> Reading:
+    """Choose how to show a value: exactly if that is short, by its ends if it is known roughly, or else rounded."""
     if not isinstance(value, Interval) and reals.length(value) <= 4 * LONGEST_DECIMAL:
         text = exact_text(value)
         is_fraction = "/" in text
         if is_fraction and len(text) <= 24:
-            return f"{text} (~{approximate(value, digits)})"
+            return Reading(exact=text, rounded=approximate(value, digits))
         if not is_fraction and len(text) <= max(20, 2 * digits):
-            return text
+            return Reading(exact=text)
     if isinstance(value, Interval) and not enclosure.is_narrow(value, 20):
         with suppress(TooLarge):
             low, high = ends(value)
             least = approximate(below(low, digits) if low else 0, digits)
             most = approximate(above(high, digits), digits)
-            return f"at least {least}" if high == 1 else f"between {least} and {most}"
-    return f"~{approximate(value, digits)}"
+            return Reading(least=least, most=None if high == 1 else most)
+    return Reading(rounded=approximate(value, digits))
+
+
+def readable(value: Real, digits: int = 6) -> str:
+    """The exact value if it is short, with its decimal beside a fraction. `~` marks a rounded value."""
+    return str(reading(value, digits))
 
 
 def mass_text(mass: Rational) -> str:

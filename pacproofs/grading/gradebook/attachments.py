@@ -1,12 +1,12 @@
 """Feedback for Canvas, which shows it under the name of the student's own file. So it must be a file of that type."""
 
-import html
 import json
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from textwrap import indent
 
 from pacproofs.grading.writing import zipped
+from pacproofs.support.markup import tag
 
 
 def _comments(text: str) -> bytes:
@@ -19,7 +19,7 @@ def _indented(text: str) -> bytes:
 
 
 def _page(text: str) -> bytes:
-    return f'<!doctype html><meta charset="utf-8"><title>Feedback</title><pre>{html.escape(text)}</pre>'.encode()
+    return f'<!doctype html><meta charset="utf-8"><title>Feedback</title>{tag("pre", text)}'.encode()
 
 
 def _notebook(text: str) -> bytes:

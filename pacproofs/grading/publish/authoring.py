@@ -16,7 +16,7 @@ from pacproofs.grading.intake.answers import text_of
 from pacproofs.grading.intake.work import FORM, Work
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.kinds.stated import contradicted
-from pacproofs.grading.marks import Finding
+from pacproofs.grading.marks import Cause, Finding
 from pacproofs.grading.publish import markup
 from pacproofs.grading.publish.handout import typeset
 from pacproofs.grading.publish.leaks.search import LeakSearch
@@ -175,7 +175,7 @@ def _check_marking(grader: Grader, question: Question[Any], solution: Work) -> I
     if not question.needs_a_person and (key is None or solution.answers_to(name)):
         mark = attempt_work(solution).mark
         cure = "\nAnswer it in solution/, as a student would." if mark.mistake == "no answer" else ""
-        if "this assignment's packages" in mark.feedback:
+        if mark.cause is Cause.UNLISTED_PACKAGE:
             cure = "\nList all that students may import under `packages` in assignment.toml."
         yield Finding(mark.share == 1, f"{name}: the solution gets full marks", mark.feedback + cure)
     mark, fault = attempt_work(grader.assignment.starter)

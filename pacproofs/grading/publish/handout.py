@@ -18,6 +18,7 @@ from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.kinds.question import points_text
 from pacproofs.grading.publish import markup
 from pacproofs.grading.publish.starter import ANSWERS, CODE, FORMULAS, LEARNERS, PREVIEW
+from pacproofs.support.markup import Markup, tag
 
 PAGE = Path(__file__).with_name("templates") / "handout.html"
 # What mathematics needs. With others, such as href and style, it could link or restyle the page.
@@ -42,18 +43,17 @@ def _mathml(latex: str, display: bool) -> str:
     return _serialised(root)
 
 
-def _serialised(element: Element) -> str:
+def _serialised(element: Element) -> Markup:
     """Write MathML as HTML, with all its text escaped and only the harmless attributes."""
     text = unescape(element.text or "")
     kept = {name: value for name, value in element.attrib.items() if name in ATTRIBUTES}
     is_sign = len(text) == 1 and (text == ":" or (category(text) == "Sm" and text not in "∞∂∅∇"))
-    tag = "mo" if element.tag == "mi" and is_sign else element.tag  # which gets it its spaces
-    if tag == "mo" and text in ("|", "‖") and "fence" not in kept:  # or it is spaced as a relation
+    element_name = "mo" if element.tag == "mi" and is_sign else element.tag  # which gets it its spaces
+    if element_name == "mo" and text in ("|", "‖") and "fence" not in kept:  # or it is spaced as a relation
         kept |= {"lspace": "0", "rspace": "0", "stretchy": "false"}
-    if tag == "mi" and len(text) > 1:
+    if element_name == "mi" and len(text) > 1:
         kept["class"] = "function"
-    attributes = "".join(f' {key}="{escape(value)}"' for key, value in kept.items())
-    return f"<{tag}{attributes}>{escape(text)}{''.join(map(_serialised, element))}</{tag}>"
+    return tag(element_name, text, *map(_serialised, element), **kept)
 
 
 @cache
@@ -93,11 +93,10 @@ def _how_to_answer(assignment: Assignment) -> list[str]:
     return [*paragraphs, PREVIEW]
 
 
-def _sections(assignment: Assignment) -> Iterator[str]:
+def _sections(assignment: Assignment) -> Iterator[Markup]:
     for question in assignment.questions:
-        table, task = question.table, typeset(question.task())
-        task = re.sub(r"<li>(?=\([a-z]\) )", '<li class="option">', task)
-        yield (
-            f"<section>\n<h2>Question {escape(table.id)} <small>{points_text(table.points)}</small></h2>\n"
-            f'{task}<pre class="answer">{escape(question.skeleton())}</pre>\n</section>'
-        )
+        table = question.table
+        heading = tag("h2", f"Question {table.id} ", tag("small", points_text(table.points)))
+        task = re.sub(r"<li>(?=\([a-z]\) )", '<li class="option">', typeset(question.task()))
+        skeleton = tag("pre", question.skeleton(), class_="answer")
+        yield tag("section", "\n", heading, "\n", Markup(task), skeleton, "\n")

@@ -188,9 +188,6 @@ class LeakSearch:
         return Finding(False, f"{folder}/{place} gives nothing away", "\n".join(lines))
 
 
-Search = LeakSearch
-
-
 def _mark_code(question: CodeQuestion[Any], code: Code, sandbox: Sandbox) -> Mark:
     reply = sandbox.call(code, question.table.function, question.calls)
     if reply.missing or any(answer.error for answer in reply.answers):
