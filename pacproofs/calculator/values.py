@@ -1,6 +1,5 @@
-"""Numbers as users type them: 0.05, 5%, 1/20 or 3**1000."""
+"""Numbers as users type them: 0.05, 5%, 1/20, 3**1000 or any other formula for a fraction."""
 
-import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -8,12 +7,14 @@ from fractions import Fraction
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Rational
-from pacproofs.core.formula.parser import spell
 from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import Written
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.errors import InputError, NoValue, Undefined
 from pacproofs.support.files import inside
+from pacproofs.syntax.reader import read, read_name
+from pacproofs.syntax.strict import is_as_typed, strict
 
 Number = int | float | str | Fraction | Decimal
 SHORT_NAMES = {"size(H)": "H", "size(X)": "X"}
@@ -24,48 +25,64 @@ def read_number(typed: Number) -> Rational:
     """A float is read as it prints, so 0.1 is 1/10."""
     if isinstance(typed, int | Fraction) and not isinstance(typed, bool):
         return typed.numerator if typed.denominator == 1 else typed
-    text = re.sub(r"^([\d.]+)\s*%$", r"\1/100", str(typed).strip())
-    if re.search(r"\d,\d", _outside_calls(text)):
-        raise InputError(f"the comma in '{text}' is ambiguous; write 0.05 or 1000, with no comma")
+    if isinstance(typed, Decimal) and typed.is_finite() and typed.is_signed():
+        return -read_number(typed.copy_abs())  # digits alone are read without building the parser
+    text = str(typed).strip()
     try:
-        value = constant(Scope({}).read(text, REAL), reals.PRECISIONS[-1])
+        tree = read(text, Scope({}))
     except InputError as error:
-        cause = "write one such as 0.05, 5%, 1/20 or 3**10" if "unknown name" in str(error) else error
-        raise InputError(f"'{text[:60]}' is not a number; {cause}") from None
+        raise not_a_number(text, error) from None
+    return exact_value(tree, text)
+
+
+def not_a_number(typed: str, error: InputError) -> InputError:
+    """The reader's error, as it is told to someone who was asked for a number."""
+    fault = error.diagnostic
+    if fault.code == "ambiguous":
+        return error
+    cure = "write one such as 0.05, 5%, 1/20 or 3**10" if fault.code == "unknown-name" else str(fault)
+    return InputError(f"'{typed[:60]}' is not a number", cure, code="not-a-number")
+
+
+def exact_value(tree: Written, typed: str) -> Rational:
+    """The value of a formula with no variable, which must be a fraction."""
+    try:
+        value = constant(Scope({}).read(strict(tree), REAL), reals.PRECISIONS[-1])
+    except InputError as error:
+        raise not_a_number(typed, error) from None
     except Undefined as error:
-        raise InputError(f"'{text[:60]}' has no value, since {error}; correct it") from None
+        raise InputError(f"'{typed[:60]}' has no value, since {error}", "correct it", code="no-value") from None
     except NoValue:
         value = None
     if value is None or isinstance(value, Interval):
         digits = reals.exact_bits(reals.PRECISIONS[-1]) * 3 // 10
-        raise InputError(
-            f"'{text[:60]}' is not a fraction of at most {digits:,} digits; round it, or use a smaller one"
-        )
+        cause = f"'{typed[:60]}' is not a fraction of at most {digits:,} digits"
+        raise InputError(cause, "round it, or use a smaller one", code="not-a-fraction")
     return value
-
-
-def _outside_calls(text: str) -> str:
-    """Without the commas that part a function's arguments."""
-    in_call, kept = [False], []
-    for token in re.findall(r"(?:[^\W\d]\w*\s*)?\(|.", text):
-        if token.endswith("("):
-            in_call.append(token != "(")
-        elif token == ")" and in_call[1:]:
-            in_call.pop()
-        kept.append(" " if token == "," and in_call[-1] else token)
-    return "".join(kept)
 
 
 def read_values(typed: Mapping[str, Number]) -> dict[str, Rational]:
     """H and |H| are short for size(H), and X likewise."""
+    sizes = {short: size for size, short in SHORT_NAMES.items()}
     values: dict[str, Rational] = {}
     for written, number in typed.items():
-        name = next((size for size, short in SHORT_NAMES.items() if spell(written).strip("|") == short), spell(written))
         with inside(written):
+            name = written if written in SHORT_NAMES else read_name(written.strip("|"))
+            name = sizes.get(name, name)
             if name in values:
-                raise InputError("it is given twice; leave one out")
+                raise InputError("it is given twice", "leave one out", code="given-twice", name=name)
             values[name] = read_number(number)
     return values
+
+
+def readings(typed: Mapping[str, str]) -> list[str]:
+    """A sentence for each value that was read as something else than its own text."""
+    sentences = []
+    for name, text in typed.items():
+        tree = read(text, Scope({}))
+        if not is_as_typed(strict(tree), text):
+            sentences.append(f"{name} = {text} was read as {strict(tree)}.")
+    return sentences
 
 
 def least_whole(holds: Callable[[int], bool], start: int = 0, most: int = LARGEST_M) -> int | None:

@@ -1,4 +1,4 @@
-"""The commands `bound` and `probability`."""
+"""The commands `bound`, `probability` and `vc`."""
 
 from pathlib import Path
 from shlex import join
@@ -15,20 +15,25 @@ from pacproofs.models import Model
 from pacproofs.report import Verdict
 
 if TYPE_CHECKING:
-    from pacproofs.calculator.bound import Bound, TrueSize
+    from pacproofs.calculator.bound import Bound
+    from pacproofs.calculator.bracket import TrueSize
     from pacproofs.calculator.dimension import Dimension
+
+WRITE_A_PAIR = "write name=value with no spaces, as in eps=0.1"
+LONGEST_FRACTION = 60
 
 
 def _split(arguments: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+    """The paths and ids, and the values by their names."""
     names, values = list[str](), dict[str, str]()
     for argument in arguments:
         name, sign, value = argument.partition("=")
         if not sign or argument.endswith(".toml"):
             names.append(argument)
         elif not name or not value:
-            raise InputError(f"'{argument}' is not whole; write name=value with no spaces, as in eps=0.1")
+            raise InputError(f"'{argument}' is not whole", WRITE_A_PAIR, code="not-a-pair")
         elif name in values:
-            raise InputError(f"{name} is given twice; leave one out")
+            raise InputError(f"{name} is given twice", "leave one out", code="given-twice", name=name)
         else:
             values[name] = value
     return names, values
@@ -50,9 +55,16 @@ def bound(arguments: tuple[str, ...], models: list[Model], as_json: bool) -> Non
     if as_json:
         print_json(result)
     else:
-        click.echo(printable("\n".join(_bound_lines(result, [t for t in targets if t != result.claim]))))
+        _say(_bound_lines(result, [target for target in targets if target != result.claim]), values)
     is_refuted = result.verdict == Verdict.REFUTED or (result.true_m and result.true_m.refuted)
     raise SystemExit(1 if is_refuted else 0)
+
+
+def _say(lines: list[str], values: dict[str, str]) -> None:
+    """Print the answer, and then how any value was read that was not plain."""
+    from pacproofs.calculator.values import readings
+
+    click.echo(printable("\n".join([*lines, *readings(values)])))
 
 
 def _shown(value: int | str) -> str:
@@ -85,11 +97,16 @@ def _standing(verdict: Verdict) -> str:
     return f"only {verdict}, not proved" if verdict.passes else f"{verdict}, not proved"
 
 
+def _span(low: int, high: int | None) -> str:
+    if high is None:
+        return f"{low} or more"
+    return str(low) if low == high else f"from {low} to {high}"
+
+
 def _true_lines(true: "TrueSize", m: str) -> list[str]:
-    span = f"{true.low} or more" if true.high is None else f"from {true.low} to {true.high}"
     is_sure = true.claim == true.proved_by
     condition = "" if is_sure else f", if the claim '{true.claim}' is true"
-    lines = [f"The true {m} for this learner is {true.low if true.low == true.high else span}{condition}."]
+    lines = [f"The true {m} for this learner is {_span(true.low, true.high)}{condition}."]
     if true.witness:
         lines.append(f"  {m} = {true.low - 1} is too few, by this witness:")
         lines += [f"    {line}" for line in true.witness.explanation[1:]]
@@ -119,16 +136,17 @@ def probability(file: Path, arguments: tuple[str, ...], models: list[Model], as_
     pacproofs probability papayas.toml eps=0.1 delta=0.05
     """
     specs, values = _split(arguments)
-    for stray in (name for name in specs if not name.lower().endswith(".toml")):
-        raise InputError(f"'{stray}' is not a value; write name=value with no spaces, as in eps=0.1")
+    strays = [name for name in specs if not name.lower().endswith(".toml")]
+    if strays:
+        raise InputError(f"'{strays[0]}' is not a value", WRITE_A_PAIR, code="not-a-pair")
     result = api.solve_probability([file, *specs], values, models)
     if as_json:
         print_json(result)
         return
-    if result.delta:
-        click.echo(f"m = {result.m} is the least that reaches delta = {_shown(result.delta)}")
-    exact = f" (exactly {result.exact})" if result.exact and "/" in result.exact and len(result.exact) <= 60 else ""
-    click.echo(f"Pr(error(h) > {_shown(result.eps)}) = {result.decimal}{exact} at m = {result.m}")
+    lines = [f"m = {result.m} is the least that reaches delta = {_shown(result.delta)}"] if result.delta else []
+    is_short_fraction = result.exact and "/" in result.exact and len(result.exact) <= LONGEST_FRACTION
+    exact = f" (exactly {result.exact})" if is_short_fraction else ""
+    _say([*lines, f"Pr(error(h) > {_shown(result.eps)}) = {result.decimal}{exact} at m = {result.m}"], values)
 
 
 @click.command()
@@ -147,14 +165,13 @@ def vc(arguments: tuple[str, ...], models: list[Model], as_json: bool) -> None:
     if as_json:
         print_json(result)
     else:
-        click.echo(printable("\n".join(_dimension_lines(result))))
+        _say(_dimension_lines(result), values)
 
 
 def _dimension_lines(result: "Dimension") -> list[str]:
     low, high = result.low, result.high
-    span = f"{low} or more" if high is None else low if low == high else f"from {low} to {high}"
     points = ", ".join(f"({', '.join(map(str, x))})" for x in result.shattered)
-    lines = [f"The VC dimension is {span}.", f"  It shatters {points or 'the empty set'}."]
+    lines = [f"The VC dimension is {_span(low, high)}.", f"  It shatters {points or 'the empty set'}."]
     if high is None:
         return [*lines, "  No upper end was found. It may be infinite, so no number of examples is known to be enough."]
     lines.append(f"  It is at most {high}: {result.reason}.")

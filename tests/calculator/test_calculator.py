@@ -15,17 +15,17 @@ from pacproofs.calculator.failure import failure_law, least_m
 from pacproofs.calculator.values import read_values
 from pacproofs.claims.library import select
 from pacproofs.core.probability.distribution import Distribution
+from pacproofs.engine.decide.policy import MARK
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
 from pacproofs.engine.search.examine import examine
 from pacproofs.engine.search.witness import replay_witness
 from pacproofs.engine.statement import read_statement
-from pacproofs.models import MODELS, Model, World, finite, tightest_box
-from pacproofs.models.boolean import Listed
-from pacproofs.models.hard_boxes import Cross
-from pacproofs.models.model import Threshold
+from pacproofs.models import MODELS, Model, Threshold, World, tightest_box
+from pacproofs.models.scene import Listed
 from pacproofs.report import Wording
 
+Cross = MODELS["rectangles"].family("cross")
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 PAPAYAS = EXAMPLES / "papayas.toml"
 ROWS = [
@@ -53,8 +53,8 @@ def test_a_users_claim_is_refuted_one_example_below_the_truth(pac, name, sizes, 
         for size, value in {**sizes, "eps": eps, "delta": delta}.items()
     ]
     short, enough = (read_statement(Wording(**pac(name, *pinned, f"m >= {m}")), MODELS) for m in (true - 1, true))
-    assert replay_witness(short, examine("short", short).witness).status == Status.FAILS
-    assert examine("enough", enough, portable=True).verdict == "tested"
+    assert replay_witness(short, examine(short).witness).status == Status.FAILS
+    assert examine(enough, MARK.search).verdict == "tested"
 
 
 @settings(max_examples=20)
@@ -247,10 +247,10 @@ def cases(draw, name):
     weights = [pick(1, 9) * draw(st.sampled_from([1, 1, 1, 10**10, 10**20])) for _ in range(pick(1, 8))]
     masses = [Fraction(weight, sum(weights)) for weight in weights]
     if name == "finite":
-        return Case(sizes, finite.draw_world(pick, sizes, masses))
+        return Case(sizes, model.setting.draw(pick, sizes, masses))
     target = model.concepts.draw_target(pick, sizes)
-    points = [max((model.concepts.draw_point(pick, sizes) for _ in range(3)), key=target) for _ in masses]
-    points = [model.concepts.draw_point(pick, sizes) for _ in masses] if name == "decision-lists" else points
+    points = [max((model.domain.draw_point(pick, sizes) for _ in range(3)), key=target) for _ in masses]
+    points = [model.domain.draw_point(pick, sizes) for _ in masses] if name == "decision-lists" else points
     return Case(sizes, World(target, Distribution.of(zip(points, masses, strict=True))))
 
 

@@ -17,7 +17,6 @@ from pacproofs.grading.kinds.shatter import ShatterQuestion
 from pacproofs.grading.kinds.value import ValueQuestion
 from pacproofs.grading.kinds.written import WrittenQuestion
 
-# With no file of questions, `preview` takes an answer for the first of these that it resembles.
 WRITTEN: dict[str, type[WrittenQuestion[Any]]] = {
     "shatter": ShatterQuestion,
     "choice": ChoiceQuestion,
@@ -33,5 +32,6 @@ KINDS: dict[str, type[Question[Any]]] = {"learner": LearnerQuestion, "adversary"
 
 def kind_of(data: Mapping[str, Any]) -> type[Question[Any]]:
     if (name := str(data.get("kind", ""))) not in KINDS:
-        raise InputError(f"unknown kind '{name}'; {suggest(name, KINDS)}")
+        error = InputError(f"unknown kind '{name}'", suggest(name, KINDS), code="unknown-kind", name=name)
+        raise error.within("", "kind")
     return KINDS[name]

@@ -1,6 +1,5 @@
 """The student picks options by their letters. Only the right ones, and all of them, earn the marks."""
 
-import re
 from string import ascii_lowercase
 from typing import Any
 
@@ -11,7 +10,6 @@ from pacproofs.claims.schema import Text
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.options import lookalikes, plain, read_options
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable
-from pacproofs.grading.kinds.typed import only
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, right, wrong
 from pacproofs.support.files import inside
@@ -37,11 +35,14 @@ class ChoiceQuestion(WrittenQuestion[ChoiceTable]):
         super().__init__(table, library)
         self.letters, self.has_several = [*ascii_lowercase[: len(table.options)]], isinstance(table.answer, list)
         if len({*map(plain, table.options)} - {""}) < len(table.options):
-            raise InputError("options: one is blank, or two are the same; change it")
-        self.key = sorted({str(one).casefold() for one in (table.answer if self.has_several else [table.answer])})
-        with inside("answer"):
+            error = InputError("one is blank, or two are the same", "change it", code="bad-options")
+            raise error.within("options", "options")
+        letters = table.answer if self.has_several else [table.answer]
+        self.key = sorted({str(letter).casefold() for letter in letters})
+        with inside("answer", "answer"):
             if not self.key or not {*self.key} <= {*self.letters}:
-                raise InputError(f'write a letter from "a" to "{self.letters[-1]}", or a list of them')
+                cure = f'write a letter from "a" to "{self.letters[-1]}", or a list of them'
+                raise InputError("it names no option", cure, code="bad-key")
 
     def notes(self) -> list[str]:
         options = [
@@ -68,15 +69,11 @@ class ChoiceQuestion(WrittenQuestion[ChoiceTable]):
         return [f"option {letter}" if letter in twins else letter for letter in letters]
 
     @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        return bool(re.fullmatch(r"(?i)\W*([abc]|[a-z](\W*, \W*[a-z])+)\W*", str(only(answer))))
-
-    @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         letters = read_options(answer, asked.form.options if asked else [*ascii_lowercase])
         if len(letters) > 1 and asked and not asked.form.several:
-            raise InputError(f"it names the options {', '.join(letters)}; give one letter")
-        return f"the option{'s' * (len(letters) > 1)} {', '.join(letters)}"
+            raise InputError(f"it names the options {', '.join(letters)}", "give one letter", code="not-one-option")
+        return f"the {'options' if len(letters) > 1 else 'option'} {', '.join(letters)}"
 
     def mark(self, answer: Any) -> Mark:
         letters = read_options(answer, self.table.options)

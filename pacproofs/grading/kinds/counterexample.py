@@ -1,14 +1,14 @@
 """The student gives values and a distribution on which a false claim fails."""
 
-import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from pydantic import Field
 
-from pacproofs.calculator.own_world import own_case
+from pacproofs.calculator.own_world import SIZES_READ_OFF, own_case
 from pacproofs.calculator.schema import AtomTable, Exact, Label
-from pacproofs.calculator.values import read_values
+from pacproofs.calculator.values import Number, exact_value, read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id
@@ -23,14 +23,17 @@ from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.errors import InputError, suggest
 from pacproofs.grading.intake.answers import is_blank
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, at_values
+from pacproofs.grading.kinds.sample_size import read_count
 from pacproofs.grading.kinds.stated import in_full
-from pacproofs.grading.kinds.typed import single, tidy, whole_number
+from pacproofs.grading.kinds.typed import read_as, single, unescaped
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.support.files import Table, inside, validate
+from pacproofs.syntax.answers import INFINITY, read_list
+from pacproofs.syntax.vocabulary import Vocabulary
 
-FUEL = 2_000_000
-MOST_ATOMS = 500
+FUEL = 2_000_000  # for evaluating the claim on one example
+MOST_ATOMS_IN_AN_ANSWER = 500
 ROUNDING = Fraction(1, 50)  # masses that miss 1 by no more than this may have been rounded
 
 
@@ -44,25 +47,37 @@ class CounterexampleTable(CounterexampleForm, QuestionTable):
 
 
 class _Atoms(Table):
-    atoms: list[AtomTable] = Field(min_length=1, max_length=MOST_ATOMS)
-    hypotheses: list[list[Label]] = Field(default=[], max_length=MOST_ATOMS)
+    atoms: list[AtomTable] = Field(min_length=1, max_length=MOST_ATOMS_IN_AN_ANSWER)
+    hypotheses: list[list[Label]] = Field(default=[], max_length=MOST_ATOMS_IN_AN_ANSWER)
 
 
 def _read(answer: Any) -> tuple[dict[str, Rational], _Atoms | None]:
     if not isinstance(answer, dict):
-        raise InputError("a table is wanted; give each value a line of its own under the question's heading")
+        cure = "give each value a line of its own under the question's heading"
+        raise InputError("a table is wanted", cure, code="not-a-table")
     given = {"atoms" if key.casefold() in ("atom", "atoms") else key: value for key, value in answer.items()}
     world = {key: given.pop(key) for key in _Atoms.model_fields if key in given}
     if isinstance(world.get("atoms"), list):
         world["atoms"] = [*map(_atom, world["atoms"])]
-    values = {}
+    values: dict[str, Number] = {}
     for name, value in given.items():
-        if name != "model":
+        if _is_value(name):
             with inside(name):
                 if is_blank(value):
-                    raise InputError("it is blank; fill it in")
-                values[name] = whole_number(single(value)) if name == "m" else tidy(single(value))
+                    raise InputError("it is blank", "fill it in", code="blank")
+                values[name] = _count(single(value)) if name == "m" else single(value)
     return read_values(values), validate(world, _Atoms) if world else None
+
+
+def _is_value(key: str) -> bool:
+    return key not in ("model", "hypotheses") and key.casefold() not in ("atom", "atoms")
+
+
+def _count(typed: str) -> Rational:
+    side, *others = read_count(typed).sides
+    if others or side.tree == INFINITY:
+        raise InputError(f"'{typed[:60]}' is not one number", "write it alone", code="not-a-number")
+    return exact_value(side.tree, typed)
 
 
 def _atom(typed: Any) -> Any:
@@ -71,10 +86,14 @@ def _atom(typed: Any) -> Any:
         return typed
     atom = {key.casefold(): value for key, value in typed.items()}
     point = atom.get("point", [])
-    if isinstance(point, str) and (inner := re.fullmatch(r"\s*[(\[]([^()]*)[)\]]\s*", point)):
-        atom["point"] = inner[1].split(",")
+    if isinstance(point, str):
+        with inside("point"):
+            entries = read_list(unescaped(point))
+        atom["point"] = entries[0] if len(entries) == 1 and isinstance(entries[0], list) else [unescaped(point)]
     elif not isinstance(point, list):
         atom["point"] = [point]
+    if isinstance(atom.get("mass"), str):
+        atom["mass"] = unescaped(atom["mass"])
     return atom
 
 
@@ -85,8 +104,14 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
         super().__init__(table, library)
         self.statement = library.find(table.claim).statement
         self.judge, self.values = Judge(self.statement), read_values(table.values)
-        for name in self.values.keys() - self.statement.numbers.keys():
-            raise InputError(f"values: the claim has no variable '{name}'; {suggest(name, self.statement.numbers)}")
+        with inside("values", "values"):
+            self.check_names(self.values)
+
+    def check_names(self, values: Mapping[str, Rational]) -> None:
+        for name in values:
+            if name not in self.statement.numbers:
+                cure = suggest(name, self.statement.numbers)
+                raise InputError(f"the claim has no variable '{name}'", cure, code="unknown-name", name=name)
 
     def stated(self) -> list[Claim]:
         return [self.library.find(self.table.claim)]
@@ -99,12 +124,13 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
 
     def skeleton(self) -> str:
         model = self.statement.model if self.statement.is_about_model else None
-        read_off = {"n", "d", "size(H)"} & model.sizes.keys() if model else set()
+        read_off = set(SIZES_READ_OFF) & model.sizes.keys() if model else set()
         lines = [f'{name} = ""' for name in self.statement.numbers if name not in {*self.values, *read_off}]
         if model:
-            point = [0] * (int(model.concepts.dimension) if model.concepts.dimension.isdigit() else 1)
+            point = [0] * (model.domain.width({}) or 1)
             lines += ["atoms = [", f'  # {{ point = {point}, label = 1, mass = "1/2" }},', "]"]
-            lines += ["hypotheses = []  # each is a list, with a label for every atom"] * model.setting.any_class
+            if model.setting.any_class:
+                lines.append("hypotheses = []  # each is a list, with a label for every atom")
         return "\n".join([f"[{self.heading}]", *lines])
 
     @classmethod
@@ -112,18 +138,13 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
         return cls.of(asked).mark(answer)
 
     @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        """A table that is more than one value with a note."""
-        keys = {key.casefold() for key in answer} if isinstance(answer, dict) else set()
-        return bool(keys & {"atom", "atoms"}) or (len(keys) > 1 and "answer" not in keys)
-
-    @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         values, world = _read(answer)
         if world:
             Distribution.of((tuple(atom.point), atom.mass) for atom in world.atoms)
             if len({len(atom.point) for atom in world.atoms}) > 1:
-                raise InputError("the points have different numbers of coordinates; correct them")
+                cause = "the points have different numbers of coordinates"
+                raise InputError(cause, "correct them", code="bad-point")
         if asked:
             cls.of(asked).case(values, world)
         said = [f"{name} = {readable(value)}" for name, value in values.items()]
@@ -135,26 +156,35 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
     def case(self, typed: dict[str, Rational], world: _Atoms | None) -> Case:
         statement = self.statement
         model = statement.model if statement.is_about_model else None
-        values = {tidy(name, statement.numbers): value for name, value in typed.items()}
+        vocabulary = Vocabulary(statement.scope)
+        values = {vocabulary.known(name) or name: value for name, value in typed.items()}
+        self.check_names(values)
         for name, value in values.items():
-            if name not in statement.numbers:
-                raise InputError(f"the claim has no variable '{name}'; {suggest(name, statement.numbers)}")
             if self.values.get(name, value) != value:
-                raise InputError(f"the question fixes {name}; leave it out")
+                raise InputError(f"the question fixes {name}", "leave it out", code="given-twice", name=name)
         case = Case({**values, **self.values})
         if model:
             given = world or validate({}, _Atoms)
             case = own_case(model, given.atoms, given.hypotheses, case.values)
         for name in statement.numbers:
             if name not in case.values:
-                raise InputError(f"{name} has no value; add the line {name} = ...")
+                raise InputError(f"{name} has no value", f"add the line {name} = ...", code="missing-value", name=name)
             if not statement.allows(name, value := case.values[name]):
-                raise InputError(f"{name} cannot be {value}; make it a whole number that the model allows")
+                cure = "make it a whole number that the model allows"
+                raise InputError(f"{name} cannot be {value}", cure, code="bad-value", name=name)
         return case
 
     def mark(self, answer: Any) -> Mark:
         values, world = _read(answer)
-        if world and abs((total := sum(atom.mass for atom in world.atoms)) - 1) > ROUNDING:
+        texts = [single(typed) for name, typed in answer.items() if _is_value(name)]
+        readings = [
+            read_as(typed, exact_text(value), name) for (name, value), typed in zip(values.items(), texts, strict=True)
+        ]
+        return self.against_claim_at(values, world).saying(*readings)
+
+    def against_claim_at(self, values: dict[str, Rational], world: _Atoms | None) -> Mark:
+        total = sum(atom.mass for atom in world.atoms) if world else 1
+        if abs(total - 1) > ROUNDING:
             return wrong("it is not a distribution", f"The masses add up to {readable(total)}, not 1.")
         case = self.case(values, world)
         outcome = self.judge.judge(case, FUEL, measure=False)

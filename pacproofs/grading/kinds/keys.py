@@ -1,27 +1,32 @@
 """Keys that come from the mathematics, so that nobody has to work them out by hand."""
 
-import re
 from fractions import Fraction
 
+from pacproofs.calculator.answers import exact_sides
 from pacproofs.calculator.bound import solve
 from pacproofs.calculator.guarantee import Guarantee, Values
-from pacproofs.calculator.values import read_number
+from pacproofs.calculator.values import SHORT_NAMES, read_number
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.core.exact import decimals
 from pacproofs.core.exact.enclosure import Interval
-from pacproofs.core.exact.reals import Rational
-from pacproofs.core.logic.sorts import REAL
+from pacproofs.core.exact.reals import Rational, Real
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import Form, Name, Written
+from pacproofs.core.logic.sorts import INT, REAL
+from pacproofs.core.logic.terms import Var
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.shatter import check_points
-from pacproofs.engine.statement import find_model, read_statement
+from pacproofs.engine.statement import Statement, read_statement
 from pacproofs.errors import InputError, NotChosen, NoValue
+from pacproofs.models import Model
 from pacproofs.report import Wording
 from pacproofs.support import budget
+from pacproofs.syntax.answers import read_answer
+from pacproofs.syntax.strict import number, replaced, strict
 
 DIGITS = 30
-OF_CLASS = re.compile(r"\b(size|vc) *\( *[HCX] *\)|\bgrowth *\([^()]*\)")
 
 
 def solved(claim: Claim, values: Values) -> tuple[str, Rational, bool]:
@@ -42,23 +47,46 @@ def solved(claim: Claim, values: Values) -> tuple[str, Rational, bool]:
     return name, decimals.above(high, DIGITS), False
 
 
-def of_class(text: str, name: str, library: Library, values: Values) -> str:
+def read_key(typed: str, scope: Scope, values: Values, model: Model | None) -> Written:
+    """The key as the instructor typed it, with the question's `values` put in."""
+    known = {SHORT_NAMES.get(name, name): value for name, value in values.items()}
+    twice = sorted(known.keys() & scope.variables.keys())
+    if twice:
+        cause = f"'{twice[0]}' is in `given`, and has a value too"
+        raise InputError(cause, "remove one of them", code="given-twice", name=twice[0])
+    variables = {name: Var(name, INT if value.denominator == 1 else REAL) for name, value in known.items()}
+    symbols = model.concepts.symbols if model else None
+    key, *others = exact_sides(read_answer(typed, Scope({**scope.variables, **variables}, {}, symbols)))
+    if others:
+        raise InputError("the key has more than one side", "write one value", code="bad-key")
+    numbers: dict[Written, Written] = {Name(name): number(value) for name, value in known.items()}
+    return replaced(key.tree, numbers.get)
+
+
+def of_class(key: Written, model: Model, library: Library, values: Values) -> Written:
     """The formula with a number for each size(H), vc(H) or growth(k) of this model."""
-    model = find_model(name, library.models)
-    sizes = {size: int(value) for size, value in values.items() if size in model.sizes}
-    check_points(model, sizes, [])
+    check_points(model, {size: int(value) for size, value in values.items() if size in model.sizes}, [])
+    statement = read_statement(Wording(model=model.name, show="True"), library.models)
 
-    def number(found: re.Match[str]) -> str:
-        statement = read_statement(Wording(model=name, show="True"), library.models)
-        judge = Judge(statement)
-        try:
-            value = judge.value(judge.run(Case(values), fuel=budget.EXACT), statement.scope.read(found[0], REAL))
-        except NotChosen:
-            raise InputError(f"{found[0]} is worked out only at a number; put one in, or write the formula") from None
-        except NoValue as error:
-            raise InputError(f"{found[0]} was not worked out, since {error}; write its value yourself") from None
-        if isinstance(value, Interval):
-            raise InputError(f"{found[0]} is too large to write out; write a formula for it")
-        return str(value)
+    def worked_out(part: Written) -> Written | None:
+        match part:
+            case Form("call", (Name("size" | "vc"), Name("H" | "C" | "X")) | (Name("growth"), _)):
+                return number(_evaluated(strict(part), statement, values))
+        return None
 
-    return OF_CLASS.sub(number, text)
+    return replaced(key, worked_out)
+
+
+def _evaluated(text: str, statement: Statement, values: Values) -> Rational:
+    judge, term = Judge(statement), statement.scope.read(text, REAL)
+    try:
+        value: Real = judge.value(judge.run(Case(values), fuel=budget.EXACT), term)
+    except NotChosen:
+        cause = f"{text} is worked out only at a number"
+        raise InputError(cause, "put one in, or write the formula", code="bad-key") from None
+    except NoValue as error:
+        cause = f"{text} was not worked out, since {error}"
+        raise InputError(cause, "write its value yourself", code="bad-key") from None
+    if isinstance(value, Interval):
+        raise InputError(f"{text} is too large to write out", "write a formula for it", code="bad-key")
+    return value

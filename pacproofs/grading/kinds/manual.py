@@ -32,10 +32,6 @@ class ManualQuestion(WrittenQuestion[QuestionTable]):
         return written.raw or written.value
 
     @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        return sum(word.isalpha() and len(word) > 1 for word in _text(answer).split()) > 5 and "show" not in str(answer)
-
-    @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         return f"a text of {len(_text(answer).split())} words"
 
@@ -43,14 +39,13 @@ class ManualQuestion(WrittenQuestion[QuestionTable]):
         return for_review("it is marked by hand").saying("The answer:", _text(answer))
 
     def mark_work(self, work: Work, sandbox: Sandbox) -> Mark:
-        texts = dict.fromkeys(_text(self.content(one)) for one in work.answers_to(self.table.id))
+        texts = dict.fromkeys(_text(self.content(version)) for version in work.answers_to(self.table.id))
         if not texts:
             return self.not_found(work)
         places = [
-            *(f"{one.file}, from [{one.heading}" for one in work.strays if one.heading),
+            *(f"{stray.file}, from [{stray.heading}" for stray in work.strays if stray.heading),
             *work.unread,
             *work.prose,
         ]
-        return self.mark("\n\nAnother version:\n".join(texts)).saying(
-            f"It may go on in: {'; '.join(places[:5])}" * bool(places)
-        )
+        mark = self.mark("\n\nAnother version:\n".join(texts))
+        return mark.saying(f"It may go on in: {'; '.join(places[:5])}") if places else mark

@@ -1,17 +1,20 @@
 """Which options of a choice an answer names: by their letters, by their texts, or in a way that could be either."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any
 
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import Written
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.typed import only, single
+from pacproofs.syntax.reader import read
+from pacproofs.syntax.tokens import spelt
 
 LABELLED = re.compile(r"\(?([a-z])[).:] *(.*)"), re.compile(r"([a-z]) *\((.*)\)")
 WORD = re.compile(r"""[^\s,;.&()\[\]"']+""")
-MARKUP = re.compile(r"\\(math|text)[a-z]*|\\[()\[\]]|[\s$`*_{}()\[\]\"'.]")
+EMPHASIS = ("*", "**", "_", '"', "'", ".")
 
 
 def plain(text: str) -> str:
@@ -20,7 +23,20 @@ def plain(text: str) -> str:
 
 def _bare(text: str) -> str:
     """Without anything that only sets it in type, so that $d$, *D* and d. are all d."""
-    return MARKUP.sub("", unicodedata.normalize("NFKC", text).casefold())
+    try:
+        tokens = spelt(text)
+    except InputError:
+        return text
+    kept = [token for token in tokens if token.kind not in ("OPEN", "CLOSE") and token.typed not in EMPHASIS]
+    return "".join(token.text for token in kept).casefold()
+
+
+def _formula(text: str) -> Written | None:
+    """The formula that a text is, so that 1/2 names the option $\\frac{1}{2}$."""
+    try:
+        return read(text, Scope({}), is_open=True)
+    except InputError:
+        return None
 
 
 def read_options(answer: Any, options: Sequence[str]) -> list[str]:
@@ -49,17 +65,23 @@ def _named(typed: str, by_letter: dict[str, str]) -> list[str]:
                 raise _two_ways(letter, [letter], twins[letter])
     if letters and quoted and letters != quoted:
         raise _two_ways(typed, letters, quoted[0])
-    if not letters and not quoted:
-        raise InputError(f"'{typed[:60]}' names no option; write letters from a to {max(by_letter)}")
-    return letters or quoted
+    if letters or quoted:
+        return letters or quoted
+    formula = _formula(typed)
+    alike = [letter for letter, option in by_letter.items() if formula and _formula(option) == formula]
+    if len(alike) != 1:
+        cure = f"write letters from a to {max(by_letter)}"
+        raise InputError(f"'{typed[:60]}' names no option", cure, code="not-an-option")
+    return alike
 
 
 def _labelled(text: str, by_letter: dict[str, str]) -> list[str]:
     """A letter with its own option's text, as in (b) 3."""
     for pattern in LABELLED:
-        found = pattern.fullmatch(text)
-        if found and found[1] in by_letter and plain(by_letter[found[1]]) == plain(found[2]):
-            return [found[1]]
+        if match := pattern.fullmatch(text):
+            letter, option = match.groups()
+            if letter in by_letter and plain(by_letter[letter]) == plain(option):
+                return [letter]
     return []
 
 
@@ -82,6 +104,8 @@ def _two_ways(typed: str, letters: Sequence[str], other: str) -> InputError:
     if _is_marked(letters[0], typed):
         bracketed = ", ".join(f"option {letter}" for letter in letters)
     return InputError(
-        f"'{typed[:60]}' may be the letter of an option, or the text of option ({other}); "
-        f'write "{bracketed}" for the first, or "({other})" for the second'
+        f"'{typed[:60]}' may be the letter of an option, or the text of option ({other})",
+        f'write "{bracketed}" for the first, or "({other})" for the second',
+        code="ambiguous",
+        readings=(bracketed, f"({other})"),
     )

@@ -1,10 +1,9 @@
 """The student gives the steps of a proof. A milestone counts when proved steps reach it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -15,6 +14,7 @@ from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import Id, Named, StepTable, Text
 from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.engine.decide.decision import Evaluation
 from pacproofs.engine.decide.policy import MARK
@@ -23,13 +23,16 @@ from pacproofs.errors import CutShort, InputError, suggest
 from pacproofs.grading.intake.answers import is_blank
 from pacproofs.grading.kinds.question import Amount, Asked, Form, QuestionTable
 from pacproofs.grading.kinds.stated import in_full, public_claim
-from pacproofs.grading.kinds.typed import tidy
+from pacproofs.grading.kinds.steps import StepReader
+from pacproofs.grading.kinds.typed import unescaped
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right
 from pacproofs.report import Result, Verdict
 from pacproofs.support.files import Table, inside, validate
+from pacproofs.syntax.reader import read_head, read_name
 
 MOST_STEPS = 30
+NOT_ALLOWED = "not-allowed"  # the step can be read, and rests on what the question does not grant
 STEPS = (
     "Repeat the block below for each step. `id` is a name, and `show` is a formula. A step about probability also "
     'names its `rule`. It may have variables of its own, as in `given = { g = "H" }`, and a condition, as in '
@@ -56,13 +59,15 @@ class ProofTable(ProofForm, QuestionTable):
     pass
 
 
-class _NotAllowed(InputError):
-    """The step can be read, and rests on what the question does not grant."""
-
-
 class _Proof(Table):
     let: Named = Field(default={})
     step: list[dict[str, Any]] = Field(min_length=1, max_length=MOST_STEPS)
+
+
+class _Reading(NamedTuple):
+    claim: Claim  # the instructor's statement, with the steps that can be read
+    slips: list[InputError]  # what is wrong with the others
+    readings: list[str]  # how its formulas were read
 
 
 def _read(answer: Any) -> _Proof:
@@ -70,22 +75,38 @@ def _read(answer: Any) -> _Proof:
         answer = {"step": answer}
     if isinstance(answer, dict):
         answer = {"step" if key.casefold() in ("step", "steps") else key: value for key, value in answer.items()}
-        answer |= {"step": [answer["step"]]} if isinstance(answer.get("step"), dict) else {}
-    return validate(answer, _Proof)
+        if isinstance(answer.get("step"), dict):
+            answer["step"] = [answer["step"]]
+    return validate(_unescaped(answer), _Proof)
 
 
-def _read_step(number: int, typed: dict[str, Any], declared: Sequence[str] = ()) -> StepTable:
+def _unescaped(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unescaped(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [*map(_unescaped, value)]
+    return unescaped(value) if isinstance(value, str) else value
+
+
+def _step_table(number: int, typed: dict[str, Any]) -> StepTable:
+    """Blank keys are left out, but an empty `assume` means that the step needs no premise."""
     data = {key.casefold(): value for key, value in typed.items() if key == "show" or not is_blank(value)}
     data["id"] = str(data.get("id", f"step-{number}"))
-    if isinstance(uses := data.get("uses", []), str | list):
+    uses = data.get("uses", [])
+    if isinstance(uses, str | list):
         data["uses"] = [uses] if isinstance(uses, str) else [*map(str, uses)]
-    table = validate({**data, **({"assume": []} if typed.get("assume") == [] else {})}, StepTable)
+    if typed.get("assume") == []:
+        data["assume"] = []
+    table = validate(data, StepTable)
     if table.assumed is not None:
-        raise _NotAllowed("'assumed' proves nothing here; cite a lemma that the question allows")
-    declared = [*declared, *table.given]
-    return table.model_copy(
-        update={"show": tidy(table.show, declared), "when": table.when and tidy(table.when, declared)}
-    )
+        raise InputError("'assumed' proves nothing here", "cite a lemma that the question allows", code=NOT_ALLOWED)
+    return table
+
+
+def _variables(proof: _Proof) -> list[str]:
+    """The names that any step declares."""
+    tables = [value for step in proof.step for key, value in step.items() if key.casefold() == "given"]
+    return [read_name(name) for table in tables if isinstance(table, dict) for name in table]
 
 
 class ProofQuestion(WrittenQuestion[ProofTable]):
@@ -97,7 +118,8 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         self.claim = library.find(table.claim)
         self.lemmas = {name: library.find(name) for name in table.lemmas}
         if self.claim.table.show is None or table.claim in table.lemmas:
-            raise InputError("the claim needs a formula, and may not be one of its own lemmas; change it")
+            cause = "the claim needs a formula, and may not be one of its own lemmas"
+            raise InputError(cause, "change it", code="bad-key")
         self.sources = replace(library.sources(), claim=self.lemma)
         whole = MilestoneTable(says="The claim itself.", show=self.claim.table.show, required=True)
         self.milestones = []
@@ -105,7 +127,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
             step = StepTable.model_validate(
                 {"id": "milestone", **milestone.model_dump(exclude={"says", "weight", "required"})}
             )
-            with inside(f"milestone number {number}"):
+            with inside(f"milestone number {number}", "milestone", number - 1):
                 statement = read_step(step, self.claim.statement, self.sources).statement
             self.milestones.append((milestone, Goal(statement, is_claim=milestone is whole)))
 
@@ -116,15 +138,16 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
     def stated(self) -> list[Claim]:
         return [self.claim, *self.lemmas.values()]
 
+    def required(self) -> list[MilestoneTable]:
+        return [milestone for milestone in self.table.milestone if milestone.required]
+
     def notes(self) -> list[str]:
         cited = [in_full(lemma, f'You may cite "{name}"') for name, lemma in self.lemmas.items()]
-        required = [
-            f"Your steps must also show `{one.show}`. {one.says}" for one in self.table.milestone if one.required
-        ]
+        required = [f"Your steps must also show `{milestone.show}`. {milestone.says}" for milestone in self.required()]
         return [in_full(self.claim), *cited, *required, STEPS]
 
     def public(self) -> dict[str, Any]:
-        required = [one.model_dump(exclude_defaults=True) for one in self.table.milestone if one.required]
+        required = [milestone.model_dump(exclude_defaults=True) for milestone in self.required()]
         return {**super().public(), "milestone": required}
 
     def skeleton(self) -> str:
@@ -138,59 +161,61 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         return [{"step": [{"id": "trivial", "show": show}]} for show in ("1 < 2", self.claim.table.show)]
 
     @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        keys = {key.casefold() for key in answer} if isinstance(answer, dict) else set()
-        return isinstance(answer, list) or bool(keys & {"step", "steps", "let", "show"})
-
-    @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         if asked:
-            claim, slips = cls.of(asked).read(answer)
+            claim, slips, readings = cls.of(asked).read(answer)
             if slips:
                 raise slips[0]
-            return f"the steps {', '.join(step.id for step in claim.steps)}"
+            return "\n  ".join([f"the steps {', '.join(step.id for step in claim.steps)}", *readings])
+        proof, reader = _read(answer), StepReader(Scope({}, {}, {}), is_open=True)
+        reader.lets(proof.let, _variables(proof))
         ids: list[str] = []
-        for number, data in enumerate(_read(answer).step, 1):
+        for number, data in enumerate(proof.step, 1):
             if not is_blank(data):
                 with inside(f"step number {number}"):
-                    table = _read_step(number, data)
-                    for text in filter(None, [table.when, *(table.assume or ()), table.show or " "]):
-                        parse(text)
-                        if re.search(r"\blog *\(", text):
-                            raise InputError("'log' is ambiguous; write ln, log2 or log10")
+                    table = reader.step(_step_table(number, data))
                     _check_names(table, ids)
                     ids.append(table.id)
-        return f"the steps {', '.join(ids)}"
+        return "\n  ".join([f"the steps {', '.join(ids)}", *reader.readings])
 
     def lemma(self, name: str) -> Claim:
         if name not in self.lemmas:
             allowed = f"only {', '.join(self.lemmas)}" if self.lemmas else "no lemma"
-            raise _NotAllowed(f"this question allows {allowed}; prove the rest")
+            raise InputError(f"this question allows {allowed}", "prove the rest", code=NOT_ALLOWED)
         return self.lemmas[name]
 
-    def read(self, answer: Any) -> tuple[Claim, list[InputError]]:
-        """The instructor's statement with the steps that can be read, and what is wrong with the others."""
+    def read(self, answer: Any) -> _Reading:
         proof, table = _read(answer), self.claim.table
-        for head in proof.let.keys() & public_claim(self.claim).let.keys():
-            if proof.let[head] != table.let[head]:
-                raise InputError(f"let '{head}': the question defines it already; leave it out")
-        own = table.model_copy(update={"let": {**table.let, **proof.let}, "step": [], "scope": {}})
-        statement = read_statement(
-            self.claim.statement.wording.model_copy(update={"let": own.let}), self.sources.models
-        )
+        reader = StepReader(self.claim.statement.scope)
+        lets = self.with_lets(reader.lets(proof.let, _variables(proof)))
+        own = table.model_copy(update={"let": lets, "step": [], "scope": {}})
+        statement = read_statement(self.claim.statement.wording.model_copy(update={"let": lets}), self.sources.models)
+        reader.scope = statement.scope
         steps, ids, slips = list[Step](), list[str](), list[InputError]()
         for number, data in enumerate(proof.step, 1):
             try:
                 if not is_blank(data):
                     with inside(f"Step number {number} was left out"):
-                        step = _read_step(number, data, [*statement.scope.names()])
+                        step = reader.step(_step_table(number, data))
                         _check_names(step, ids)
                         kept = [name for name in step.uses if name in [earlier.id for earlier in steps]]
                         steps.append(read_step(step.model_copy(update={"uses": kept}), statement, self.sources))
             except InputError as error:
                 slips.append(error)
             ids.append(str(data.get("id") or f"step-{number}"))
-        return Claim(own, "answers", statement, tuple(steps)), slips
+        return _Reading(Claim(own, "answers", statement, tuple(steps)), slips, reader.readings)
+
+    def with_lets(self, own: dict[str, str]) -> dict[str, str]:
+        """The claim's lets and the student's. Those that its statement uses may be repeated, but not changed."""
+        lets, stated = dict(self.claim.table.let), public_claim(self.claim).let
+        theirs = {read_head(head): head for head in lets}
+        for head, body in own.items():
+            head = theirs.get(read_head(head), head)
+            if head in stated and parse(body) != parse(stated[head]):
+                error = InputError("the question defines it already", "leave it out", code="name-taken")
+                raise error.within(f"let '{head}'")
+            lets[head] = body
+        return lets
 
     @cached_property
     def taken(self) -> dict[str, dict[str, Any]]:
@@ -211,7 +236,10 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         return Result(id=given.id, verdict=Verdict.PROVED, reason="", **self.taken.get(given.id, {}))
 
     def mark(self, answer: Any) -> Mark:
-        claim, slips = self.read(answer)
+        claim, slips, readings = self.read(answer)
+        return self.mark_steps(claim, slips).saying(*readings)
+
+    def mark_steps(self, claim: Claim, slips: list[InputError]) -> Mark:
         known = {given: self.granted(given) for given in claim.support}
         check = Check(claim, known, policy=MARK, cross_checked=self.cross_checked)
         results = {step.id: check.step(step) for step in claim.steps}
@@ -241,7 +269,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         if others and not is_flawed and last.is_near(proved) and all(map(reached, others)) and not reached(last):
             doubt = doubt or "it reaches every milestone, and what is left may be plain to a person"
         share = earned / sum(milestone.weight for milestone, _ in self.milestones)
-        if any(not isinstance(slip, _NotAllowed) for slip in slips) or (is_whole and not is_flawed):
+        if any(slip.diagnostic.code != NOT_ALLOWED for slip in slips) or (is_whole and not is_flawed):
             return for_review("a step cannot be read or checked", share).saying(*lines)
         if doubt:
             return for_review(doubt, share).saying(*lines)
@@ -254,10 +282,11 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
 
 def _check_names(step: StepTable, earlier: Sequence[str]) -> None:
     if step.id in earlier:
-        raise InputError(f"an earlier step is called '{step.id}' too; rename one of them")
+        raise InputError(f"an earlier step is called '{step.id}' too", "rename one of them", code="name-taken")
     for name in step.uses:
         if name not in earlier:
-            raise InputError(f"uses: no earlier step is called '{name}'; {suggest(name, earlier)}")
+            cause = f"no earlier step is called '{name}'"
+            raise InputError(cause, suggest(name, earlier), code="unknown-step", name=name).within("uses")
 
 
 def _faults(results: list[Result]) -> list[str]:

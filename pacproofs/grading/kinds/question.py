@@ -17,7 +17,7 @@ from pacproofs.claims.schema import Id, Text
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
 from pacproofs.grading.intake.work import Work
-from pacproofs.grading.marks import Mark, for_review, right, wrong
+from pacproofs.grading.marks import Mark, for_review, right, unanswered
 from pacproofs.grading.sandbox.parent import Job, Sandbox
 from pacproofs.models import Model
 from pacproofs.support.files import Table
@@ -168,7 +168,7 @@ def no_answer(work: Work, where: str) -> Mark:
         return for_review(f"the answer may be in a file that is not read: {', '.join(work.unread[:5])}")
     if work.prose:
         return for_review(f"the answer may be in the text of {', '.join([*work.prose][:5])}, where only code is read")
-    return wrong("no answer", f"No answer was found {where}.")
+    return unanswered(f"No answer was found {where}.")
 
 
 def agreed(versions: Mapping[str, Mark], count: int) -> Mark:

@@ -1,6 +1,5 @@
 """The student gives a number of examples."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,22 +7,28 @@ from functools import cached_property
 from math import ceil, floor
 from typing import Any, Literal
 
+from pacproofs.calculator.answers import exact_sides, is_rounded, value_of
 from pacproofs.calculator.bound import Bound, solve, too_few
 from pacproofs.calculator.guarantee import Guarantee, Values
 from pacproofs.calculator.schema import Exact
-from pacproofs.calculator.values import read_values
+from pacproofs.calculator.values import exact_value, not_a_number, read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Id
-from pacproofs.core.exact.decimals import exact_text
+from pacproofs.core.exact.decimals import ends, exact_text
 from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import Name, Written
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError, NoValue
 from pacproofs.grading.kinds.question import Asked, QuestionTable, Share, at_values
-from pacproofs.grading.kinds.typed import read_as, single, value_of_m, whole_number
+from pacproofs.grading.kinds.typed import mark_every_reading, single
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.report import Wording
+from pacproofs.syntax.answers import INFINITY, Answer, Side, read_answer
+from pacproofs.syntax.strict import number, replaced, strict
 
 Slip = Literal["rounding", "base", "swap"]
 
@@ -43,9 +48,9 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
         super().__init__(table, library)
         self.claim, self.values = library.find(table.claim), read_values(table.values)
         if "m" in self.values or self.key.solved != "m":
-            raise InputError("values: the student gives m; give every other value")
+            raise InputError("the student gives m", "give every other value", code="bad-key").within("values", "values")
         if table.any_valid and self.key.true_m is None:
-            raise InputError("any_valid needs a claim about Pr(error(h) > eps); remove it")
+            raise InputError("any_valid needs a claim about Pr(error(h) > eps)", "remove it", code="bad-key")
 
     @cached_property
     def key(self) -> Bound:
@@ -64,26 +69,25 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
         return [f"{self.key.m} * 1000 + 1000"]
 
     @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        """One value with no variable in it."""
-        return not re.search(r"\b[^\W\d]\w*\b(?! *\()", value_of_m(single(answer)))
-
-    @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
-        m = whole_number(single(answer))
-        if m.denominator > 1 or m < 0:
-            raise InputError(f"{exact_text(m)} is not a number of examples; round it the safe way")
-        return f"the number {exact_text(m)}"
+        numbers = [_value(side) for side in _claimed(read_count(single(answer)))]
+        for m in numbers:
+            if m.denominator > 1 or m < 0:
+                cause = f"{exact_text(m)} is not a number of examples"
+                raise InputError(cause, "round it the safe way", code="not-whole")
+        return f"the number {' = '.join(map(exact_text, numbers))}"
 
     def mark(self, answer: Any) -> Mark:
-        m = whole_number(typed := single(answer))
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text := value_of_m(typed)):
-            thousands = self.decide(int(text.replace(".", "")))
-            if (thousands.share == 1 or thousands.review) and self.decide(m).share < 1:
-                return for_review(f"the dot in {text} may mark the thousands")
-        return self.decide(m).saying(read_as(typed, exact_text(m)))
+        return mark_every_reading(read_count(single(answer)), self.mark_side, _claimed)
 
-    def decide(self, m: Rational) -> Mark:
+    def mark_side(self, side: Side) -> Mark:
+        m = _value(side)
+        mark = self.against_key(m)
+        if mark.share == 0 and m.denominator == 1 and is_rounded(side, number(int(self.key.m or 0))):
+            return for_review("it may be the number rounded, and the question asks for it exactly")
+        return mark
+
+    def against_key(self, m: Rational) -> Mark:
         key = int(self.key.m or 0)
         if m == key:
             return right()
@@ -92,17 +96,24 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
         if m.denominator > 1:
             return self.unrounded(m)
         mark = self.judged(m, key)
-        for slip, name, slipped in self.slips(key) if mark.share < 1 else ():
-            if abs(int(m - slipped)) <= (slip != "rounding"):
-                share = shares.get(slip, 0) if isinstance(shares := self.table.if_slip, dict) else shares
-                first, _, rest = mark.feedback.partition("\n")
-                feedback = f"{first} It looks as if it was {name}.\n{rest}".strip()
-                return replace(mark, share=share, feedback=feedback, mistake=name * (not mark.review))
+        if mark.share == 1:
+            return mark
+        for slip, name, slipped in self.slips(key):
+            leeway = 0 if slip == "rounding" else 1
+            if abs(int(m - slipped)) <= leeway:
+                return self.with_slip(mark, slip, name)
         return mark
+
+    def with_slip(self, mark: Mark, slip: Slip, name: str) -> Mark:
+        shares = self.table.if_slip
+        share = shares.get(slip, 0) if isinstance(shares, dict) else shares
+        first, _, rest = mark.feedback.partition("\n")
+        feedback = f"{first} It looks as if it was {name}.\n{rest}".strip()
+        return replace(mark, share=share, feedback=feedback, mistake="" if mark.review else name)
 
     def unrounded(self, m: Rational) -> Mark:
         """It earns what the worse of the two whole numbers beside it does."""
-        marks = {whole: self.decide(whole) for whole in (floor(m), ceil(m))}
+        marks = {whole: self.against_key(whole) for whole in (floor(m), ceil(m))}
         worse = min(marks, key=lambda whole: (marks[whole].share, marks[whole].review))
         mark = marks[worse]
         if mark.share == 1:
@@ -128,11 +139,42 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
         wording, values = self.claim.statement.wording, dict(self.values)
         swapped = {**values, "eps": values.get("delta", 0), "delta": values.get("eps", 0)}
         variants: list[tuple[Slip, str, Wording, Values]] = [("swap", "with eps and delta swapped", wording, swapped)]
-        for old, new, base in (("ln(", "log2(", "2"), ("ln(", "log10(", "10"), ("log2(", "ln(", "e")):
-            changed = wording.model_copy(update={"assume": [premise.replace(old, new) for premise in wording.assume]})
+        for old, new, base in (("ln", "log2", "2"), ("ln", "log10", "10"), ("log2", "ln", "e")):
+            renaming: dict[Written, Written] = {Name(old): Name(new)}
+            premises = [strict(replaced(parse(premise), renaming.get)) for premise in wording.assume]
+            changed = wording.model_copy(update={"assume": premises})
             variants.append(("base", f"with logarithms to base {base}", changed, values))
         for slip, how, changed, given in variants:
             with suppress(InputError, NoValue):
-                found = Guarantee(read_statement(changed, self.library.models)).solve("m", given)
-                if found is not None and found != key:
-                    yield slip, f"worked out {how}", found
+                m = Guarantee(read_statement(changed, self.library.models)).solve("m", given)
+                if m is not None and m != key:
+                    yield slip, f"worked out {how}", m
+
+
+def read_count(typed: str) -> Answer:
+    """A number of examples, perhaps with words round it: m >= 176 examples."""
+    try:
+        answer = read_answer(typed, Scope({}), least_of="m")
+    except InputError as error:
+        raise not_a_number(typed, error) from None
+    if len(answer.sides) == 1 and answer.sides[0].is_approximate:
+        raise InputError(f"'{typed[:60]}' is not one number", "write it exactly", code="not-a-number")
+    return answer
+
+
+def _value(side: Side) -> Rational:
+    if side.tree == INFINITY:
+        raise InputError("infinity is not a number of examples", "write a whole number", code="not-a-number")
+    return exact_value(side.tree, str(side))
+
+
+def _claimed(answer: Answer) -> list[Side]:
+    """In "ln(973/0.05)/0.1 ≈ 98.8 ≈ 99" the working is rounded to a whole number, which is the answer."""
+    *working, last = answer.sides
+    with suppress(InputError, NoValue):
+        m = _value(last)
+        spans = [ends(value_of(side.tree)) for side in working if side.tree != INFINITY]
+        is_within_one = len(spans) == len(working) and all(m - 1 < low <= high < m + 1 for low, high in spans)
+        if m.denominator == 1 and is_within_one:
+            return [last]
+    return exact_sides(answer)

@@ -1,7 +1,7 @@
 """The student gives points, and the class must label them in every way."""
 
-import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from pydantic import Field
@@ -15,14 +15,13 @@ from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, TooLarge, suggest
 from pacproofs.grading.intake.answers import Written
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
-from pacproofs.grading.kinds.typed import only, single
+from pacproofs.grading.kinds.typed import only, read_as, single
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
-from pacproofs.models import Model
 from pacproofs.support.files import inside
+from pacproofs.syntax.answers import Nested, read_list
 
-MOST_POINTS, MOST_TYPED = 12, 200
-BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+MOST_POINTS, MOST_TYPED_POINTS = 12, 200
 
 
 class ShatterForm(Form):
@@ -40,28 +39,45 @@ def _read(answer: Any, dimension: int | None) -> list[Point]:
     """Points may be lists, text such as "(0, 1), (1/2, 0)", bare numbers on the line, or bits such as "011"."""
     listed = only(answer, "points")
     if not isinstance(listed, list):
-        text = re.sub(r"(?i)^\s*points\s*=", "", single(listed)).strip().strip("{}")
-        listed = BRACKETED.findall(text)
-        if re.search(r"[^\s,;()\[\]]", BRACKETED.sub("", text)) or (dimension == 1 and len(listed) == 1):
-            listed = re.split("[,;]", text.strip("[]()"))
-    if len(listed) > MOST_TYPED:
-        raise InputError(f"there are more than {MOST_TYPED} points; give as many as are asked for")
+        listed = _listed(single(listed), dimension)
+    if len(listed) > MOST_TYPED_POINTS:
+        cause = f"there are more than {MOST_TYPED_POINTS} points"
+        raise InputError(cause, "give as many as are asked for", code="too-many")
     points = []
     for number, typed in enumerate(listed, 1):
         with inside(f"point number {number}"):
-            if not isinstance(typed, list):
-                text = single(typed).strip().strip("()[]")
-                is_bits = dimension != 1 and isinstance(typed, str) and re.fullmatch("[01]+", text)
-                typed = [*text] if is_bits else text.rstrip(", ").split(",")
-            points.append(tuple(read_number(single(value)) for value in typed))
-            if len(typed) != (wanted := dimension or len(points[0])) or not typed:
-                raise InputError(f"it needs {wanted} coordinate{'s' * (wanted != 1)}, and has {len(typed)}; correct it")
+            coordinates = typed if isinstance(typed, list) else _coordinates(typed, dimension)
+            points.append(tuple(read_number(single(value)) for value in coordinates))
+            wanted = dimension or len(points[0])
+            if len(coordinates) != wanted or not coordinates:
+                noun = "coordinate" if wanted == 1 else "coordinates"
+                cause = f"it needs {wanted} {noun}, and has {len(coordinates)}"
+                raise InputError(cause, "correct it", code="bad-point")
     return points
 
 
-def _dimension(model: Model, sizes: Sizes) -> int | None:
-    written = model.concepts.dimension
-    return int(written) if written.isdigit() else sizes.get(written)
+def _listed(text: str, dimension: int | None) -> list[Nested]:
+    """The points of a text. One pair of brackets holds all of them, unless it can be a point itself."""
+    name, sign, rest = text.partition("=")
+    entries = read_list(rest if sign and name.strip().casefold() == "points" else text)
+    match entries:
+        case [list(inner)] if dimension == 1 or any(isinstance(entry, list) for entry in inner):
+            return inner
+    return entries
+
+
+def _coordinates(typed: Any, dimension: int | None) -> list[Nested]:
+    text = single(typed).strip()
+    if not isinstance(typed, str):
+        return [text]
+    entries = read_list(text)
+    match entries:
+        case [list(inner)]:
+            entries = inner
+    match entries:
+        case [str(bits)] if dimension != 1 and set(bits) <= {"0", "1"}:
+            return [*bits]
+    return entries
 
 
 class ShatterQuestion(WrittenQuestion[ShatterTable]):
@@ -71,51 +87,62 @@ class ShatterQuestion(WrittenQuestion[ShatterTable]):
     def __init__(self, table: ShatterTable, library: Library) -> None:
         super().__init__(table, library)
         self.model, self.values = find_model(table.model, library.models), table.sizes
-        for name in table.sizes.keys() - self.model.sizes.keys():
-            raise InputError(f"sizes: the model has no '{name}'; {suggest(name, self.model.sizes)}")
+        for name in table.sizes:
+            if name not in self.model.sizes:
+                cure = suggest(name, self.model.sizes)
+                error = InputError(f"the model has no '{name}'", cure, code="unknown-name", name=name)
+                raise error.within("sizes", "sizes", name)
         check_points(self.model, table.sizes, [])
-        self.dimension = _dimension(self.model, table.sizes)
+        self.dimension = self.model.domain.width(table.sizes)
 
     def public(self) -> dict[str, Any]:
         return {**super().public(), "dimension": self.dimension}
 
     def notes(self) -> list[str]:
-        example = ", ".join(["0", *["1"] * ((self.dimension or 2) - 1)][:8]) + ", ..." * ((self.dimension or 2) > 8)
+        width = self.dimension or 2
+        example = "0" + ", 1" * (min(width, 8) - 1) + (", ..." if width > 8 else "")
         how = f"Give {self.table.size} points, each a list of its coordinates: `points = [[{example}], ...]`."
         return [*at_values(self.values), f'{how} Put a fraction in quotes: `"1/3"`.']
 
     def trivial_answers(self) -> list[Any]:
-        return [[[0] * self.dimension] * (self.table.size + (self.table.size == 1))] if self.dimension else []
+        """The origin, over and over."""
+        return [[[0] * self.dimension] * max(2, self.table.size)] if self.dimension else []
 
     @classmethod
     def content(cls, written: Written) -> Any:
         """Python's round brackets are not TOML."""
-        is_list = written.problem and re.fullmatch(r"(?i)points\s*=[-\d\s.,/()\[\]]+", written.raw)
-        return " ".join(written.raw.split()) if is_list else super().content(written)
-
-    @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        return isinstance(answer, dict) and "points" in map(str.casefold, answer)
+        name, _, rest = written.raw.partition("=")
+        if written.problem and name.strip().casefold() == "points":
+            with suppress(InputError):
+                read_list(rest)
+                return " ".join(written.raw.split())
+        return super().content(written)
 
     @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
-        points = _read(answer, asked and asked.form.dimension)
+        points = _read(answer, asked.form.dimension if asked else None)
         if fault := _miscounted(points, asked.form.size if asked else len(points)):
-            raise InputError(fault)
+            raise InputError(fault, "give that many different points", code="wrong-count")
         return f"the points {', '.join(map(point_text, points))}"
 
     def mark(self, answer: Any) -> Mark:
-        points, size = _read(answer, self.dimension), self.table.size
+        points = _read(answer, self.dimension)
         check_points(self.model, self.table.sizes, points)
+        listed = only(answer, "points")
+        reading = "" if isinstance(listed, list) else read_as(single(listed), ", ".join(map(point_text, points)))
+        return self.counted(points).saying(reading)
+
+    def counted(self, points: list[Point]) -> Mark:
+        size = self.table.size
         if fault := _miscounted(points, size):
             # More points that are shattered show more than was asked.
             distinct = [*dict.fromkeys(points)]
-            if len(distinct) > MOST_POINTS or (len(distinct) >= size and self.decide(distinct).share == 1):
+            if len(distinct) > MOST_POINTS or (len(distinct) >= size and self.shattered(distinct).share == 1):
                 return for_review(fault)
             return wrong("the wrong number of points", f"{fault[0].upper()}{fault[1:]}.")
-        return self.decide(points)
+        return self.shattered(points)
 
-    def decide(self, points: list[Point]) -> Mark:
+    def shattered(self, points: list[Point]) -> Mark:
         try:
             missed = missed_labelling(self.model, self.table.sizes, points)
         except TooLarge as error:
@@ -130,4 +157,4 @@ class ShatterQuestion(WrittenQuestion[ShatterTable]):
 def _miscounted(points: list[Point], size: int) -> str:
     if repeated := [x for x, count in Counter(points).items() if count > 1]:
         return f"the point {point_text(repeated[0])} is repeated, and no member gives it both labels"
-    return f"{size} points are asked for, and there are {len(points)}" * (len(points) != size)
+    return "" if len(points) == size else f"{size} points are asked for, and there are {len(points)}"

@@ -7,6 +7,8 @@ from pydantic import TypeAdapter, ValidationError
 from pacproofs.calculator.schema import Exact
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.written import Form, Written
+from pacproofs.syntax.strict import call, number
 
 NUMBER: TypeAdapter[Rational] = TypeAdapter(Exact)
 
@@ -23,10 +25,10 @@ class Tolerance(NamedTuple):
             return "exactly"
         return f"to within {self} of the true value" if self.is_relative else f"to within {self}"
 
-    def is_met(self, answer: str, key: str) -> str:
-        """As a formula."""
-        allowed = f"({self.amount}) * abs({key})" if self.is_relative else str(self.amount)
-        return f"abs(({answer}) - ({key})) <= {allowed}"
+    def is_met(self, answer: Written, key: Written) -> Written:
+        """The statement that the answer is near enough."""
+        allowed = Form("*", (number(self.amount), call("abs", key))) if self.is_relative else number(self.amount)
+        return Form("<=", (call("abs", Form("-", (answer, key))), allowed))
 
 
 def read_tolerance(typed: Any) -> Tolerance:

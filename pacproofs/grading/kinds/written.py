@@ -11,7 +11,7 @@ from pacproofs.grading.intake.answers import Written, is_blank, loosely, text_of
 from pacproofs.grading.intake.work import Work
 from pacproofs.grading.kinds.question import MOST_VERSIONS, Asked, Question, T, agreed, no_answer, wrapped
 from pacproofs.grading.kinds.stated import misstated
-from pacproofs.grading.marks import Mark, for_review, wrong
+from pacproofs.grading.marks import Mark, for_review, unanswered
 from pacproofs.grading.sandbox.parent import Sandbox
 
 
@@ -50,11 +50,6 @@ class WrittenQuestion(Question[T]):
         return written.value
 
     @classmethod
-    def resembles(cls, answer: Any) -> bool:
-        """Whether an answer is meant for this kind, where `preview` has no question to tell it."""
-        return False
-
-    @classmethod
     @abstractmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         """How `mark` reads the answer, as far as that needs no key. Raises InputError if it cannot."""
@@ -70,7 +65,7 @@ class WrittenQuestion(Question[T]):
 
     def mark_example(self, answer: Any, sandbox: Sandbox) -> Mark:
         if is_blank(answer):
-            return wrong("no answer", "It is blank.")
+            return unanswered("It is blank.")
         if (key := repr(answer)) in self._marked:
             return self._marked[key]
         try:

@@ -9,7 +9,7 @@ from docutils import nodes
 
 from pacproofs.calculator.bound import Bound, solve
 from pacproofs.calculator.reading import promise
-from pacproofs.calculator.values import SHORT_NAMES, read_values
+from pacproofs.calculator.values import SHORT_NAMES, read_values, readings
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
 from pacproofs.core.exact.reals import Rational
@@ -17,11 +17,11 @@ from pacproofs.core.logic.sorts import INT
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
 from pacproofs.render.cards.elements import Part, badge, box, folded, line, link, table
-from pacproofs.render.cards.markup import tag
 from pacproofs.render.cards.witness import witness_box
 from pacproofs.render.live.chart import Axis, chart
 from pacproofs.render.live.forms import Fields, Reply, as_file, choice, form, hidden, row, slider
 from pacproofs.report import Verdict
+from pacproofs.support.markup import tag
 
 # For each kind of variable: where its slider starts, its ends and its step, and the values that are plotted.
 CHANCE = ("0.1", (0.01, 0.5, 0.01), [Fraction(n, 100) for n in (1, 2, 4, 7, 12, 20, 30, 45)])
@@ -38,7 +38,9 @@ def is_theorem(claim: Claim) -> bool:
 
 
 def _kind(claim: Claim, name: str) -> tuple[str, tuple[float, float, float], Sequence[Rational]]:
-    return COUNT if name in SHORT_NAMES else SIZE if claim.statement.numbers[name] == INT else CHANCE
+    if name in SHORT_NAMES:
+        return COUNT
+    return SIZE if claim.statement.numbers[name] == INT else CHANCE
 
 
 def _variables(claim: Claim) -> list[str]:
@@ -67,7 +69,8 @@ def run(fields: Fields) -> Iterator[Reply]:
     with as_file(fields["spec"]) as path:
         library = Library([path])
         claim = library.find(fields["claim"])
-    values = read_values({name: fields[name] for name in _variables(claim)})
+    typed = {name: fields[name] for name in _variables(claim)}
+    values = read_values(typed)
     across = fields["across"] if fields["across"] in values else "eps"
     sharper, verdicts = library.sharper(claim), json.loads(fields["verdicts"])
     # The theorem's m is quick, the true m may take a search, and the plot takes several. Each is shown as it comes.
@@ -75,21 +78,21 @@ def run(fields: Fields) -> Iterator[Reply]:
     (asked, *_), status = _in_words(here, claim, verdicts), f"The theorem asks for {here.m} examples."
     yield Reply([asked, line("Looking for the true m…"), box("plot pending")], f"{status} Plotting…")
     here = solve(claim, sharper, values)
-    found, said = {values[across]: here}, _in_words(here, claim, verdicts)
+    bounds, said = {values[across]: here}, [*_in_words(here, claim, verdicts), *map(line, readings(typed))]
     yield Reply([*said, box("plot pending")], f"{status} Plotting…")
     for value in _kind(claim, across)[2]:
         with suppress(InputError):
-            found[value] = found.get(value) or solve(claim, sharper, {**values, across: value})
+            bounds[value] = bounds.get(value) or solve(claim, sharper, {**values, across: value})
         yield Reply(status=f"{status} Plotting…")
-    yield Reply([*said, *_plot(claim, across, found, values[across]), *_witness(here, library, claim)], status)
+    yield Reply([*said, *_plot(claim, across, bounds, values[across]), *_witness(here, library, claim)], status)
 
 
-def _in_words(found: Bound, claim: Claim, verdicts: Fields) -> list[nodes.Element]:
+def _in_words(bound: Bound, claim: Claim, verdicts: Fields) -> list[nodes.Element]:
     def by(name: str) -> list[Part]:
         return [" by ", link(name), ", which is ", badge(Verdict(verdicts[name])), "."]
 
-    lines = [line("The theorem asks for ", nodes.strong("", str(found.m)), " examples,", *by(claim.id))]
-    if (true := found.true_m) is None:
+    lines = [line("The theorem asks for ", nodes.strong("", str(bound.m)), " examples,", *by(claim.id))]
+    if (true := bound.true_m) is None:
         return [*lines, line("The number that is really needed is not worked out for this theorem.")]
     needed: list[Part] = ["At least ", nodes.strong("", str(true.low)), " are needed"]
     needed += [", by a witness. " if true.witness else ". "]
@@ -98,9 +101,13 @@ def _in_words(found: Bound, claim: Claim, verdicts: Fields) -> list[nodes.Elemen
     return [*lines, line(*needed, *enough), *false]
 
 
-def _plot(claim: Claim, name: str, found: Mapping[Rational, Bound], marked: Rational) -> list[nodes.Element]:
-    rows = [(x, [b.m, b.true_m and b.true_m.high, b.true_m and b.true_m.low]) for x, b in sorted(found.items())]
-    rows = [(x, ms) for x, ms in rows if x < LARGEST_PLOTTED]
+def _sample_sizes(bound: Bound) -> list[int | str | None]:
+    """The theorem's m, the least that is known to be enough, and the most that is known to be needed."""
+    return [bound.m, bound.true_m.high, bound.true_m.low] if bound.true_m else [bound.m, None, None]
+
+
+def _plot(claim: Claim, name: str, bounds: Mapping[Rational, Bound], marked: Rational) -> list[nodes.Element]:
+    rows = [(x, _sample_sizes(bound)) for x, bound in sorted(bounds.items()) if x < LARGEST_PLOTTED]
     names = ("the theorem's m", "enough", "needed")
     series = [
         (names[i], [(float(x), float(m)) for x, ms in rows if isinstance(m := ms[i], int) and 0 < m < LARGEST_PLOTTED])
@@ -118,8 +125,8 @@ def _plot(claim: Claim, name: str, found: Mapping[Rational, Bound], marked: Rati
     return [drawn, folded("The plot, as a table", table([[caption], *([name] for name in names)], cells))]
 
 
-def _witness(found: Bound, library: Library, claim: Claim) -> list[nodes.Element]:
-    if not (true := found.true_m) or not true.witness:
+def _witness(bound: Bound, library: Library, claim: Claim) -> list[nodes.Element]:
+    if not (true := bound.true_m) or not true.witness:
         return []
     statement = read_statement(true.witness.statement, library.sources(claim.place).models)
     return [folded(f"Why {true.low - 1} are too few", witness_box(true.witness, statement))]

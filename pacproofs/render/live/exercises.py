@@ -1,26 +1,34 @@
 """An exercise is a claim with a hole in it. The reader's answer fills the hole, and the verdict is the mark."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docutils import nodes
 
-from pacproofs.calculator.values import read_number
+from pacproofs.calculator.answers import exact_sides, is_rounded, other_readings
+from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import Form, Name
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
-from pacproofs.render.cards.elements import box, formula, line
-from pacproofs.render.cards.markup import tag
+from pacproofs.render.cards.elements import box, formula, joined, line
 from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, row
-from pacproofs.report import Wording
+from pacproofs.report import Verdict, Wording
+from pacproofs.support.markup import tag
+from pacproofs.syntax.answers import INFINITY, Answer, Side, read_answer
 
 if TYPE_CHECKING:
     from pacproofs.engine.decide.decision import Decision
 
 Question = dict[str, Any]  # a claim's `given`, `assume` and `show`, in which `answer` stands for the answer
+
+
+class _Outcome(NamedTuple):
+    verdict: Verdict
+    sentence: str
 
 
 def answer_form(question: Question, names: Sequence[str]) -> nodes.Element:
@@ -29,19 +37,17 @@ def answer_form(question: Question, names: Sequence[str]) -> nodes.Element:
     return form("exercises", [row(entry, button("Mark")), hidden("question", json.dumps(question))])
 
 
-def read_answer(typed: str) -> str:
-    typed = re.sub(r"^\s*\w+\s*(>=|≥|=)(?!=)", "", typed).strip()
-    with suppress(InputError):
-        return str(read_number(typed)) if "%" in typed else typed
-    return typed
-
-
 def mark(question: Question, answer: str) -> "Decision":
+    """`answer` is in the strict syntax."""
     from pacproofs.engine.decide.decision import decide  # which loads Z3
     from pacproofs.engine.decide.policy import MARK
 
-    read_statement(Wording(given=question["given"], show="True"), {}).scope.read(answer, REAL)
+    _scope(question).read(answer, REAL)
     return decide(read_statement(Wording(let={"answer": answer}, **question), {}), policy=MARK)
+
+
+def _scope(question: Question) -> Scope:
+    return read_statement(Wording(given=question["given"], show="True"), {}).scope
 
 
 def check_solution(question: Question, solution: str) -> None:
@@ -52,15 +58,49 @@ def check_solution(question: Question, solution: str) -> None:
 
 
 def run(fields: Fields) -> Iterator[Reply]:
-    question, answer = json.loads(fields["question"]), read_answer(fields["answer"])
-    decision = mark(question, answer)
+    question = json.loads(fields["question"])
+    scope = _scope(question)
+    try:
+        answer = read_answer(fields["answer"], scope, least_of="m")
+    except InputError as error:
+        if error.diagnostic.code != "ambiguous":
+            raise
+        yield Reply([], _not_marked(str(error)).sentence)
+        return
+    if any(side.tree == INFINITY for side in answer.sides):
+        raise InputError("infinity is not a number", "write a number or a formula", code="not-a-number")
+    outcome = _outcome(question, answer)
+    shown = joined((formula(str(side), scope) for side in answer.sides), " and ")
+    yield Reply([box(f"mark {outcome.verdict}", line("Your answer was read as ", *shown, "."))], outcome.sentence)
+
+
+def _outcome(question: Question, answer: Answer) -> _Outcome:
+    """All its sides must fare alike, and it is wrong only if no other reading of it is right."""
+    sides = exact_sides(answer)
+    outcome, *others = (_judged(question, side) for side in sides)
+    if any(other.verdict != outcome.verdict for other in others):
+        return _not_marked("its sides were not shown to be equal")
+    if outcome.verdict == Verdict.REFUTED:
+        for side in other_readings(answer):
+            with suppress(InputError):
+                if _judged(question, side).verdict != Verdict.REFUTED:
+                    return _not_marked(f"it may mean {sides[0]} or {side}; write the one that you mean")
+    return outcome
+
+
+def _judged(question: Question, side: Side) -> _Outcome:
+    decision = mark(question, str(side))
     if decision.is_established:
-        kind, said = "proved", "Right."
-    elif witness := decision.witness:
+        return _Outcome(Verdict.PROVED, "Right.")
+    match parse(question["show"]):
+        case Form("==", (Name("answer"), solution)) if is_rounded(side, solution):
+            return _not_marked("that is right as far as it goes, but it is rounded; give the exact value")
+    if witness := decision.witness:
         where = f" It fails at {witness.explanation[0]}." if witness.values else ""
-        kind, said = "refuted", f"Not right.{where}"
-    else:
-        why = str(decision.doubt or "no case was found where it fails, but it was not proved")
-        kind, said = "undecided", f"Not marked. {why[:1].upper()}{why[1:]}. Try a simpler form."
-    scope = read_statement(Wording(given=question["given"], show="True"), {}).scope
-    yield Reply([box(f"mark {kind}", line("Your answer was read as ", formula(answer, scope), "."))], said)
+        return _Outcome(Verdict.REFUTED, f"Not right.{where}")
+    why = decision.doubt or "no case was found where it fails, but it was not proved"
+    return _not_marked(f"{why}. Try a simpler form")
+
+
+def _not_marked(why: str) -> _Outcome:
+    return _Outcome(Verdict.UNDECIDED, f"Not marked. {why[:1].upper()}{why[1:]}.")

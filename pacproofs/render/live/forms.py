@@ -10,9 +10,9 @@ from docutils import nodes
 
 from pacproofs.calculator.values import read_number
 from pacproofs.errors import InputError
-from pacproofs.render.cards.elements import box, unsearched
-from pacproofs.render.cards.markup import Markup, raw, tag
+from pacproofs.render.cards.elements import box, raw, unsearched
 from pacproofs.support.files import inside
+from pacproofs.support.markup import Markup, tag
 
 Fields = Mapping[str, str]
 
@@ -91,7 +91,8 @@ def read_whole(fields: Fields, name: str, low: int, high: int) -> int:
     with inside(name):
         value = read_number(fields[name])
         if not isinstance(value, int) or not low <= value <= high:
-            raise InputError(f"write a whole number from {low} to {high}")
+            cure = f"write a whole number from {low} to {high}"
+            raise InputError(f"it cannot be {fields[name][:60]}", cure, code="bad-value", name=name)
         return value
 
 
@@ -104,4 +105,4 @@ def as_file(text: str) -> Iterator[Path]:
         try:
             yield path
         except InputError as error:
-            raise InputError(str(error).replace(f"{path}: ", "").replace(str(path), "this text")) from None
+            raise error.of(error.diagnostic.without_file(str(path))) from None

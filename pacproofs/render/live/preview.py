@@ -12,8 +12,8 @@ from pacproofs.grading.preview import preview
 from pacproofs.grading.publish.form import read_form
 from pacproofs.grading.publish.starter import ANSWERS, CODE
 from pacproofs.render.cards.elements import box, line
-from pacproofs.render.cards.markup import tag
 from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, row, text_box
+from pacproofs.support.markup import tag
 
 HOW = (
     "Paste your work here, to see how the grader will read it. A proof's steps are checked against its claim. "
@@ -22,17 +22,16 @@ HOW = (
 
 
 def preview_form(starter: Mapping[str, bytes]) -> nodes.Element:
-    kinds = {asked.form.kind in WRITTEN for asked in read_form(starter[FORM])}
+    kinds = {asked.form.kind for asked in read_form(starter[FORM])}
     answers = text_of(starter.get(ANSWERS, b""))
     search = tag("label", tag("input", type="checkbox", name="search"), "Also test bounds and counterexamples")
-    controls = [
-        tag("p", HOW),
-        *[text_box(ANSWERS, "answers", answers)] * (True in kinds),
-        *[text_box(f"{CODE}, if you want it read too", "code", "")] * (False in kinds),
-        row(button("Preview"), *[search] * (True in kinds)),
-        hidden("questions", starter[FORM].decode()),
-    ]
-    return form("preview", controls)
+    controls, actions = [tag("p", HOW)], [button("Preview")]
+    if kinds & WRITTEN.keys():
+        controls.append(text_box(ANSWERS, "answers", answers))
+        actions.append(search)
+    if kinds - WRITTEN.keys():
+        controls.append(text_box(f"{CODE}, if you want it read too", "code", ""))
+    return form("preview", [*controls, row(*actions), hidden("questions", starter[FORM].decode())])
 
 
 def run(fields: Fields) -> Iterator[Reply]:

@@ -1,0 +1,270 @@
+"""Reading an answer: a formula, with what people write round it, as in "N = 840 examples" or "exp(-3) ≈ 0.05"."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import Form, Name, Numeral, Written
+from pacproofs.core.logic.numbers import NUMBERS
+from pacproofs.core.logic.sorts import BOOL
+from pacproofs.errors import InputError
+from pacproofs.syntax.grammar import (
+    Node,
+    Token,
+    first_token,
+    is_bracket,
+    is_token,
+    items_of,
+    lone_atom,
+    separators_of,
+    unexpected,
+)
+from pacproofs.syntax.reader import Habit, Reader
+from pacproofs.syntax.spellings import DERIVED_FUNCTIONS, INFINITIES, NUMBER_WORDS, UNITS
+from pacproofs.syntax.strict import strict
+from pacproofs.syntax.tokens import depths, spelt, with_thousands
+from pacproofs.syntax.vocabulary import Vocabulary
+
+MOST_SIDES = 6
+INFINITY = Name("∞")  # no formula can have this name
+EQUALS, NEARLY = ("=", "==", ":="), ("≈", "~")
+ABOUT = ("about", "approximately", "approx", "roughly")
+# A word that has a value, or is part of one, and so is no label.
+VALUED = (r"\frac", r"\binom", r"\sum", r"\prod", r"\mathrm{e}", "e", "sum", "prod", *INFINITIES, *NUMBER_WORDS)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the values that an answer says are equal."""
+
+    tree: Written
+    is_approximate: bool = False  # whether ≈ or "about" stands beside it
+    is_decimal: bool = False  # whether it is one number in digits, such as 0.05, 5% or 4.1×10⁻⁹, and so may be rounded
+
+    def __str__(self) -> str:
+        return "infinity" if self.tree == INFINITY else strict(self.tree)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A typed value. `least_of` names what it is a lower bound for, so that "m ≥ 176" and "at least 176" are 176."""
+
+    typed: str
+    vocabulary: Vocabulary
+    least_of: str | None = None
+    habit: Habit | None = None
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        """Raises InputError if it cannot be read, or can be read in two ways."""
+        tokens = _unwrapped(self._with_habit(spelt(self.typed, self.vocabulary.names)))
+        tokens = self._without_label(with_thousands(self._without_closing_words(tokens), commas=True))
+        pieces = _split(tokens)
+        if len(pieces) > MOST_SIDES:
+            raise InputError(f"it has more than {MOST_SIDES} sides", "write the value alone", code="too-long")
+        signs = [sign for sign, _ in pieces]
+        if len(pieces) > 1 and [token.text in self.vocabulary.scope.variables for token in pieces[0][1]] == [True]:
+            raise InputError("it gives a variable a value", "write the answer's value alone", code="not-a-value")
+        return [
+            self._side(piece, any(sign in NEARLY for sign in signs[place : place + 2]))
+            for place, (_, piece) in enumerate(pieces)
+        ]
+
+    def __str__(self) -> str:
+        first, *others = self.sides
+        return str(first) + "".join(f" {'≈' if side.is_approximate else '='} {side}" for side in others)
+
+    def rivals(self) -> Iterator["Answer"]:
+        """The same text as it would be read if the writer had one of the rarer habits, where that differs."""
+        for habit in Habit:
+            with suppress(InputError):
+                if (rival := replace(self, habit=habit)).sides != self.sides:
+                    yield rival
+
+    def _with_habit(self, tokens: list[Token]) -> list[Token]:
+        if self.habit is Habit.E_IS_NO_EXPONENT:
+            return [piece for token in tokens for piece in _with_e_as_factor(token)]
+        if self.habit is Habit.OTHER_DECIMAL_MARK:
+            return [*map(_with_other_decimal_mark, with_thousands(tokens, commas=True))]
+        return tokens
+
+    def _without_closing_words(self, tokens: list[Token]) -> list[Token]:
+        """Without a full stop, and without the word for what is counted."""
+        while len(tokens) > 1 and (tokens[-1].text in (".", ";") or self._is_unit(tokens[-1])):
+            tokens = tokens[:-1]
+        return _unwrapped(tokens)
+
+    def _is_unit(self, token: Token) -> bool:
+        word = token.text.lower()
+        is_declared = token.text in self.vocabulary.scope.variables or token.text in self.vocabulary.scope.lets
+        return token.kind == "WORD" and not is_declared and (word in UNITS or word.removesuffix("s") in UNITS)
+
+    def _without_label(self, tokens: list[Token]) -> list[Token]:
+        """Without what is being given, as in "vc(H) = 4". The sign ≈ is kept, since it says something of the value."""
+        tokens = self._with_signs_for_words(tokens)
+        for place, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
+            if depth == 0 and token.kind in ("RELATION", "COLON"):
+                is_lower_bound = token.text == ">=" and self.least_of is not None
+                if (token.text in (*EQUALS, *NEARLY, ":") or is_lower_bound) and self._is_label(tokens[:place]):
+                    rest = _unwrapped(tokens[place + 1 :])
+                    return [token, *rest] if token.text in NEARLY else rest
+                break
+        return tokens
+
+    def _with_signs_for_words(self, tokens: list[Token]) -> list[Token]:
+        result: list[Token] = []
+        for token in tokens:
+            word = token.text.lower() if token.kind == "WORD" and token.text not in self.vocabulary.names else ""
+            if word == "least" and result and result[-1].text.lower() == "at":
+                result.pop()
+                sign = ">="
+            elif word == "is" or word in ABOUT:
+                sign = "=" if word == "is" else "≈"
+            else:
+                result.append(token)
+                continue
+            if result and result[-1].text == "=":
+                result.pop()
+            result.append(Token("RELATION", sign, token.typed))
+        return result
+
+    def _is_label(self, tokens: list[Token]) -> bool:
+        """Whether these tokens only name a quantity. binomial(5, 2) and 2m do not: they say something of their own."""
+        outline = [
+            token
+            for token, depth in zip(tokens, depths(tokens), strict=True)
+            if depth == 0 and token.kind != "BAR" and token.text not in (r"\lvert", r"\rvert")
+        ]
+        if not outline:
+            inner = [token for token in tokens if token.text not in ("|", r"\lvert", r"\rvert")]
+            return not tokens or (bool(inner) and self._is_label(inner))
+        if outline[0].kind != "WORD":
+            return False
+        for before, token, after in zip([None, *outline], outline, [*outline[1:], None], strict=False):
+            if is_token(before, "UNDERSCORE") or token.kind in ("OPEN", "CLOSE", "UNDERSCORE"):
+                continue
+            if token.kind == "WORD":
+                if self._has_value(token, after):
+                    return False
+            elif (token.text, after.text if after else "") not in (("^", "*"), ("*", "")):  # as in m^*
+                return False
+        return True
+
+    def _has_value(self, word: Token, after: Token | None) -> bool:
+        vocabulary = self.vocabulary
+        name = vocabulary.known(word.text)
+        if word.text == self.least_of:
+            return False
+        if word.text.lower() in VALUED and word.text != "E":
+            return True
+        if name is None:
+            head = word.text.partition("_")[0]
+            return head in DERIVED_FUNCTIONS or vocabulary.split(word.text) is not None
+        if vocabulary.is_built_in(name):
+            return name in (*NUMBERS, *DERIVED_FUNCTIONS) and (word.text != "C" or is_token(after, "OPEN"))
+        return not is_token(after, "UNDERSCORE")
+
+    def _side(self, tokens: list[Token], is_approximate: bool) -> Side:
+        words = [token.text.lower() for token in tokens if token.text not in self.vocabulary.names]
+        if len(words) == len(tokens):
+            match words:
+                case [word] | ["+", word] if word in INFINITIES:
+                    return Side(INFINITY)
+                case [word] if word in NUMBER_WORDS:
+                    return Side(Numeral(Fraction(NUMBER_WORDS[word])))
+        tree = Reader(self.vocabulary, self.habit).formula(tokens, is_number=True)
+        if self.vocabulary.sort(tree) == BOOL:
+            raise InputError("one value is wanted, and no comparison", "write it alone", code="not-a-value")
+        return Side(tree, is_approximate, _is_decimal(tree, tokens))
+
+
+def read_answer(typed: str, scope: Scope, *, least_of: str | None = None, is_open: bool = False) -> Answer:
+    """Raises InputError if the text cannot be read, and with the code "ambiguous" if it can be read in two ways.
+
+    >>> str(read_answer(r"N = \\frac{1}{3} ≈ 0.33", Scope({})))
+    '1/3 ≈ 0.33'
+    """
+    answer = Answer(typed, Vocabulary(scope, is_open=is_open), least_of)
+    assert answer.sides
+    return answer
+
+
+def _unwrapped(tokens: list[Token]) -> list[Token]:
+    r"""Without braces round the whole, as \boxed leaves them."""
+    while len(tokens) > 2 and tokens[0].text == "{" and depths(tokens).count(0) == 2 and tokens[-1].text == "}":
+        if any(token.kind in ("COMMA", "STACK") for token in tokens):
+            break
+        tokens = tokens[1:-1]
+    return tokens
+
+
+def _split(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
+    """The sides of an equation, each with the sign before it. The = in a condition parts no sides."""
+    outside = [depth == 0 for depth in depths(tokens)]
+    has_condition = any(token.kind == "IF" and is_outside for token, is_outside in zip(tokens, outside, strict=True))
+    pieces: list[tuple[str, list[Token]]] = [("", [])]
+    for token, is_outside in zip(tokens, outside, strict=True):
+        if is_outside and token.kind == "RELATION" and token.text in (*EQUALS, *NEARLY) and not has_condition:
+            pieces.append((token.text, []))
+        else:
+            pieces[-1][1].append(token)
+    is_led_by_sign = len(pieces) > 1 and not pieces[0][1]
+    return pieces[1:] if is_led_by_sign else pieces
+
+
+def _is_decimal(tree: Written, tokens: list[Token]) -> bool:
+    match tree:
+        case Form("neg", (inner,)):
+            return _is_decimal(inner, tokens)
+        case Form("/", (inner, _)) if tokens[-1].kind == "PERCENT":
+            return _is_decimal(inner, tokens[:-1])
+        case Form("*", (inner, Form("**", (Numeral(10), Numeral() | Form("neg", (Numeral(),)))))):
+            return _is_decimal(inner, tokens)
+    return isinstance(tree, Numeral)
+
+
+def _with_e_as_factor(token: Token) -> list[Token]:
+    if token.kind == "NUMBER" and ("e-" in token.text or "e+" in token.text):
+        return spelt(token.text.replace("e", "*e "))
+    return [token]
+
+
+def _with_other_decimal_mark(token: Token) -> Token:
+    """Only a number with one mark, and three digits after it, can be read both ways."""
+    typed = token.typed.replace("{,}", ",")
+    whole, mark, places = typed[:-4], typed[-4:-3], typed[-3:]
+    if token.kind != "NUMBER" or not (whole + places).isdigit() or not 0 < len(whole) <= 3 or whole[0] == "0":
+        return token
+    return replace(token, text={",": f"{whole}.{places}", ".": whole + places}.get(mark, token.text))
+
+
+Nested = str | list["Nested"]
+
+
+def read_list(typed: str) -> list[Nested]:
+    """Numbers and lists of them, in any brackets, as in "(0, 1), (1/2, 0)". Each number is given in the strict syntax.
+
+    A number that is only digits is given as it was typed, since it may be a row of bits.
+    """
+    reader = Reader(Vocabulary(Scope({})))
+    tokens = [replace(token, kind="COMMA", text=",") if token.text == ";" else token for token in spelt(typed)]
+    if stray := next((token for token in tokens if token.kind in ("COLON", "SEPARATOR")), None):
+        raise unexpected(stray)
+    depths(tokens)
+    items = items_of(reader.parsed(tokens))
+    if len(items) == 1 and (whole := lone_atom(items[0])) and is_bracket(whole, "{", r"\{"):
+        items = items_of(whole)  # a set is no point
+    return [entry for item in items for entry in _entries(reader, item)]
+
+
+def _entries(reader: Reader, item: Node) -> Sequence[Nested]:
+    lists = [part for part in item.parts if is_bracket(part, "(", "[", "{", r"\{")]
+    is_all_brackets = item.rule == "product" and len(lists) == len(item.parts)
+    if is_all_brackets and (len(lists) == 1 or all(map(separators_of, lists))):  # several, as in (0, 1) (1, 0)
+        return [[entry for inner in items_of(bracket) for entry in _entries(reader, inner)] for bracket in lists]
+    if is_token(lone_atom(item), "NUMBER"):
+        return [first_token(item).text]
+    return [strict(reader.number(item))]

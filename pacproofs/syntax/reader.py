@@ -1,0 +1,470 @@
+"""The lenient reader: from plain text, Unicode or LaTeX, mixed freely, to the written tree.
+
+Whatever the strict syntax can say means the same here. What a person could read in two ways is an error with the
+code "ambiguous", which names the readings. This reader is not trusted: the checker sees only the strict text of the
+tree, which is also what the person is shown.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from fractions import Fraction
+from itertools import count, pairwise
+
+from pacproofs.core.formula.parser import is_name, parse, spell_name
+from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written, names
+from pacproofs.core.logic.sorts import INT, NUMERIC, Sort
+from pacproofs.errors import InputError
+from pacproofs.syntax.grammar import (
+    Node,
+    Part,
+    Token,
+    ambiguous,
+    first_token,
+    is_bracket,
+    is_token,
+    items_of,
+    lone_atom,
+    parse_tokens,
+    separators_of,
+    subscript_text,
+    too_deep,
+    unexpected,
+)
+from pacproofs.syntax.notation import with_names
+from pacproofs.syntax.products import Product
+from pacproofs.syntax.strict import EULER, ONE, call, strict
+from pacproofs.syntax.tokens import spelt, with_paired_bars, with_thousands
+from pacproofs.syntax.vocabulary import Vocabulary
+
+MOST_NESTED_FACTORS = 40
+RELATIONS = {"=": "==", "∉": "not in", **{sign: sign for sign in ("<", "<=", ">", ">=", "==", "!=", "in")}}
+SIZES = ("H", "X", "C", "S")  # where one of these is a whole number, it stands for a size, and |H| is H
+
+
+class Habit(Enum):
+    """A rarer meaning of a text. The reader takes the usual one unless it is told otherwise."""
+
+    OTHER_DECIMAL_MARK = auto()  # 1,718 has a decimal comma, and the dot in 1.718 marks the thousands
+    E_IS_NO_EXPONENT = auto()  # 2e-1 is 2*e - 1
+    OTHER_E = auto()  # e is the constant though a variable has that name, or else it is short for eps
+    ASIDE = auto()  # the bracket in "0.5 (1/2)" is a remark, and no factor
+
+
+def read(text: str, scope: Scope, local: Mapping[str, Sort | None] | None = None, *, is_open: bool = False) -> Written:
+    """One formula. `local` has further names, with their sorts if known. With `is_open`, any name is taken on trust.
+
+    >>> strict(read(r"\\frac{1}{2} e^{-2} + 3²", Scope({})))
+    '1/2*exp(-2) + 3**2'
+    """
+    reader = Reader(Vocabulary(scope, local or {}, is_open))
+    tokens = with_thousands(spelt(text, reader.vocabulary.names), commas=False)
+    return reader.formula(tokens[:-1] if tokens and tokens[-1].text == "." else tokens)
+
+
+def read_name(text: str) -> str:
+    r"""A name as it is declared, in any spelling: lambda, λ and \lambda are one. Whoever declares it checks it."""
+    if text.isascii() and text.isidentifier():
+        return text
+    match spelt(text):
+        case [Token("WORD", word)]:
+            return spell_name(word)
+        case [Token("WORD", word), Token("UNDERSCORE"), *rest] if rest:
+            return f"{spell_name(word)}_{''.join(token.text for token in rest if token.text not in '{}')}"
+    return spell_name(text)
+
+
+def read_head(text: str) -> tuple[str, tuple[str, ...]]:
+    """The name and the parameters of what is being defined, as in "p(z)"."""
+    name, bracket, parameters = text.strip(" $").partition("(")
+    if not bracket or not parameters.endswith(")"):
+        return read_name(text), ()
+    return read_name(name), tuple(read_name(parameter.strip()) for parameter in parameters[:-1].split(","))
+
+
+def read_kind(text: str) -> str | None:
+    """Which kind of number this is, "int" or "real". None if it is a collection."""
+    kinds = {"int": "int", "real": "real", r"\mathbb{Z}": "int", r"\mathbb{R}": "real"}
+    return kinds.get(text) or kinds.get(" ".join(token.text for token in spelt(text)))
+
+
+@dataclass(frozen=True)
+class Reader:
+    vocabulary: Vocabulary
+    habit: Habit | None = None
+    is_in_braces: bool = False  # if so the text is LaTeX, in which an exponent is one character
+    _nesting: list[None] = field(default_factory=list)  # an entry for each factor that is being read
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        self._nesting.append(None)
+        if len(self._nesting) > MOST_NESTED_FACTORS:
+            raise too_deep()
+        yield
+        self._nesting.pop()
+
+    def binding(self, name: str, over: Written) -> "Reader":
+        return replace(self, vocabulary=self.vocabulary.binding(name, over))
+
+    def parsed(self, tokens: Sequence[Token]) -> Node:
+        return parse_tokens(with_paired_bars(with_names(tokens, self.vocabulary.scope)))
+
+    def formula(self, tokens: Sequence[Token], *, is_number: bool = False) -> Written:
+        """The one formula that these tokens make."""
+        items = self.parsed(tokens)
+        if separators := separators_of(items):
+            raise _stray_separator(separators[0], tokens)
+        [item] = items_of(items)
+        tree = self.number(item) if is_number else self.read(item)
+        if not isinstance(tree, Numeral):
+            parse(strict(tree))  # which has limits of its own
+        return tree
+
+    def read(self, node: Part) -> Written:
+        assert isinstance(node, Node)
+        operands = [part for part in node.parts if isinstance(part, Node)]
+        match node.rule:
+            case "product":
+                return Product(self, node.parts).read()
+            case "sum":
+                total = self.number(operands[0])
+                for sign, term in zip(node.parts[1::2], operands[1:], strict=True):
+                    total = Form(first_token(sign).text, (total, self.number(term)))
+                return total
+            case "union":
+                union = self.read(operands[0])
+                for operand in operands[1:]:
+                    union = call("union", union, self.read(operand))
+                return union
+            case "stacked":
+                return self.stacked(node, is_bracketed=False)
+            case "comparison":
+                return self.comparison(node)
+            case "finite":
+                return call("finite", self.read(operands[0]))
+            case "negated":
+                return Form("not", (self.read(operands[0]),))
+            case "conjunction" | "disjunction":
+                return Form(first_token(node.parts[1]).text, tuple(map(self.read, operands)))
+            case "implication":
+                return self.implication(node)
+            case "conditional":
+                value, test, otherwise = map(self.read, operands)
+                return Form("if", (test, value, otherwise))
+            case "quantified":
+                return self.quantified(node)
+        raise InputError("a 'for' needs a function round it", "write sum(... for x in A) or the like", code="syntax")
+
+    def number(self, node: Part) -> Written:
+        """Where a number is wanted, plain braces are LaTeX's, and make no set."""
+        atom = lone_atom(node)
+        return self.group(atom) if atom and is_bracket(atom, "{") else self.read(node)
+
+    def group(self, bracket: Part) -> Written:
+        """The one formula in a pair of brackets."""
+        if separators := separators_of(bracket):
+            raise unexpected(Token("COMMA", separators[0]))
+        [item] = items_of(bracket)
+        inner = replace(self, is_in_braces=True) if is_bracket(bracket, "{") else self
+        return inner.stacked(item, is_bracketed=True) if item.rule == "stacked" else inner.number(item)
+
+    def stacked(self, node: Node, is_bracketed: bool) -> Written:
+        r"""TeX's \over and \choose take all that is on either side. The plain word `choose` may not."""
+        upper, sign, lower = node.parts
+        top, bottom = self.number(upper), self.number(lower)
+        if is_token(sign, "STACK", r"\over"):
+            return Form("/", (top, bottom))
+        if is_token(sign, "STACK", "choose"):
+            is_top_plain = lone_atom(upper) or (is_bracketed and _is_short(upper, top, "+", "-"))
+            is_bottom_plain = lone_atom(lower) or (is_bracketed and _is_short(lower, bottom, "-"))
+            if not (is_top_plain and is_bottom_plain):
+                whole = strict(call("binomial", top, bottom))
+                raise ambiguous("'choose'", whole, "a choice between its neighbours", cure="write binomial(n, k)")
+        return call("binomial", top, bottom)
+
+    def implication(self, node: Node) -> Written:
+        if len(node.parts) > 3:
+            raise ambiguous("a row of arrows", "a chain", "one inside another", cure="add brackets")
+        left, right = self.read(node.parts[0]), self.read(node.parts[2])
+        sign = first_token(node.parts[1]).text
+        return call("implies", left, right) if sign == "⇒" else Form("==" if sign == "⇔" else "!=", (left, right))
+
+    def comparison(self, node: Node) -> Written:
+        operands, signs = node.parts[::2], [first_token(sign) for sign in node.parts[1::2]]
+        if len(signs) == 1 and (symbol := lone_atom(operands[1])):
+            if signs[0].text == "in" and is_token(symbol, "WORD", r"\mathbb{Z}"):
+                return call("integer", self.number(operands[0]))
+            if signs[0].text == "!=" and is_token(symbol, "WORD", r"\emptyset"):
+                return Loop("any", self.new_variable(), self.read(operands[0]), TRUE, TRUE)
+        is_numeric = any(sign.text in ("<", "<=", ">", ">=") for sign in signs)
+        terms = [self.number(operand) if is_numeric else self.read(operand) for operand in operands]
+        links: list[Written] = []
+        for sign, (left, right) in zip(signs, pairwise(terms), strict=True):
+            if sign.text == "⊆":
+                links.append(Form("in", (left, call("subsets", right))))
+            elif sign.text in RELATIONS:
+                links.append(Form(RELATIONS[sign.text], (left, right)))
+            else:
+                raise unexpected(sign)
+        return _conjunction(links)
+
+    def new_variable(self) -> Name:
+        options = (f"x{number or ''}" for number in count())
+        return Name(next(name for name in options if name not in self.vocabulary.names))
+
+    def variable(self, node: Part) -> Name | None:
+        """The name that a binder declares, if this is one."""
+        match node:
+            case Node("product", (Token("WORD", word),)) | Token("WORD", word) if is_name(spell_name(word)):
+                return Name(spell_name(word))
+            case Node("product", (Token("WORD", word), Token("UNDERSCORE"), below)) if is_name(word):
+                if subscript := subscript_text(below):
+                    return Name(f"{spell_name(word)}_{subscript}")
+        return None
+
+    def membership(self, node: Part) -> tuple[Name, Written] | None:
+        """The variable and the collection of `x in A` or `B ⊆ A`."""
+        match node:
+            case Node("comparison", (left, Token("IN", "in" | "⊆" as sign), right)) if var := self.variable(left):
+                return var, call("subsets", self.read(right)) if sign == "⊆" else self.read(right)
+        return None
+
+    def quantified(self, node: Node) -> Written:
+        quantifier, left, sign, right, *rest = node.parts
+        member = self.membership(Node("comparison", (left, sign, right)))
+        if member is None:
+            raise InputError("a quantifier binds one name", "write it as in ∀ x ∈ A: ...", code="syntax")
+        var, over = member
+        inner = self.binding(var.id, over)
+        clauses = {first_token(word).kind: inner.read(part) for word, part in zip(rest[::2], rest[1::2], strict=True)}
+        where, body = clauses.get("WITH", TRUE), clauses.get("COLON") or clauses.get("COMMA")
+        is_universal = is_token(quantifier, "QUANTIFIER", "∀")
+        if is_universal and body is None:
+            raise InputError("'for all' says nothing here", "add a colon, and what holds", code="syntax")
+        return Loop("all" if is_universal else "any", var, over, where, body or TRUE)
+
+    def generator(self, op: str, node: Node, args: tuple[Written, ...] = ()) -> Written:
+        body, loop, *later = node.parts
+        assert isinstance(loop, Node)
+        _, word, sign, collection, *conditions = loop.parts
+        var = self.variable(word)
+        if var is None or not is_token(sign, "IN", "in"):
+            raise InputError("a 'for' binds one name", "write 'for x in X'", code="syntax")
+        if later and op not in ("all", "any", "sum", "prod"):
+            raise InputError(f"{op} takes one 'for'", "nest a second one inside its body", code="syntax")
+        inner = self.binding(var.id, over := self.read(collection))
+        where = _conjunction([inner.read(test) for test in conditions[1::2]])
+        with self.nested():
+            value = inner.generator(op, Node("generator", (body, *later))) if later else inner.read(body)
+        return Loop(op, var, over, where, value, args)
+
+    def bracket(self, bracket: Part, *, is_alone: bool) -> Written:
+        """A bracket that holds no function's arguments. Plain braces make a set only if no arithmetic is round them."""
+        items, separators = items_of(bracket), separators_of(bracket)
+        match first_token(bracket).text:
+            case "⌊":
+                return call("floor", self.group(bracket))
+            case "⌈":
+                return call("ceil", self.group(bracket))
+            case r"\lvert":
+                return self.between_bars(bracket)
+            case "(" if separators:
+                return Form("point", tuple(map(self.number, self.listed(bracket))))
+            case "(" if is_bracket(lone_atom(items[0]), "{"):
+                return self.read(items[0])
+            case "{" if not separators and items[0].rule != "generator":
+                if items[0].rule == "stacked" or not is_alone:
+                    return self.group(bracket)
+                member = self.read(items[0])
+                return member if member == EULER else Form("set", (member,))
+            case "{" | r"\{":
+                return self.set(bracket)
+        return self.group(bracket)
+
+    def listed(self, bracket: Part) -> list[Node]:
+        """Its items, which only commas may part."""
+        for separator in separators_of(bracket):
+            if separator != ",":
+                raise unexpected(Token("SEPARATOR", separator))
+        return items_of(bracket)
+
+    def between_bars(self, bracket: Part) -> Written:
+        if separators := separators_of(bracket):
+            raise unexpected(Token("COMMA", separators[0]))
+        inner = self.read(items_of(bracket)[0])
+        return self.magnitude(inner, first_token(bracket))
+
+    def magnitude(self, inner: Written, bar: Token) -> Written:
+        sort = self.vocabulary.sort(inner)
+        if isinstance(inner, Name) and inner.id in SIZES and sort == INT:
+            return inner
+        if sort is None:  # we typeset a size with \lvert, and a collection is mostly a capital
+            is_size = bar.typed == r"\lvert" or (isinstance(inner, Name) and inner.id[0].isupper())
+        else:
+            is_size = sort not in NUMERIC and sort.name != "bool"
+        return call("size" if is_size else "abs", inner)
+
+    def set(self, bracket: Part) -> Written:
+        items, separators = items_of(bracket), separators_of(bracket)
+        if items[0].rule == "generator" and not separators:
+            return self.generator("set", items[0])
+        if separators[:1] == [":"]:
+            return self.comprehension(items)
+        items = self.listed(bracket)
+        if any(is_token(lone_atom(item), "WORD", r"\dots") for item in items):
+            return self.dotted(items)
+        return Form("set", tuple(map(self.read, items)))
+
+    def comprehension(self, items: list[Node]) -> Written:
+        """Either {x ∈ A : conditions} or {value : x ∈ A, conditions}."""
+        if member := self.membership(items[0]):
+            var, over = member
+            return Loop("set", var, over, self.binding(var.id, over).conditions(items[1:]), var)
+        if member := self.membership(items[1]):
+            var, over = member
+            inner = self.binding(var.id, over)
+            return Loop("set", var, over, inner.conditions(items[2:]), inner.read(items[0]))
+        raise InputError("the set does not say what its variable ranges over", "write {x ∈ A : ...}", code="syntax")
+
+    def conditions(self, items: Sequence[Node]) -> Written:
+        return _conjunction([self.read(item) for item in items])
+
+    def dotted(self, items: list[Node]) -> Written:
+        """Whole numbers in a row: {1, ..., n} or {1, 2, ..., n}."""
+        if len(items) > 2 and is_token(lone_atom(items[-2]), "WORD", r"\dots"):
+            first, *others = map(self.number, items[:-2])
+            start = first.value if isinstance(first, Numeral) else None
+            if all(start is not None and other == Numeral(start + i) for i, other in enumerate(others, 1)):
+                return self.inclusive_range(first, self.number(items[-1]))
+        raise InputError("dots are read only between whole numbers in a row", "write {1, ..., n}", code="syntax")
+
+    def inclusive_range(self, first: Written, last: Written) -> Written:
+        match last:
+            case Form("-", (stop, Numeral(1))):
+                return call("range", first, stop)
+            case Numeral(value):
+                return call("range", first, Numeral(value + 1))
+        return call("range", first, Form("+", (last, ONE)))
+
+    def arguments(self, name: str, bracket: Part) -> Written:
+        """A function at the arguments in this bracket: values, a generator, and perhaps `target=` or `sample=`."""
+        items, keywords = self.listed(bracket), []
+        while len(items) > 1 and (keyword := _keyword(items[-1])):
+            keywords.append((keyword, self.read(items.pop().parts[2])))
+        inner = lone_atom(items[0])
+        if inner and is_bracket(inner, "(", "[") and [item.rule for item in items_of(inner)] == ["generator"]:
+            items[0] = items_of(inner)[0]
+        if items[0].rule == "generator":
+            result = self.generator(name, items[0], tuple(map(self.number, items[1:])))
+        elif name in ("sum", "prod") and len(items) == 4 and (var := self.variable(items[1])):
+            over = self.inclusive_range(self.number(items[2]), self.number(items[3]))  # as in sum(i**2, i, 1, n)
+            result = Loop(name, var, over, TRUE, self.binding(var.id, over).number(items[0]))
+        elif len(items) == 1 and items[0].rule == "stacked":
+            result = self.function(name, [self.group(bracket)])
+        else:
+            result = self.function(name, self.values(name, items))
+        for key, value in reversed(keywords):
+            result = Form(key, (result, value))
+        return result
+
+    def values(self, name: str, items: list[Node]) -> list[Written]:
+        """A concept, or a let of one parameter, takes coordinates as one point: g(0, 1)."""
+        if self.vocabulary.is_built_in(name):
+            takes_sets = name in ("size", "subsets", "union", "maps", "finite")
+            return [self.read(item) if takes_sets else self.number(item) for item in items]
+        values = [self.read(item) for item in items]
+        is_unary = self.vocabulary.arity(name) <= 1 and name in self.vocabulary.names
+        if is_unary and len(values) > 1 and all(self.vocabulary.sort(value) in (*NUMERIC, None) for value in values):
+            return [Form("point", tuple(values))]
+        return values
+
+    def function(self, name: str, args: list[Written]) -> Written:
+        """A call, with the functions that the strict syntax lacks written in terms of those that it has."""
+        match name if self.vocabulary.is_built_in(name) else "", args:
+            case "log" | "lg", [a]:
+                readings = [strict(call(logarithm, a)) for logarithm in ("ln", "log2", "log10")]
+                cure = "write ln, log2 or log10"
+                raise InputError(f"'{name}' is ambiguous", cure, code="ambiguous", readings=readings)
+            case "log" | "lg", [a, base]:
+                usual_bases = (Numeral(Fraction(2)), Numeral(Fraction(10)), EULER)
+                if a in usual_bases and base not in usual_bases:
+                    raise ambiguous(f"'{name}'", strict(self.logarithm(a, base)), strict(self.logarithm(base, a)))
+                return self.logarithm(a, base)
+            case "pow", [a, b]:
+                return call("exp", b) if a == EULER else Form("**", (a, b))
+            case "root", [a]:
+                return call("sqrt", a)
+            case "root", [a, degree]:
+                return self.root(a, degree)
+            case "cbrt", [a]:
+                return self.root(a, Numeral(Fraction(3)))
+            case "size", [Name(size) as a] if size in SIZES and self.vocabulary.sort(a) == INT:
+                return a
+        return call(name, *args)
+
+    def logarithm(self, a: Written, base: Written) -> Written:
+        if base in (Numeral(Fraction(2)), Numeral(Fraction(10))):
+            return call(f"log{strict(base)}", a)
+        return call("ln", a) if base == EULER else Form("/", (call("ln", a), call("ln", base)))
+
+    def root(self, a: Written, degree: Written) -> Written:
+        if degree == Numeral(Fraction(2)):
+            return call("sqrt", a)
+        is_odd = isinstance(degree, Numeral) and degree.value % 2 == 1
+        if is_odd and isinstance(a, Form) and a.op == "neg" and not names(a):
+            return Form("neg", (self.root(a.args[0], degree),))
+        return Form("**", (a, Form("/", (ONE, degree))))
+
+    def euler_or_variable(self) -> Written:
+        """What a plain e stands for."""
+        is_declared = "e" in self.vocabulary.names
+        if self.habit is not Habit.OTHER_E or "e" in self.vocabulary.local:
+            return Name("e") if is_declared else EULER
+        eps = self.vocabulary.known("eps")
+        return Name(eps) if eps and not is_declared else EULER
+
+    @property
+    def drops_asides(self) -> bool:
+        return self.habit is Habit.ASIDE
+
+    def empty_set(self) -> Written:
+        """It is a set of points, since a set needs a sort."""
+        if self.vocabulary.scope.symbols is None:
+            raise InputError("the empty set has no sort here", "write {x for x in A if False}", code="syntax")
+        var = self.new_variable()
+        return Loop("set", var, Name("X"), FALSE, var)
+
+
+def _conjunction(parts: list[Written]) -> Written:
+    if len(parts) > 1:
+        return Form("and", tuple(parts))
+    return parts[0] if parts else TRUE
+
+
+def _keyword(item: Node) -> str | None:
+    match item:
+        case Node("comparison", (Node("product", (Token("WORD", "target" | "sample" as key),)), Token(_, "="), _)):
+            return key
+    return None
+
+
+def _is_short(node: Part, tree: Written, *signs: str) -> bool:
+    """Whether it is like 2n or n - 1, which nobody would take apart."""
+    assert isinstance(node, Node)
+    if node.rule == "product":
+        return len(node.parts) == 2 and is_token(node.parts[0], "NUMBER") and is_token(node.parts[1], "WORD")
+    return isinstance(tree, Form) and tree.op in signs and [*map(type, tree.args)] == [Name, Numeral]
+
+
+def _stray_separator(separator: str, tokens: Sequence[Token]) -> InputError:
+    for left, comma, right in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if (left.kind, comma.kind, right.kind) == ("NUMBER", "COMMA", "NUMBER") and not right.is_spaced:
+            return InputError(
+                f"the comma in '{left.typed[-30:]},{right.typed[:30]}' is ambiguous",
+                "write 0.05 or 1000, with no comma",
+                code="ambiguous",
+                readings=("a decimal comma", "a mark of the thousands", "a list"),
+            )
+    return InputError(f"one formula is wanted, and '{separator}' makes a list", "write it alone", code="syntax")

@@ -1,0 +1,103 @@
+"""The ways in which people spell each sign, word and function."""
+
+from pacproofs.core.formula.parser import GREEK
+
+# For each kind of token: its one spelling, and then the others.
+_TOKENS = {
+    "SIGN": ["+", "- − – {-}"],
+    "TIMES": [r"* · ⋅ ∙ ∗ \cdot \ast", r"× \times"],
+    "SLASH": [r"/ ÷ ∕ ⁄ \div"],
+    "CARET": ["^ **"],
+    "UNDERSCORE": ["_"],
+    "BANG": ["!"],
+    "PERCENT": [r"% \%"],
+    "CUP": [r"∪ \cup"],
+    "STACK": ["choose", r"\choose", r"\over"],
+    "RELATION": [
+        *(r"< \lt", r"> \gt", r"<= =< ≤ ⩽ ≦ \le \leq \leqslant", r">= ≥ ⩾ ≧ \ge \geq \geqslant", "==", "="),
+        *(r"!= ≠ \ne \neq", r"≈ ≃ ≅ \approx \simeq \cong", r"~ ∼ \sim", r":= ≔ \coloneqq"),
+    ],
+    "IN": [r"in ∈ \in", r"∉ \notin", r"⊆ \subseteq"],
+    "NOT": [r"not ¬ \neg \lnot"],
+    "AND": [r"and ∧ \land \wedge"],
+    "OR": [r"or ∨ \lor \vee"],
+    "CONNECTIVE": [r"⇒ ⟹ => ==> \implies \Rightarrow \Longrightarrow", r"⇔ ⟺ <=> <==> iff \iff \Leftrightarrow", "xor"],
+    "QUANTIFIER": [r"∀ \forall", r"∃ \exists"],
+    "WITH": ["with s.t."],
+    "IF": ["if"],
+    "ELSE": ["else"],
+    "FOR": ["for"],
+    "COMMA": [", {,}"],
+    "COLON": [r": \colon \mid ∣"],
+    "SEPARATOR": [";", "\\\\"],
+    "OPEN": ["(", r"[ \lbrack", "{", r"\{ \lbrace", r"⌊ \lfloor", r"⌈ \lceil", r"\lvert"],
+    "CLOSE": [")", r"] \rbrack", "}", r"\} \rbrace", r"⌋ \rfloor", r"⌉ \rceil", r"\rvert"],
+    "BAR": [r"| \vert"],
+    # A symbol that keeps its backslash cannot be hidden by a name of the user's.
+    "WORD": [
+        *(r"\frac \dfrac \tfrac \cfrac", r"\binom \dbinom \tbinom", r"\sum ∑", r"\prod ∏", r"\overline \bar"),
+        *(r"sqrt √ \sqrt", "cbrt ∛", r"ln \ln math.log np.log numpy.log", r"log \log", r"lg \lg", r"exp \exp"),
+        *(r"min \min", r"max \max", r"Pr \Pr ℙ \mathbb{P}", r"\mathbb{E} 𝔼", r"\mathbb{R} ℝ", r"\mathbb{Z} ℤ"),
+        *(r"\mathcal{D} 𝒟", r"\mathcal{P} 𝒫", r"\mathbf{1} 𝟙 \mathbb{1} \mathbbm{1} \mathds{1} \mathbb{I}"),
+        *(r"\mathrm{e} math.e np.e numpy.e", r"\emptyset ∅ \varnothing", r"\dots ... … ⋯ \ldots \cdots"),
+        *(r"""\infty ∞ float('inf') float("inf")""", r"eps \varepsilon", r"epsilon \epsilon"),
+        *(r"phi \varphi", r"theta \vartheta"),
+    ],
+}
+SPELLINGS = {
+    **{f"\\{name}": ("WORD", name) for name in GREEK.values()},
+    **{typed: (kind, row.split()[0]) for kind, rows in _TOKENS.items() for row in rows for typed in row.split()},
+}
+# Two tokens that make one.
+PHRASES = {
+    ("not", "in"): ("IN", "∉"),
+    (r"\not", "in"): ("IN", "∉"),
+    (r"\not", "="): ("RELATION", "!="),
+    ("is", "finite"): ("IS_FINITE", "is finite"),
+    ("such", "that"): ("WITH", "with"),
+    (",", "else"): ("ELSE", "else"),
+}
+# What only sets a formula in type.
+LAYOUT = {
+    *("$", "`", r"\(", r"\)", r"\[", r"\]", r"\!", "\u200b", r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits"),
+    *(r"\left", r"\right", r"\middle", r"\mathopen", r"\mathclose", r"\boxed", r"\substack", "{}"),
+    *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")),
+}
+CLOSING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "⌊": "⌋", "⌈": "⌉", r"\lvert": r"\rvert"}
+
+# Other names for what the strict syntax has. A name in scope comes first.
+SYNONYMS = {
+    **dict.fromkeys(("C", "comb", "binom", "choose", "nCr"), "binomial"),
+    "ceiling": "ceil",
+    "fact": "factorial",
+    "len": "size",
+    "true": "True",
+    "false": "False",
+    "P": "Pr",
+    "eps": "epsilon",
+    "epsilon": "eps",
+    "Epsilon": "eps",
+    "EPSILON": "eps",
+}
+# Functions that the strict syntax writes in terms of others.
+DERIVED_FUNCTIONS = ("log", "lg", "pow", "root", "cbrt")
+LOGARITHMS = ("ln", "log2", "log10", "log", "lg")
+# Functions that may be written with no brackets, as in ln 2.
+PREFIX_FUNCTIONS = (*LOGARITHMS, "sqrt", "cbrt", "exp")
+
+INFINITIES = (r"\infty", "inf", "infty", "infinity", "infinite", "unbounded")
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        (
+            *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+            *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+        )
+    )
+}
+# What an answer may count. "Million" and the like change the number, so a word that is not listed is never dropped.
+UNITS = (
+    *("example", "sample", "point", "draw", "observation", "instance", "hypothesis", "hypotheses", "concept"),
+    *("dichotomy", "dichotomies", "labelling", "labeling", "mistake", "update", "query", "queries", "bit", "function"),
+    *("iteration", "round", "step", "way", "flip", "tosses", "trial", "training", "data", "labelled", "labeled"),
+)
