@@ -228,8 +228,11 @@ class ClaimResult(Result):
 
     @property
     def as_expected(self) -> bool:
-        if self.expect is None or not self.expect.passes:
-            return self.verdict == self.expect if self.expect else self.verdict.passes
+        """A claim that is expected to pass may also do better than was expected."""
+        if self.expect is None:
+            return self.verdict.passes
+        if not self.expect.passes:
+            return self.verdict == self.expect
         return weakest([self.verdict, self.expect]) == self.expect
 
 

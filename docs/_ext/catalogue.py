@@ -11,7 +11,7 @@ from pacproofs.render.cards.elements import badge, box, folded, joined, line, un
 from pacproofs.report import Verdict
 from pacproofs.sphinxext.base import Directive, Role
 from pacproofs.sphinxext.results import project
-from pacproofs.sphinxext.tracking import this_page
+from pacproofs.sphinxext.tracking import Anchor, this_page
 
 CHAPTER = re.compile(r"^(?:course|lemmas)/[\w-]+$", re.MULTILINE)
 MAP = re.compile(r"\{pac-map\} (.+)")
@@ -40,9 +40,11 @@ def _heading(name):
 
 def topics(env):
     """Each chapter or page of lemmas, with the spec files that it maps; then each other file."""
-    left, sections = list(dict.fromkeys(claim.topic for claim in project(env).listed)), {}
+    left = list(dict.fromkeys(claim.topic for claim in project(env).listed))
+    sections = {}
     for name in ["index", *CHAPTER.findall(Path(env.srcdir, "index.md").read_text(encoding="utf-8"))]:
-        env.note_dependency(path := Path(env.srcdir, f"{name}.md"))
+        path = Path(env.srcdir, f"{name}.md")
+        env.note_dependency(path)
         text = path.read_text(encoding="utf-8")
         if mapped := [topic for topic in " ".join(MAP.findall(text)).split() if topic in left]:
             sections[text.partition("\n")[0].lstrip("# ")] = mapped
@@ -60,8 +62,8 @@ def rules(env):
 
 def fill_in(app, name, source):
     """{{catalogue}} and {{rules}} become sections, which a search can find by their headings."""
-    for sections in (catalogue, rules):
-        if (mark := f"{{{{{sections.__name__}}}}}") in source[0]:
+    for mark, sections in (("{{catalogue}}", catalogue), ("{{rules}}", rules)):
+        if mark in source[0]:
             text = "\n".join(f"## {title}\n\n```{directive}\n```\n" for title, directive in sections(app.env))
             source[0] = source[0].replace(mark, text)
     if "{{topics}}" in source[0]:  # the spec files, in the order of the course
@@ -73,7 +75,7 @@ class Explained(Role):
 
     def build(self):
         node = nodes.inline("", "", badge(Verdict(self.text)), ids=[self.text])
-        this_page(self.env).anchors[f"verdict {self.text}"] = False, self.text
+        this_page(self.env).anchors[f"verdict {self.text}"] = Anchor(False, self.text)
         return [node]
 
 

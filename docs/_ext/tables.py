@@ -20,7 +20,9 @@ def stack(app, doctree):
         if "pac-table" in table["classes"] or not (is_prose or _across([head, *rows], _longest_word) > WIDEST):
             continue
         table["classes"].append("stacked")
-        for row in rows if len(head) > 2 else ():
+        if len(head) <= 2:
+            continue  # a name and its meaning need no headings
+        for row in rows:
             for name, cell in zip(head, row, strict=True):
                 if name.astext() and cell.astext():
                     copies = (part.deepcopy() for part in name[0].children)

@@ -45,7 +45,7 @@ class Library:
         self.python_models = list(models)
         self.files: dict[File, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
         self.files.update((read or {}).items())
-        self.own = list(self.files)
+        self.own = [Path(place) for place in self.files]
         self.models = with_built_in([*self.python_models, *self._read_classes()])
         self._models_of_built_in = with_built_in(filter(_stands_in, self.python_models))
         self.files.update(built_in_files().items())
@@ -268,7 +268,7 @@ def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Lib
     own = library.claims(library.own)
     definitions = library.definitions(library.own)
     if library.own and not own and not definitions:
-        with in_file(Path(library.own[0])):
+        with in_file(library.own[0]):
             raise InputError("there is no claim in it", "start one with the line [[claim]]", code="no-claim")
     named = [library.find(name) for name in dict.fromkeys(ids)]
     if any(claim in own for claim in named):

@@ -13,12 +13,6 @@ MAX_CLAIMS = 1000
 MAX_ITEMS = 200
 MAX_DIMENSION = 50
 MAX_PARAMETERS = 100
-# The kernel's rules. They are listed here too, so that reading a spec file does not load Z3.
-RULE_NAMES = (
-    *("congruence", "linearity", "exchange", "induction", "derivative"),
-    *("monotonicity", "complement", "union-bound", "independence", "quantile", "markov", "product", "permutation"),
-    *("sum-bound", "split", "injection", "sets", "draws", "extremes", "max-at-least-mean", "pairing", "counting"),
-)
 
 
 def _no_control_characters(text: str) -> str:
@@ -39,8 +33,10 @@ def _identifier(text: str) -> str:
 
 
 def _rule(name: str) -> str:
-    if name not in RULE_NAMES:
-        raise ValueError(suggest(name, RULE_NAMES))
+    from pacproofs.core.kernel.rules import RULES  # here, so that a command that reads no claim starts sooner
+
+    if name not in RULES:
+        raise ValueError(suggest(name, RULES))
     return name
 
 

@@ -32,15 +32,19 @@ def watch(arguments: Sequence[str], paths: Sequence[Path]) -> None:
 
 
 def _is_unchanged(paths: Sequence[Path], before: dict[Path, tuple[int, int]]) -> bool:
+    """Wait a moment, and look again."""
     time.sleep(SECONDS_BETWEEN_LOOKS)
     return _stamps(paths) == before
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    """A folder stands for the spec files in it, and a Python file for the modules beside it too."""
-    found: dict[Path, tuple[int, int]] = {}
+    """The time and the size of each file. A folder stands for its spec files, and a module for those beside it too."""
+    stamps: dict[Path, tuple[int, int]] = {}
     for path in paths:
-        for file in (path, *spec_files(path), *(path.parent.glob("*.py") if path.suffix == ".py" else ())):
+        modules = path.parent.glob("*.py") if path.suffix == ".py" else ()
+        for file in (path, *spec_files(path), *modules):
             with suppress(OSError):  # an editor may remove a file while it saves it
-                found |= {} if file.is_dir() else {file: (file.stat().st_mtime_ns, file.stat().st_size)}
-    return found
+                if not file.is_dir():
+                    status = file.stat()
+                    stamps[file] = status.st_mtime_ns, status.st_size
+    return stamps

@@ -49,7 +49,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", _add_search_script)
     for part in (tracking, links, writers, runtime, handout):
         part.connect(app)
-    return {"version": version("pacproofs"), "env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"version": version("pacproofs"), "env_version": 3, "parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def _add_assets(app: Sphinx, config: Config) -> None:

@@ -18,7 +18,7 @@ from pacproofs.render.cards.card import Card
 from pacproofs.report import ClaimResult
 from pacproofs.sphinxext.links import for_sphinx
 from pacproofs.sphinxext.results import project
-from pacproofs.sphinxext.tracking import this_page
+from pacproofs.sphinxext.tracking import Anchor, this_page
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ def _warn(env: BuildEnvironment, place: str, message: str) -> None:
 
 
 def _guarded(env: BuildEnvironment, place: str, build: Callable[[], list[nodes.Node]]) -> list[nodes.Node]:
+    """Build the nodes of a directive or a role. Bad input gives a warning, and nothing is shown."""
     this_page(env)
     try:
         return for_sphinx(env, build(), place)
@@ -38,6 +39,7 @@ def _guarded(env: BuildEnvironment, place: str, build: Callable[[], list[nodes.N
 
 
 def checked(env: BuildEnvironment, place: str, claim: Claim) -> ClaimResult:
+    """The result of a claim, with a warning if it is not as expected."""
     [result] = project(env).check([claim])
     if not result.as_expected:
         wanted = f", not {result.expect}" if result.expect else ""
@@ -46,10 +48,11 @@ def checked(env: BuildEnvironment, place: str, claim: Claim) -> ClaimResult:
 
 
 def reliable(env: BuildEnvironment, claim: Claim) -> ClaimResult:
-    """A figure may come only from a claim that passes."""
+    """The result of a claim that a figure is taken from, which must pass."""
     [result] = project(env).check([claim])
     if not (result.verdict.passes and result.as_expected):
-        raise InputError(f"the claim '{claim.id}' is {result.verdict}, so it gives no figure: {result.reason}")
+        cause = f"the claim '{claim.id}' is {result.verdict}, so it gives no figure: {result.reason}"
+        raise InputError(cause, "correct the claim, or name another", code="no-figure")
     return result
 
 
@@ -77,7 +80,7 @@ class Directive(SphinxDirective):
         known = {claim.topic for claim in claims}
         for name in self.arguments:
             if name not in known:
-                raise InputError(f"no spec file is called {name}.toml; {suggest(name, known)}")
+                raise InputError(f"no spec file is called {name}.toml", suggest(name, known), code="unknown-name")
         named = [claim for name in self.arguments for claim in claims if claim.topic == name]
         this_page(self.env).lists.update(claim.key for claim in named)
         return named or claims
@@ -93,15 +96,16 @@ class Directive(SphinxDirective):
         return make_id(self.env, self.state.document, "claim", key)
 
     def anchored(self, node: nodes.Element, key: str, anchor: str, *, brief: bool = False) -> nodes.Element:
+        """Give the node its anchor. Links to the key lead to the first that shows it whole, or else to the first."""
         node["ids"].append(anchor)
         self.state.document.ids[anchor] = node
         anchors = this_page(self.env).anchors
-        if key not in anchors or anchors[key][0] > brief:
-            anchors[key] = brief, anchor
+        if key not in anchors or (anchors[key].is_brief and not brief):
+            anchors[key] = Anchor(brief, anchor)
         return node
 
     def note_uses(self, card: Card) -> None:
-        """So that what it names can link back to it."""
+        """Record what the claim names, so that each of those can link back to it."""
         claim, table, page = card.claim, card.claim.table, this_page(self.env)
         page.titles[claim.key] = table.title or claim.id
         page.uses[claim.key] = {

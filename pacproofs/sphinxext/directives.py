@@ -26,7 +26,7 @@ from pacproofs.sphinxext.base import Directive, Role, checked, reliable
 from pacproofs.sphinxext.results import project
 from pacproofs.sphinxext.sources import editable
 
-MANY = 1000
+ANY_NUMBER = 1000  # of arguments. docutils needs some limit
 
 
 class ClaimDirective(Directive):
@@ -42,10 +42,11 @@ class ClaimDirective(Directive):
         self.note_uses(card)
         if brief:
             return [self.anchored(card.brief(), claim.key, card.anchor, brief=True)]
-        text = editable(library, [claim]) if self.config.pacproofs_live else None
-        hint = line("Change a constant or drop a premise, and see what the checker makes of it.")
-        edit = [unsearched(folded("Edit and check", hint, editor(text), kind="screen edit"))] if text else []
-        node = card.whole(titled="no-title" not in self.options, editor=edit)
+        editing = []
+        if self.config.pacproofs_live and (text := editable(library, [claim])):
+            hint = line("Change a constant or drop a premise, and see what the checker makes of it.")
+            editing.append(unsearched(folded("Edit and check", hint, editor(text), kind="screen edit")))
+        node = card.whole(titled="no-title" not in self.options, editor=editing)
         node["untitled"] = "no-title" in self.options
         return [self.anchored(node, claim.key, card.anchor)]
 
@@ -54,9 +55,9 @@ class DefinitionsDirective(Directive):
     """Each definition, with its verdict on each of its models."""
 
     def build(self) -> list[nodes.Node]:
-        found = project(self.env)
-        definitions = found.library.definitions(found.library.own or found.library.files, in_full=True)
-        found.check(definitions)
+        notes = project(self.env)
+        definitions = notes.library.definitions(notes.library.own or notes.library.files, in_full=True)
+        notes.check(definitions)
         shown: list[nodes.Node] = []
         for key, alike in groupby(definitions, lambda definition: definition.key):
             cards = [self.card(definition) for definition in alike]
@@ -67,13 +68,13 @@ class DefinitionsDirective(Directive):
 class OverviewDirective(Directive):
     """Every claim, or those of the spec files named, with its verdict and its source."""
 
-    optional_arguments = MANY
+    optional_arguments = ANY_NUMBER
 
     def build(self) -> list[nodes.Node]:
         return [unsearched(box("overview", *(self.row(self.card(claim)) for claim in self.topics())))]
 
     def row(self, card: Card) -> nodes.Element:
-        note = [" as expected"] * (card.result.as_expected and card.claim.table.is_erratum)
+        note = [" as expected"] if card.result.as_expected and card.claim.table.is_erratum else []
         right = box("right", line(badge(card.result.verdict), *note))
         return box("row", box("left", line(card.name()), card.source()), right)
 
@@ -81,7 +82,7 @@ class OverviewDirective(Directive):
 class MapDirective(Directive):
     """Under each claim, what it rests on. With spec files named, even a claim that stands alone is listed."""
 
-    optional_arguments = MANY
+    optional_arguments = ANY_NUMBER
     option_spec: ClassVar = {"folded": directives.flag}
 
     def build(self) -> list[nodes.Node]:
@@ -94,35 +95,44 @@ class MapDirective(Directive):
         return [unsearched(box("map", shown))] if tops else []
 
     def branches(self, claims: Iterable[Claim], opened: set[Claim]) -> nodes.Element:
-        items = []
-        for claim in claims:
-            card, is_new = self.card(claim), claim not in opened
-            opened.add(claim)
-            again = [plain(" (opened above)", "pac-label")] if claim.support and not is_new else []
-            item = [line(card.name(), " ", badge(card.result.verdict), *again, kind="node")]
-            if is_new and (defined := [link(part.key) for part in claim.support if part.is_definition]):
-                item.append(line(label("Definitions"), *joined(defined), kind="source"))
-            cited = [part for part in claim.support if is_new and not part.is_definition]
-            items.append([*item, *([self.branches(cited, opened)] if cited else [])])
-        return bullets(items)
+        return bullets([self.branch(claim, opened) for claim in claims])
+
+    def branch(self, claim: Claim, opened: set[Claim]) -> list[nodes.Element]:
+        """A claim with what it rests on, which is shown only the first time."""
+        card = self.card(claim)
+        heading = line(card.name(), " ", badge(card.result.verdict), kind="node")
+        if claim in opened:
+            if claim.support:
+                heading += plain(" (opened above)", "pac-label")
+            return [heading]
+        opened.add(claim)
+        parts: list[nodes.Element] = [heading]
+        if definitions := [link(part.key) for part in claim.support if part.is_definition]:
+            parts.append(line(label("Definitions"), *joined(definitions), kind="source"))
+        if cited := [part for part in claim.support if not part.is_definition]:
+            parts.append(self.branches(cited, opened))
+        return parts
 
 
 class ErrataDirective(Directive):
     """Each claim that has a correction: as printed, its witness, and as corrected."""
 
-    optional_arguments = MANY
+    optional_arguments = ANY_NUMBER
 
     def build(self) -> list[nodes.Node]:
-        found = project(self.env)
-        claims = [found.library.find(name) for name in self.arguments]
+        notes = project(self.env)
+        claims = [notes.library.find(name) for name in self.arguments]
         for claim in claims:
             if not claim.table.corrected_by:
-                raise InputError(f"the claim '{claim.id}' has no 'corrected_by'; add it, or use pac-claim")
-        return [self.erratum(claim) for claim in claims or found.listed if claim.table.corrected_by]
+                raise InputError(
+                    f"the claim '{claim.id}' has no 'corrected_by'", "add it, or use pac-claim", code="missing-key"
+                )
+        return [self.erratum(claim) for claim in claims or notes.listed if claim.table.corrected_by]
 
     def erratum(self, claim: Claim) -> nodes.Element:
         corrected = project(self.env).library.find(claim.table.corrected_by or "", claim.place)
-        self.note_uses(card := self.card(claim))
+        card = self.card(claim)
+        self.note_uses(card)
         node = card.erratum(self.card(corrected))
         return self.anchored(node, claim.key, self.new_anchor(claim.key), brief=True)
 
@@ -155,10 +165,12 @@ class WitnessDirective(Directive):
 
     def build(self) -> list[nodes.Node]:
         library = project(self.env).library
-        claim, found = _bound(library, *self.arguments[0].split())
+        claim, bound = _bound(library, *self.arguments[0].split())
         reliable(self.env, claim)
-        if (witness := _true_size(found).witness) is None:
-            raise InputError("no distribution is known on which any number of examples fails; change the values")
+        if (witness := _true_size(bound).witness) is None:
+            raise InputError(
+                "no distribution is known on which any number of examples fails", "change the values", code="no-figure"
+            )
         statement = read_statement(witness.statement, library.sources(claim.place).models)
         return [box("claim", witness_box(witness, statement))]
 
@@ -168,7 +180,8 @@ class ReferenceRole(Role):
 
     def build(self) -> list[nodes.Node]:
         has_words, words, name = split_explicit_title(self.text)
-        return [link(project(self.env).library.find(name).id, *[words] * has_words)]
+        claim = project(self.env).library.find(name)
+        return [link(claim.id, words) if has_words else link(claim.id)]
 
 
 class VerdictRole(Role):
@@ -183,14 +196,19 @@ class BoundRole(Role):
     """A figure from the calculator, as in `low rectangles eps=0.1 delta=0.05`: m, low or high comes first."""
 
     def build(self) -> list[nodes.Node]:
-        library, (wanted, *request) = project(self.env).library, self.text.split() or [""]
+        library = project(self.env).library
+        wanted, *request = self.text.split() or [""]
         if wanted not in ("m", "low", "high") or not request:
-            raise InputError(f"'{self.text}' is not a request; write, for example, m rectangles eps=0.1 delta=0.05")
-        claim, found = _bound(library, *request)
+            raise InputError(
+                f"'{self.text}' is not a request",
+                "write, for example, m rectangles eps=0.1 delta=0.05",
+                code="bad-request",
+            )
+        claim, bound = _bound(library, *request)
         reliable(self.env, claim)
         if wanted == "m":
-            return [plain(str(found.m))]
-        true = _true_size(found)
+            return [plain(str(bound.m))]
+        true = _true_size(bound)
         if wanted == "high":
             reliable(self.env, library.find(true.claim or claim.id, claim.place))
         return [plain(str(true.low if wanted == "low" else true.high))]
@@ -199,7 +217,9 @@ class BoundRole(Role):
 def read_pairs(words: Sequence[str]) -> dict[str, str]:
     for word in words:
         if "=" not in word:
-            raise InputError(f"'{word}' is not a value; write name=value with no spaces, as in eps=0.1")
+            raise InputError(
+                f"'{word}' is not a value", "write name=value with no spaces, as in eps=0.1", code="bad-request"
+            )
     return dict(word.split("=", 1) for word in words)
 
 
@@ -207,13 +227,16 @@ def read_pairs(words: Sequence[str]) -> dict[str, str]:
 def _bound(library: Library, name: str, *values: str) -> tuple[Claim, Bound]:
     claim = library.find(name)
     with running(claim.statement.model):
-        found = solve(claim, library.sharper(claim), read_values(read_pairs(values)))
-    for false in found.true_m.refuted if found.true_m else ():
-        raise InputError(f"the claim '{false}' is refuted at these values, so it gives no figure; correct it")
-    return claim, found
+        bound = solve(claim, library.sharper(claim), read_values(read_pairs(values)))
+    if bound.true_m and bound.true_m.refuted:
+        false = bound.true_m.refuted[0]
+        raise InputError(
+            f"the claim '{false}' is refuted at these values, so it gives no figure", "correct it", code="no-figure"
+        )
+    return claim, bound
 
 
-def _true_size(found: Bound) -> TrueSize:
-    if found.true_m is None:
-        raise InputError(f"the true m is not known for the claim '{found.claim}'; ask for m")
-    return found.true_m
+def _true_size(bound: Bound) -> TrueSize:
+    if bound.true_m is None:
+        raise InputError(f"the true m is not known for the claim '{bound.claim}'", "ask for m", code="no-figure")
+    return bound.true_m

@@ -51,8 +51,9 @@ class HandoutDirective(Directive):
 
     def refuse_leaks(self, assignment: Assignment) -> None:
         findings = LeakSearch(assignment, lambda: make_grader(assignment)).in_starter()
-        if failed := [f"FAILED {one.subject}: {one.detail}" for one in findings if not one.ok]:
-            raise InputError("\n".join([f"{assignment.folder} is not shown, since it fails its check.", *failed]))
+        if failed := [f"FAILED {finding.subject}: {finding.detail}" for finding in findings if not finding.ok]:
+            cause = "\n".join([f"{assignment.folder} is not shown, since it fails its check.", *failed])
+            raise InputError(cause, "", code="leak")
 
 
 def connect(app: Sphinx) -> None:

@@ -1,6 +1,7 @@
 """Links to claims and back, and from a sketch to a page. None may outlive what it points to."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
 from pacproofs.render.cards.elements import Backlinks, Link, Part, box, joined, label, line, link, plain, unsearched
-from pacproofs.sphinxext.tracking import pages, this_page
+from pacproofs.sphinxext.tracking import Anchor, pages, this_page
 
 logger = logging.getLogger(__name__)
 Place = tuple[str, str]  # a page, and an anchor or ""
@@ -33,26 +34,30 @@ def for_sphinx(env: BuildEnvironment, parts: list[nodes.Node], place: str) -> li
     holder = nodes.container("", *parts)
     for back in holder.findall(Backlinks):
         back["page"] = env.docname
-    for found in list(holder.findall(Link))[::-1]:
-        kind, _, address = found["key"].partition(" ")
+    for reference in reversed(list(holder.findall(Link))):
+        kind, _, address = reference["key"].partition(" ")
         if kind == "page" and (file := _file(env, address)):
-            found.replace_self(addnodes.download_reference("", "", *found.children, reftarget=file, refdoc=env.docname))
+            download = addnodes.download_reference("", "", *reference.children, reftarget=file, refdoc=env.docname)
+            reference.replace_self(download)
             continue
         if kind == "page":
             this_page(env).links.append((address, place))
-        found.replace_self(_pending(found, env.docname))
+        reference.replace_self(_pending(reference, env.docname))
     return list(holder.children)
 
 
-def _pending(found: Link, page: str) -> nodes.Element:
-    shown = nodes.inline("", "", *found.children)
-    return addnodes.pending_xref("", shown, refdomain="", reftype="pac-claim", reftarget=found["key"], refdoc=page)
+def _pending(reference: Link, page: str) -> nodes.Element:
+    shown = nodes.inline("", "", *reference.children)
+    return addnodes.pending_xref("", shown, refdomain="", reftype="pac-claim", reftarget=reference["key"], refdoc=page)
 
 
 def place_of(env: BuildEnvironment, key: str) -> Place | None:
-    """Where it is shown best: whole, if it is anywhere."""
-    shown = sorted((page.anchors[key][0], name) for name, page in pages(env).items() if key in page.anchors)
-    return next(((name, pages(env)[name].anchors[key][1]) for _, name in shown), None)
+    """Where the thing with this key is shown best: whole, if it is anywhere."""
+    anchors = {name: page.anchors[key] for name, page in pages(env).items() if key in page.anchors}
+    if not anchors:
+        return None
+    best = min(anchors, key=lambda name: (anchors[name].is_brief, name))
+    return best, anchors[best].name
 
 
 def _paths(page: str, address: str) -> Iterator[str]:
@@ -69,7 +74,8 @@ def _file(env: BuildEnvironment, address: str) -> str | None:
 
 def _page(env: BuildEnvironment, page: str, address: str) -> Place | None:
     names = (name for path in _paths(page, address) for name in (path, posixpath.splitext(path)[0]))
-    name, anchor = next((name for name in names if name in env.all_docs), None), unquote(address.partition("#")[2])
+    name = next((name for name in names if name in env.all_docs), None)
+    anchor = unquote(address.partition("#")[2])
     if name is None or (anchor and anchor not in env.get_doctree(name).ids):
         return None
     return name, anchor
@@ -77,17 +83,17 @@ def _page(env: BuildEnvironment, page: str, address: str) -> Place | None:
 
 def _land_on_headings(app: Sphinx, doctree: nodes.document) -> None:
     """A card that opens a section is reached by the section's heading, which may be its only title."""
-    if (page := pages(app.env).get(app.env.docname)) is None:
+    page = pages(app.env).get(app.env.docname)
+    if page is None:
         return
-    for key, (brief, anchor) in page.anchors.items():
-        card = doctree.ids.get(anchor)
-        if (
-            card
-            and card.get("untitled")
-            and isinstance(section := card.parent, nodes.section)
-            and section.index(card) == 1
-        ):
-            page.anchors[key] = brief, section["ids"][0] if isinstance(section.parent, nodes.section) else ""
+    for key, anchor in page.anchors.items():
+        card = doctree.ids.get(anchor.name)
+        if not card or not card.get("untitled"):
+            continue
+        section = card.parent
+        if isinstance(section, nodes.section) and section.index(card) == 1:
+            is_whole_page = not isinstance(section.parent, nodes.section)
+            page.anchors[key] = anchor._replace(name="" if is_whole_page else section["ids"][0])
 
 
 def _follow_moves(app: Sphinx, env: BuildEnvironment) -> list[str]:
@@ -107,30 +113,31 @@ def _follow_moves(app: Sphinx, env: BuildEnvironment) -> list[str]:
         },
     ]
     written: dict[str, object] = vars(env).setdefault("pacproofs_written", {})  # for each builder's own folder
-    changed, written[str(app.outdir)] = written.get(str(app.outdir)) != state, state
+    changed = written.get(str(app.outdir)) != state
+    written[str(app.outdir)] = state
     return list(pages(env)) if changed else []
 
 
 def _resolve(
     app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, text: nodes.Element
 ) -> nodes.Element | None:
-    """If the project shows it nowhere, the text stays plain."""
+    """Turn one of our links into a reference. If the project shows its target nowhere, the text stays plain."""
     if node["reftype"] != "pac-claim":
         return None
     kind, _, address = node["reftarget"].partition(" ")
     if kind == "page":
-        found = _page(env, node["refdoc"], address)
+        target = _page(env, node["refdoc"], address)
     elif kind == "card":
-        found = address.rpartition("#")[::2]
+        page, _, anchor = address.rpartition("#")
+        target = page, anchor
     else:
-        found = place_of(env, node["reftarget"])
-    if found is None:
+        target = place_of(env, node["reftarget"])
+    if target is None:
         return text
-    if found == (node["refdoc"], ""):
-        return nodes.reference(
-            "", "", text, internal=True, refuri=app.builder.get_relative_uri(found[0], found[0]) or "#"
-        )
-    return make_refnode(app.builder, node["refdoc"], found[0], found[1], text)
+    page, anchor = target
+    if page == node["refdoc"] and not anchor:
+        return nodes.reference("", "", text, internal=True, refuri=app.builder.get_relative_uri(page, page) or "#")
+    return make_refnode(app.builder, node["refdoc"], page, anchor, text)
 
 
 class _FillBacklinks(SphinxPostTransform):
@@ -143,18 +150,21 @@ class _FillBacklinks(SphinxPostTransform):
                 line(label(name), *joined(parts, " · ")) for name, parts in self.ways_back(node["key"], here).items()
             ]
             filled = unsearched(box("backlinks", *lines))
-            for found in list(filled.findall(Link)):
-                found.replace_self(_pending(found, here))
+            for reference in list(filled.findall(Link)):
+                reference.replace_self(_pending(reference, here))
             node.replace_self([filled] if lines else [])
 
     def ways_back(self, key: str, here: str) -> dict[str, list[Part]]:
-        every, found = sorted(pages(self.env).items()), dict[str, dict[str, Part]]()
-        for name, page in every:
-            is_brief, anchor = page.anchors.get(key, (False, ""))
-            if name != here and (is_brief or key in page.lists):
-                address = f"card {name}#{anchor}"
-                found.setdefault("In context:", {})[name] = link(address, plain(self.env.titles[name].astext()))
-        for _, page in every:
-            for user in (user for user, uses in page.uses.items() if key in uses):
-                found.setdefault(page.uses[user][key], {})[user] = link(user, page.titles[user])
-        return {name: list(parts.values()) for name, parts in found.items()}
+        """The links to whatever shows or uses this key, under the label of each kind."""
+        in_order = sorted(pages(self.env).items())
+        links: dict[str, dict[str, Part]] = defaultdict(dict)
+        for name, page in in_order:
+            anchor = page.anchors.get(key, Anchor(is_brief=False, name=""))
+            if name != here and (anchor.is_brief or key in page.lists):
+                title = plain(self.env.titles[name].astext())
+                links["In context:"][name] = link(f"card {name}#{anchor.name}", title)
+        for _, page in in_order:
+            for user, uses in page.uses.items():
+                if key in uses:
+                    links[uses[key]][user] = link(user, page.titles[user])
+        return {kind: list(parts.values()) for kind, parts in links.items()}

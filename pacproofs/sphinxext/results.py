@@ -47,7 +47,8 @@ _projects: dict[Path, Project] = {}
 
 def start_project(env: BuildEnvironment, confdir: Path) -> None:
     """Paths are relative to conf.py. The project is kept here, since the environment gets pickled."""
-    specs, models = ([confdir / path for path in env.config[name]] for name in ("pacproofs_specs", "pacproofs_models"))
+    specs = [confdir / path for path in env.config.pacproofs_specs]
+    models = [confdir / path for path in env.config.pacproofs_models]
     _projects[Path(env.doctreedir)] = Project(specs, models)
 
 

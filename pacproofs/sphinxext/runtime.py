@@ -17,7 +17,7 @@ from pacproofs.render.live.html import to_html
 from pacproofs.render.live.runtime import FOLDER, fetched, runtime_files
 from pacproofs.render.live.site import result_key
 from pacproofs.sphinxext.links import place_of
-from pacproofs.sphinxext.results import project
+from pacproofs.sphinxext.results import Project, project
 from pacproofs.sphinxext.tracking import pages
 from pacproofs.support.markup import tag
 
@@ -56,13 +56,23 @@ def _copy(app: Sphinx, failure: Exception | None) -> None:
     if failure or not _is_live(app):
         return
     assert isinstance(app.builder, StandaloneHTMLBuilder)
-    found, keys = project(app.env), {key for page in pages(app.env).values() for key in page.anchors}
-    # A built-in claim that the site has checked is not checked again when a reader's claim cites it.
-    shown = [] if found.models else with_support([claim for claim in found.library.built_in() if claim.key in keys])
-    places = {key: place for key in sorted(keys) if (place := place_of(app.env, key))}
-    addresses = {key: app.builder.get_target_uri(page) + f"#{at}" * bool(at) for key, (page, at) in places.items()}
-    checked = zip(shown, found.check(shown), strict=True)
-    results = {result_key(claim): result.model_dump_json() for claim, result in checked if not result.cut_short}
+    keys = {key for page in pages(app.env).values() for key in page.anchors}
+    addresses = {}
+    for key in sorted(keys):
+        if place := place_of(app.env, key):
+            page, anchor = place
+            address = app.builder.get_target_uri(page)
+            addresses[key] = f"{address}#{anchor}" if anchor else address
+    results = _built_in_results(project(app.env), keys)
     shutil.rmtree(Path(app.outdir, FOLDER), ignore_errors=True)
     for name, content in runtime_files(addresses, results).items():
         write_file(Path(app.outdir, name), content)
+
+
+def _built_in_results(notes: Project, keys: set[str]) -> dict[str, str]:
+    """A built-in claim that the site shows is not checked again when a reader's claim cites it."""
+    if notes.models:
+        return {}  # they were checked of the project's own Python, which the page does not have
+    shown = with_support([claim for claim in notes.library.built_in() if claim.key in keys])
+    checked = zip(shown, notes.check(shown), strict=True)
+    return {result_key(claim): result.model_dump_json() for claim, result in checked if not result.cut_short}

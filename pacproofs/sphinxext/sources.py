@@ -7,9 +7,9 @@ from typing import Any
 
 import tomlkit
 
-from pacproofs.claims.claim import Claim
+from pacproofs.claims.claim import Claim, path_of
 from pacproofs.claims.library import Library
-from pacproofs.support.files import SPEC, read_text
+from pacproofs.support.files import read_text
 
 # These would be about the claim as it was, and not as it has been edited.
 STALE = ("expect", "corrected_by", "source", "plain", "sketch", "sharper")
@@ -18,13 +18,13 @@ STALE = ("expect", "corrected_by", "source", "plain", "sketch", "sharper")
 def editable(library: Library, claims: Sequence[Claim], *, as_it_is: bool = False) -> str | None:
     """A spec file that stands alone: the claims, and what they name of the project's own. None if that takes Python."""
     needed = list(claims)
-    for claim in needed:
+    for claim in needed:  # which grows
         named = [*claim.support, *(library.sharper(claim) if as_it_is else ())]
         needed += [part for part in named if not part.is_built_in and part not in needed]
     models = [claim.statement.model for claim in needed if claim.statement.model]
-    if any(model.python for model in models):
+    if any(model.has_user_code for model in models):
         return None
-    classes = {model.name for model in models if model.concepts.wording}
+    classes = {model.name for model in models if model.wording}
     texts = [text for place in library.own for name in sorted(classes) for text in _tables(place, "class", name, ())]
     for claim in needed:
         dropped = ("corrected_by",) if as_it_is else STALE
@@ -33,8 +33,8 @@ def editable(library: Library, claims: Sequence[Claim], *, as_it_is: bool = Fals
 
 
 def _tables(place: Path | str, kind: str, name: str, dropped: Sequence[str]) -> Iterator[str]:
-    path = place if isinstance(place, Path) else SPEC / Path(place).name
-    for table in _parsed(read_text(path)).get(kind, []):
+    """The text of each table of this kind and id in the file, less the dropped keys."""
+    for table in _parsed(read_text(path_of(place))).get(kind, []):
         if table["id"] == name:
             # An inline table is written out afresh, and any other keeps its layout.
             own = table if isinstance(table, tomlkit.items.Table) else table.unwrap()

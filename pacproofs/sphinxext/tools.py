@@ -11,13 +11,14 @@ from pacproofs.errors import InputError, suggest
 from pacproofs.render.cards.elements import box, folded, formula, line
 from pacproofs.render.live import calculator, checker, exercises, rectangles, steppers
 from pacproofs.sphinxext.base import Directive, reliable
-from pacproofs.sphinxext.directives import MANY, read_pairs
+from pacproofs.sphinxext.directives import ANY_NUMBER, read_pairs
 from pacproofs.sphinxext.results import project
 from pacproofs.sphinxext.sources import editable
 
 
 class _Tool(Directive):
     def shown(self, form: nodes.Element) -> list[nodes.Node]:
+        """The whole form on a live site, and otherwise only its first output."""
         return [form] if self.config.pacproofs_live else [box("tool", *form.children[1:])]
 
 
@@ -26,34 +27,42 @@ class TryDirective(_Tool):
 
     def build(self) -> list[nodes.Node]:
         if not self.config.pacproofs_live:
-            raise InputError("pac-try needs the checker; add pacproofs_live = True to conf.py")
+            raise InputError("pac-try needs the checker", "add pacproofs_live = True to conf.py", code="bad-option")
         return [checker.editor(checker.examples()[0], is_page=True)]
 
 
 class CalculatorDirective(_Tool):
     """For the theorems named, or all, and starting from any values given: `finite H=1000`."""
 
-    optional_arguments = MANY
+    optional_arguments = ANY_NUMBER
     option_spec: ClassVar = {"first": directives.unchanged_required}
 
     def build(self) -> list[nodes.Node]:
-        found = project(self.env)
-        library, names = found.library, [word for word in self.arguments if "=" not in word]
+        notes = project(self.env)
+        library = notes.library
+        names = [word for word in self.arguments if "=" not in word]
         start = read_values(read_pairs([word for word in self.arguments if word not in names]))
-        claims = [library.find(name) for name in [*filter(None, [self.options.get("first")]), *names]]
+        first = [self.options["first"]] if "first" in self.options else []
+        claims = [library.find(name) for name in (*first, *names)]
         for claim in claims:
             if not calculator.is_theorem(claim):
                 raise InputError(
-                    f"the claim '{claim.id}' names no m that is enough for eps and delta; name one that does"
+                    f"the claim '{claim.id}' names no m that is enough for eps and delta",
+                    "name one that does",
+                    code="not-a-bound",
                 )
-        every = (c for c in found.listed if calculator.is_theorem(c) and not c.table.is_erratum)
-        claims = list(dict.fromkeys([*claims, *(() if names else every)]))
+        if not names:
+            claims += [claim for claim in notes.listed if calculator.is_theorem(claim) and not claim.table.is_erratum]
+        claims = list(dict.fromkeys(claims))
         known = {name for claim in claims for name in claim.statement.numbers} - {"m"}
-        for name in start.keys() - known:
-            raise InputError(f"there is no value called '{name}'; {suggest(name, known)}")
+        if unknown := start.keys() - known:
+            name = min(unknown)
+            raise InputError(f"there is no value called '{name}'", suggest(name, known), code="unknown-name")
         spec = editable(library, [claim for claim in claims if not claim.is_built_in], as_it_is=True)
         if not claims or spec is None:
-            raise InputError("the page can run only theorems about built-in models or a [[class]]; name one")
+            raise InputError(
+                "the page can run only theorems about built-in models or a [[class]]", "name one", code="needs-python"
+            )
         used = [*claims, *(other for claim in claims for other in library.sharper(claim))]
         verdicts = {claim.id: reliable(self.env, claim).verdict for claim in used}
         typed = {name: str(value) if value.denominator == 1 else str(float(value)) for name, value in start.items()}
@@ -74,7 +83,9 @@ class StepperDirective(_Tool):
 
     def build(self) -> list[nodes.Node]:
         if (learner := self.arguments[0]) not in steppers.LEARNERS:
-            raise InputError(f"no learner is called '{learner}'; {suggest(learner, steppers.LEARNERS)}")
+            raise InputError(
+                f"no learner is called '{learner}'", suggest(learner, steppers.LEARNERS), code="unknown-name"
+            )
         return self.shown(steppers.stepper(learner, "\n".join(self.content), self.options.get("k", 1)))
 
 
@@ -86,7 +97,7 @@ class ExerciseDirective(Directive):
 
     def build(self) -> list[nodes.Node]:
         if "solution" not in self.options:
-            raise InputError("the exercise has no solution; add the option :solution:")
+            raise InputError("the exercise has no solution", "add the option :solution:", code="missing-key")
         solution, given = self.options["solution"], read_pairs(self.options.get("given", "").split())
         premises = [self.options["assume"]] if "assume" in self.options else []
         question = {"given": given, "assume": premises, "show": self.options.get("show", f"answer == ({solution})")}

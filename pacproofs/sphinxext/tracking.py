@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -16,10 +17,15 @@ from pacproofs.render.cards import glossary
 from pacproofs.sphinxext.results import project, start_project
 
 
+class Anchor(NamedTuple):
+    is_brief: bool  # whether the card there leaves out the proof
+    name: str
+
+
 @dataclass
 class Page:
     inputs: str  # a key for all that its claims were read from
-    anchors: dict[str, tuple[bool, str]] = field(default_factory=dict)  # by key: whether brief, and the anchor
+    anchors: dict[str, Anchor] = field(default_factory=dict)  # by the key of what is shown there
     uses: dict[str, dict[str, str]] = field(default_factory=dict)  # by claim: each key that it names, and as what
     lists: set[str] = field(default_factory=set)  # the claims that it has in an overview or a map of its topics
     titles: dict[str, str] = field(default_factory=dict)
@@ -28,8 +34,8 @@ class Page:
 
 
 def pages(env: BuildEnvironment) -> dict[str, Page]:
-    found: dict[str, Page] = vars(env).setdefault("pacproofs_pages", {})
-    return found
+    by_name: dict[str, Page] = vars(env).setdefault("pacproofs_pages", {})
+    return by_name
 
 
 def this_page(env: BuildEnvironment) -> Page:
@@ -39,9 +45,9 @@ def this_page(env: BuildEnvironment) -> Page:
 
 
 def _inputs(env: BuildEnvironment) -> str:
-    found = project(env)
-    files = map(Path.read_bytes, [glossary.FILE, *spec_paths(found.specs)])
-    return sha256(b"\0".join([engine_key().encode(), found.inputs.encode(), *files])).hexdigest()
+    notes = project(env)
+    files = map(Path.read_bytes, [glossary.FILE, *spec_paths(notes.specs)])
+    return sha256(b"\0".join([engine_key().encode(), notes.inputs.encode(), *files])).hexdigest()
 
 
 def connect(app: Sphinx) -> None:
@@ -50,10 +56,12 @@ def connect(app: Sphinx) -> None:
     app.connect("env-before-read-docs", _check_ahead)
     app.connect("env-updated", _forget_if_cut_short)
     app.connect("env-purge-doc", lambda app, env, name: pages(env).pop(name, None))
-    app.connect(
-        "env-merge-info",
-        lambda app, env, names, other: pages(env).update({n: p for n, p in pages(other).items() if n in names}),
-    )
+    app.connect("env-merge-info", _merge)
+
+
+def _merge(app: Sphinx, env: BuildEnvironment, names: list[str], other: BuildEnvironment) -> None:
+    """Take in the pages that another process has read."""
+    pages(env).update({name: page for name, page in pages(other).items() if name in names})
 
 
 def _start(app: Sphinx) -> None:
@@ -62,8 +70,8 @@ def _start(app: Sphinx) -> None:
             raise SystemExit(f"conf.py: {name} is a list of paths; put square brackets round it")
     start_project(app.env, Path(app.confdir))
     try:
-        found = project(app.env)
-        found.library.claims(found.library.own)
+        library = project(app.env).library
+        library.claims(library.own)
     except InputError as error:
         raise SystemExit(f"Error: {error}") from None  # Sphinx would print a traceback for its own errors
 
@@ -84,10 +92,10 @@ def _forget_if_cut_short(app: Sphinx, env: BuildEnvironment) -> None:
 def _check_ahead(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
     """Check together, on all cores, what the pages seem to ask for. A directive checks whatever this misses."""
     text = "\n".join(Path(env.doc2path(name)).read_text(encoding="utf-8", errors="replace") for name in names)
-    found = project(env)
-    claims = found.listed if re.search("pac-(overview|map)", text) else []
+    notes = project(env)
+    claims = notes.listed if re.search("pac-(overview|map)", text) else []
     for name in re.findall(r"pac-claim(?:::|\}) +([\w.-]+)", text):
         with suppress(InputError):
-            claims.append(found.library.find(name))
+            claims.append(notes.library.find(name))
     with suppress(InputError):
-        found.check(claims)
+        notes.check(claims)

@@ -7,7 +7,7 @@ import pytest
 from browsing import LAPTOP, OVERFLOWING, PHONE, SITE, UNTYPESET, inaccessible, open_site, visit
 
 from pacproofs.claims.library import Library
-from pacproofs.claims.schema import RULE_NAMES
+from pacproofs.core.kernel.rules import RULES
 
 PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html") if "_static" not in path.parts)
 CHAPTERS = [name for name in PAGES if name.startswith("course/")]
@@ -93,7 +93,7 @@ def test_every_link_has_its_page_and_its_anchor():
 
 def test_each_claim_is_listed_and_links_both_ways():
     overview, rules = source("overview.html"), source("rules.html")
-    assert all(f'id="{name}"' in rules for name in RULE_NAMES)
+    assert all(f'id="{name}"' in rules for name in RULES)
     for claim in Library().built_in():
         page, address = source(f"claims/{claim.id}.html"), f'{claim.id}.html"'
         assert claim.table.plain, claim.id

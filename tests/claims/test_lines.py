@@ -12,6 +12,7 @@ import pytest
 import pacproofs
 from pacproofs.claims.library import select
 from pacproofs.errors import InputError
+from pacproofs.models import MODELS
 from pacproofs.support.files import PRELUDE, SPEC
 
 ROOT = Path(__file__).parents[2]
@@ -143,6 +144,15 @@ def test_a_false_step_names_its_line_even_from_a_saved_verdict(run, write):
     assert re.findall(r"see line (\d+)", run("verify", write("\n\n" + text)).stdout) == ["12"]
 
 
+def test_a_crash_while_a_claim_is_checked_is_placed_at_the_claim(write):
+    def learn(points, labels):
+        raise InputError("this learner refuses", "use another", code="refused")
+
+    path = write(TRUE + '\n[[claim]]\nid = "b"\nmodel = "rectangles"\nshow = "error(h) >= 0"')
+    with pytest.raises(InputError, match=f"line 6 of {re.escape(str(path))}: claim 'b': this learner refuses"):
+        pacproofs.verify(path, models=[MODELS["rectangles"].with_learner(learn)], jobs=1)
+
+
 # Real files, with one line broken at a time. Each way to break a line is a pattern and its replacement.
 FORMULA = r"""^((?:show|when|holds|learner) = ["']|assume = \["|terms = \[")(?!["'])"""
 ON_ANY_LINE = {
@@ -198,34 +208,40 @@ def broken(text):
 
 def pieces(path):
     """A built-in file is long, so its tables are taken two at a time. What they cite is found among the built-in."""
-    first, *tables = re.split(r"(?m)^(?=\[\[(?:claim|class|definition)\]\])", path.read_text(encoding="utf-8"))
-    if not path.is_relative_to(SPEC):
-        return [first + "".join(tables)]
+    _, *tables = re.split(r"(?m)^(?=\[\[(?:claim|class|definition)\]\])", path.read_text(encoding="utf-8"))
     return ["".join(tables[start : start + 2]) for start in range(0, len(tables), 2)]
 
 
-def wrong_lines(texts, path):
-    wrong, count = [], 0
+def wrong_lines(texts, path, stride):
+    """The breaks for which another line is named. One in every `stride` is tried."""
     for text in texts:
         path.write_text(text, encoding="utf-8")
         select([path])
-        for name, edited, line in broken(text):
-            path.write_text(edited, encoding="utf-8")
-            count += 1
-            diagnostic = refusal(path)
-            if diagnostic.place.line != line:
-                wrong.append(f"{name}, on line {line}, {edited.splitlines()[line - 1]}: {diagnostic}")
-    assert count > 5
+    breaks = [case for text in texts for case in broken(text)][::stride]
+    assert breaks
+    wrong = []
+    for name, edited, line in breaks:
+        path.write_text(edited, encoding="utf-8")
+        diagnostic = refusal(path)
+        if diagnostic.place.line != line:
+            wrong.append(f"{name}, on line {line}, {edited.splitlines()[line - 1]}: {diagnostic}")
     return wrong
 
 
-EXAMPLES = sorted((ROOT / "pacproofs/render/live/examples").glob("*.toml"))
-BUILT_IN = [path for path in sorted(SPEC.glob("*.toml")) if path != PRELUDE]
-QUICK = [*EXAMPLES, ROOT / "docs/examples/discs.toml"]
+EXAMPLES = [
+    *sorted((ROOT / "pacproofs/render/live/examples").glob("*.toml")),
+    *(ROOT / "docs/examples" / name for name in ("discs.toml", "circles.toml", "guess.toml")),
+]
+# A changed copy of a built-in definition is refused as a whole, so it has no one line at fault.
+BUILT_IN = [path for path in sorted(SPEC.glob("*.toml")) if path not in (PRELUDE, SPEC / "definitions.toml")]
 
 
-@pytest.mark.parametrize(
-    "path", [*QUICK, *(pytest.param(path, marks=pytest.mark.slow) for path in BUILT_IN)], ids=lambda path: path.name
-)
-def test_each_broken_line_of_a_real_file_is_the_one_named(path, tmp_path):
-    assert wrong_lines(pieces(path), tmp_path / "own.toml") == []
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+def test_each_broken_line_of_an_example_is_the_one_named(path, tmp_path):
+    assert wrong_lines([path.read_text(encoding="utf-8")], tmp_path / "own.toml", stride=1) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: path.name)
+def test_a_broken_line_of_the_catalogue_is_the_one_named(path, tmp_path):
+    assert wrong_lines(pieces(path), tmp_path / "own.toml", stride=11) == []

@@ -12,26 +12,26 @@ from pacproofs.core.logic.operators import ONE, SAMPLE_SIZE, TARGET, ZERO, X
 from pacproofs.core.logic.sorts import SAMPLE
 from pacproofs.core.logic.terms import Bind, Bound, Call, Every, Num, Term, Var
 
-RELATION, ATOM = 4, 9
-# A higher level binds tighter.
+# How tightly each form binds. A higher level binds tighter.
+CONDITIONAL, OR, AND, NOT, RELATION, SUM, PRODUCT, MINUS, EXPONENT, ATOM = range(10)
 LEVELS = {
-    ops.IF: 0,
-    ops.OR: 1,
-    ops.AND: 2,
-    ops.NOT: 3,
+    ops.IF: CONDITIONAL,
+    ops.OR: OR,
+    ops.AND: AND,
+    ops.NOT: NOT,
     **dict.fromkeys([*INEQUALITIES, ops.EQUAL, ops.IN], RELATION),
-    ADD: 5,
-    SUBTRACT: 5,
-    MULTIPLY: 6,
-    DIVIDE: 6,
-    NEGATE: 7,
-    POWER: 8,
-    WHOLE_POWER: 8,
+    ADD: SUM,
+    SUBTRACT: SUM,
+    MULTIPLY: PRODUCT,
+    DIVIDE: PRODUCT,
+    NEGATE: MINUS,
+    POWER: EXPONENT,
+    WHOLE_POWER: EXPONENT,
 }
 
 
 def text(term: Term, labels: Mapping[Term, str] | None = None) -> str:
-    """A part that has a label is written as that."""
+    """The term as text. A part that has a label is written as that label."""
     return _Writer(labels or {}).at(term)
 
 
@@ -61,8 +61,8 @@ def _unmistakable(term: Bind) -> Var:
 class _Writer:
     labels: Mapping[Term, str]
 
-    def at(self, term: Term, level: int = 0) -> str:
-        """`level` is how tightly the surroundings bind."""
+    def at(self, term: Term, level: int = CONDITIONAL) -> str:
+        """The text of a term, in brackets if its surroundings, which bind at `level`, need them."""
         match term:
             case _ if term in self.labels:
                 return self.labels[term]
@@ -71,7 +71,8 @@ class _Writer:
             case Call(ops.NOT, (inner,)) if comparison := as_compared(inner):
                 return self.at(ops.call(ops.NOT, comparison), level)
             case Num(value):
-                return exact_text(value) if value >= 0 and "/" not in exact_text(value) else f"({value})"
+                digits = exact_text(value)
+                return f"({value})" if value < 0 or "/" in digits else digits
             case Var(name):
                 return name
             case Every(member):
@@ -95,8 +96,9 @@ class _Writer:
     def function(self, term: Call) -> str:
         match term.op, term.args:
             case ops.LEARN, (target, sample):
-                plain = (target, self.at(sample)) == (TARGET, "S")
-                return "h" if plain else f"learned({self.at(target)}{self.keywords(TARGET, sample)})"
+                if target == TARGET and self.at(sample) == "S":
+                    return "h"
+                return f"learned({self.at(target)}{self.keywords(TARGET, sample)})"
             case ops.APPLY | ops.AT, (g, x):
                 return self.at(g, ATOM) + (self.at(x) if x.op is ops.TUPLE else f"({self.at(x)})")
             case ops.COORDINATE, (x, Call(op, (i, Num(1)))) if op is SUBTRACT:
@@ -113,28 +115,39 @@ class _Writer:
         return f"{name}({self.listed(*term.args)})" if term.args else name
 
     def operation(self, term: Call) -> tuple[str, int]:
+        """The text of a sign with its arguments, and how tightly that binds."""
         level = LEVELS[term.op]
         match term.op.name, term.args:
             case "not", (Call(ops.EQUAL | ops.IN as op, (a, b)) as inner,) if inner not in self.labels:
-                return f"{self.at(a, 5)} {'!=' if op is ops.EQUAL else 'not in'} {self.at(b, 5)}", RELATION
-            case name, (a,):
-                return ("not " if name == "not" else "-") + self.at(a, level), level
+                sign = "!=" if op is ops.EQUAL else "not in"
+                return f"{self.at(a, SUM)} {sign} {self.at(b, SUM)}", RELATION
+            case "not", (a,):
+                return f"not {self.at(a, level)}", level
+            case _, (a,):
+                return f"-{self.at(a, level)}", level
             case "if", (test, a, b):
-                return f"{self.at(a, 1)} if {self.at(test, 1)} else {self.at(b)}", level
+                return f"{self.at(a, OR)} if {self.at(test, OR)} else {self.at(b)}", level
             case "**" | "whole **", (a, b):
                 return f"{self.at(a, ATOM)}**{self.at(b, level)}", level
-        sign = term.op.name if level == 6 else f" {term.op.name} "
+        sign = term.op.name if level == PRODUCT else f" {term.op.name} "
         first, *rest = term.args
-        return sign.join([self.at(first, level + (level == RELATION)), *(self.at(a, level + 1) for a in rest)]), level
+        # Signs group to the left. Comparisons do not, for a < b < c would be read as a chain.
+        leftmost = self.at(first, level + 1 if level == RELATION else level)
+        return sign.join([leftmost, *(self.at(other, level + 1) for other in rest)]), level
 
     def keywords(self, target: Term, sample: Term) -> str:
+        """The keyword arguments, where the target or the sample is not the usual one."""
         shown = [("target", self.at(target), "c"), ("sample", self.at(sample), "S")]
         return "".join(f", {key}={value}" for key, value, usual in shown if value != usual)
 
     def notation(self, term: Bind) -> str | None:
-        name, sample, pair = "error", term.over if term.over.sort == SAMPLE else ops.THE_SAMPLE, disagreement(term)
-        if term.op is ops.ALL and term.over.sort == SAMPLE:
+        """The prelude's error(...) or consistent(...), if the term is one of them written out."""
+        is_over_sample = term.over.sort == SAMPLE
+        sample = term.over if is_over_sample else ops.THE_SAMPLE
+        if term.op is ops.ALL and is_over_sample:
             name, pair = "consistent", _compared(term.body)
+        else:
+            name, pair = "error", disagreement(term)
         if pair is None:
             return None
         g, target = pair
@@ -147,7 +160,8 @@ class _Writer:
         name, over, body = term.op.name, term.over, term.at(var)
         where: Term | None = None
         if ops.is_chance(term):
-            name, body = "mass" if over == X else "Pr", body.parts[0]
+            name = "mass" if over == X else "Pr"
+            body = body.parts[0]
         elif term.op is ops.MEAN:
             name = "integral" if over == X else "E"
         if var.name == "S" and over == ops.call(ops.SAMPLES, SAMPLE_SIZE) and term.op is ops.MEAN:
@@ -158,7 +172,9 @@ class _Writer:
             where, over = over.at(var), over.over
         elif body.op is ops.IF and body.parts[1:] != (ONE, ZERO) and body.parts[2] == ZERO and name != "prod":
             where, body, _ = body.parts
-        loop = f"{self.at(body)} for {var.name} in {self.at(over, 1)}" + (f" if {self.at(where, 1)}" if where else "")
+        loop = f"{self.at(body)} for {var.name} in {self.at(over, OR)}"
+        if where:
+            loop += f" if {self.at(where, OR)}"
         if term.args:
             return f"{name}(({loop}), {self.listed(*term.args)})"
         return f"{{{loop}}}" if term.op in (ops.FILTER, ops.IMAGE) else f"{name}({loop})"

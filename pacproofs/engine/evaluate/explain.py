@@ -1,12 +1,13 @@
-"""A case, and why a statement fails on it, in words and numbers that a person can check by hand."""
+"""The facts of a case, and why a statement fails on it: what a person needs in order to check it by hand."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from pacproofs.core.exact import enclosure, reals
-from pacproofs.core.exact.decimals import approximate, readable
+from pacproofs.core.exact.decimals import approximate, reading
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Rational, Real
 from pacproofs.core.formula.shattering import shattered_set
@@ -21,18 +22,27 @@ from pacproofs.engine.evaluate.case import Case, Run, slot
 from pacproofs.engine.evaluate.judge import Binding, Judge, Margin
 from pacproofs.engine.evaluate.sets import is_complete
 from pacproofs.errors import NoValue, TooClose
+from pacproofs.report import Facts, Member, Points, Reason, Side
+from pacproofs.support.reading import Reading
 
-MOST_LISTED = 20
-MOST_LINES = 12
+MOST_LISTED = 20  # notes on a world, and points on which a hypothesis is tried
+FEW_POINTS = 10  # more than this are listed in groups, or described by their family alone
+MOST_REASONS = 12
+FEW_MEMBERS = 4  # a loop over more is not gone through member by member
+MOST_MEMBERS_TRIED = 10_000  # in the search for the one that settles a loop
 LONGEST_MEMBER = 14_000  # bits, past which Python prints no whole number
+POSITIONS: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def member_text(value: Any, sort: Sort) -> str:
+    """A value as a witness stores it. Replay finds the member again by this text, so it must not change."""
     if sort == POINT:
         return point_text(value)
     if inner := members(sort):
-        listed = ", ".join(member_text(member, inner) for member in (value if is_complete(value) else islice(value, 5)))
-        listed += "" if is_complete(value) else ", ..."
+        if is_complete(value):
+            listed = ", ".join(member_text(member, inner) for member in value)
+        else:
+            listed = ", ".join(member_text(member, inner) for member in islice(value, 5)) + ", ..."
         return f"[{listed}]" if sort == SAMPLE else f"{{{listed}}}"
     if sort in NUMERIC and (isinstance(value, Interval) or reals.length(value) > LONGEST_MEMBER):
         return f"~{approximate(value, 15)}"
@@ -40,142 +50,193 @@ def member_text(value: Any, sort: Sort) -> str:
 
 
 def values_text(case: Case) -> str:
-    return ", ".join(f"{name} = {_short(value)}" for name, value in case.values.items())
+    return Facts(values=_values(case)).values_text()
 
 
-def _short(value: Rational) -> str:
-    return readable(value, 15).partition(" (")[0]
+def _values(case: Case) -> dict[str, Reading]:
+    return {name: _exact_if_short(value) for name, value in case.values.items()}
 
 
-def sides_text(small: Real, large: Real) -> tuple[str, str]:
-    """With enough digits to tell the two apart."""
-    digits = next((n for n in (6, 10, 15) if approximate(small, n) != approximate(large, n)), 18)
-    return readable(small, digits), readable(large, digits)
+def _exact_if_short(value: Rational) -> Reading:
+    shown = reading(value, 15)
+    return shown if shown.exact is None else Reading(exact=shown.exact)
+
+
+def _told_apart(left: Real, right: Real) -> tuple[Reading, Reading]:
+    """Two numbers, with enough digits to show that they differ."""
+    digits = next((n for n in (6, 10, 15) if approximate(left, n) != approximate(right, n)), 18)
+    return reading(left, digits), reading(right, digits)
 
 
 def closest_text(margin: Margin, case: Case) -> str:
-    small, large = (side.partition("(")[2].rstrip(")") or side for side in sides_text(margin.small, margin.large))
-    place = f" at {values_text(case)}" if case.values else ""
-    return f"{small} against {large}{place}" + (f", on the {case.family.name} family" if case.family else "")
+    """The case that came nearest to failing, with its two sides as decimals."""
+    small, large = (
+        side if side.rounded is None else Reading(rounded=side.rounded)
+        for side in _told_apart(margin.small, margin.large)
+    )
+    text = f"{small} against {large}"
+    if case.values:
+        text += f" at {values_text(case)}"
+    if case.family:
+        text += f", on the {case.family.name} family"
+    return text
 
 
-def explain(judge: Judge, case: Case, binding: Binding, fuel: int) -> list[str]:
+def facts_of(judge: Judge, case: Case, binding: Binding, fuel: int) -> Facts:
+    """The facts of a case on which the statement fails."""
+    statement = judge.statement
     run = judge.run(case, fuel=fuel)
     run.bound.update(binding)
-    return [*_setting(judge, case, run), *reasons(judge, case, binding, fuel, truth=False)]
+    facts: dict[str, Any] = {"values": _values(case)}
+    if case.family:
+        facts["family"] = case.family.describe(run.sizes)
+    if run.outlined:
+        facts["members"] = [Member(name=var.name, value=None) for var, _ in statement.members]
+    else:
+        if _shows_world(judge, case, run):
+            with suppress(NoValue):
+                facts |= _world(judge, run)
+        facts["members"] = [
+            Member(name=var.name, value=member_text(run.bound[var.name], var.sort), is_the_sample=var == THE_SAMPLE)
+            for var, _ in statement.members
+        ]
+        if ops.call(ops.LEARN, TARGET, THE_SAMPLE) in statement.terms:
+            with suppress(NoValue):
+                facts |= _hypothesis(run)
+    return Facts(**facts, reasons=_reasons(judge, case, binding, fuel, truth=False))
+
+
+def _shows_world(judge: Judge, case: Case, run: Run) -> bool:
+    """Whether the statement depends on the target or the distribution, and they are small enough to write out."""
+    statement = judge.statement
+    is_small = case.world is not None or (case.family is not None and case.family.atoms(run.sizes) <= FEW_POINTS)
+    names_it = TARGET in statement.free or THE_SAMPLE in statement.free
+    matters = names_it or statement.is_about_masses or statement.is_about_learner
+    return statement.model is not None and is_small and matters
+
+
+def _world(judge: Judge, run: Run) -> dict[str, Any]:
+    setting, world = run.of_model.setting, run.world
+    has_labels = TARGET in judge.statement.free or setting.noisy
+    is_grouped = len(world.distribution.points) > FEW_POINTS
+    groups: dict[tuple[object, int | None], Points] = {}
+    for x, mass in zip(world.distribution.points, world.distribution.masses, strict=True):
+        label = int(world.target(x)) if has_labels else None
+        key = (mass if is_grouped else x, label)
+        if key not in groups:
+            groups[key] = Points(points=[], mass=reading(mass), label=label)
+        groups[key].points.append(point_text(setting.point(x)))
+    return {
+        "target": str(world.target) if has_labels and not setting.noisy else None,
+        "points": list(groups.values()),
+        "notes": list(setting.describe(world)[:MOST_LISTED]),
+    }
+
+
+def _hypothesis(run: Run) -> dict[str, str]:
+    h = run.learned(run.world.target, run.bound["S"])
+    describes_itself = any("__str__" in vars(kind) for kind in type(h).__mro__ if kind is not object)
+    if describes_itself:
+        return {"hypothesis": str(h)}
+    positive = [x for x in run.world.distribution.points[:MOST_LISTED] if h(x)]
+    return {"hypothesis_holds_on": member_text(positive, set_of(POINT))}
 
 
 def reasons(judge: Judge, case: Case, binding: Binding, fuel: int, *, truth: bool) -> list[str]:
-    """The values that give the conclusion this truth value."""
+    """In sentences, the values that give the conclusion this truth value."""
+    return Facts(reasons=_reasons(judge, case, binding, fuel, truth=truth)).lines()
 
-    def attempt(bits: int) -> list[str]:
+
+def _reasons(judge: Judge, case: Case, binding: Binding, fuel: int, *, truth: bool) -> list[Reason]:
+    def attempt(bits: int) -> list[Reason]:
         run = judge.run(case, bits, fuel, lenient=truth)
         run.bound.update(binding)
         judge.value(run, judge.statement.show)
-        return list(islice(_why(judge, run, judge.statement.show, truth), MOST_LINES))
+        return list(islice(_Explainer(judge, run).why(judge.statement.show, truth), MOST_REASONS))
 
     return reals.refine(attempt)
 
 
-def _setting(judge: Judge, case: Case, run: Run) -> Iterator[str]:
-    statement = judge.statement
-    if case.values:
-        yield values_text(case)
-    if case.family:
-        yield case.family.describe(run.sizes)
-    if run.outlined:
-        yield from (f"{var.name} is a hypothesis with the least error" for var, _ in statement.members)
-        return
-    has_world = case.world or (case.family and case.family.atoms(run.sizes) <= MOST_LISTED // 2)
-    model = statement.model
-    weighed = statement.is_about_masses or statement.is_about_learner
-    if model and has_world and ({TARGET, THE_SAMPLE} & statement.free or weighed):
-        with suppress(NoValue):
-            world, labelled = run.world, TARGET in statement.free or model.setting.noisy
-            if labelled and not model.setting.noisy:
-                yield f"the target c is: {world.target}"
-            alike: dict[tuple[object, str], list[str]] = {}  # many atoms are listed by their mass and label
-            for x, mass in zip(world.distribution.points, world.distribution.masses, strict=True):
-                about = f"mass {readable(mass)}" + (f", label {int(world.target(x))}" if labelled else "")
-                key = mass if len(world.distribution.points) > MOST_LISTED // 2 else x
-                alike.setdefault((key, about), []).append(point_text(model.setting.point(x)))
-            for (_, about), points in alike.items():
-                yield f"points {', '.join(points)}: each has {about}" if points[1:] else f"point {points[0]}: {about}"
-            yield from model.setting.describe(world)[:MOST_LISTED]
-    for var, _ in statement.members:
-        shown = member_text(run.bound[var.name], var.sort)
-        yield f"the sample S shows the points {shown}" if var == THE_SAMPLE else f"{var.name} is: {shown}"
-    if ops.call(ops.LEARN, TARGET, THE_SAMPLE) in statement.terms:
-        with suppress(NoValue):
-            h = run.learned(run.world.target, run.bound["S"])
-            positive = [x for x in run.world.distribution.points[:MOST_LISTED] if h(x)]
-            named = any("__str__" in vars(kind) for kind in type(h).__mro__[:-1])
-            yield f"h is: {h}" if named else f"h is true on {member_text(positive, set_of(POINT))}"
+@dataclass(frozen=True)
+class _Explainer:
+    judge: Judge
+    run: Run
 
+    def why(self, term: Term, truth: bool) -> Iterator[Reason]:
+        """Follow the parts that give the formula this truth value, down to comparisons."""
+        match term:
+            case _ if (shattering.is_comparison(term) or shattered_set(term)) and self.run.of_model.has_one_class:
+                yield shattering.reason(self.run, term, self.judge.compiler.code, self.shown)
+            case Call(ops.NOT, (inner,)):
+                yield from self.why(inner, not truth)
+            case Call(ops.IMPLIES, (premise, conclusion)) if not truth:
+                yield from self.why(premise, True)
+                yield from self.why(conclusion, False)
+            case Call(ops.AND | ops.OR as op, parts):
+                one_settles_it = (op is ops.OR) == truth
+                for part in parts:
+                    if self.has(part, truth):
+                        yield from self.why(part, truth)
+                        if one_settles_it:
+                            break
+            case Call(ops.EQUAL, sides) if sides[0].sort == BOOL:
+                for side in sides:
+                    yield from self.why(side, self.has(side, True))
+            case Bind(ops.ALL | ops.ANY):
+                yield from self.of_loop(term, truth)
+            case Call(op, (left, right)) if op in (*INEQUALITIES, ops.EQUAL) and left.sort in NUMERIC:
+                yield Reason(formula=self.shown(term), truth=truth, sides=self.sides(left, right))
+            case _:
+                yield Reason(formula=self.shown(term), truth=truth)
 
-def _why(judge: Judge, run: Run, node: Term, truth: bool) -> Iterator[str]:
-    """Follow the parts that give the formula this truth value, down to comparisons."""
+    def of_loop(self, loop: Bind, truth: bool) -> list[Reason]:
+        """The one member that settles it or, if it takes all of them and they are few, each member."""
+        var, body = self.judge.compiler.open(loop)
+        whole = Reason(formula=self.shown(loop), truth=truth)
+        collection = self.judge.value(self.run, loop.over)
 
-    def has(part: Term, wanted: bool) -> bool:
+        def of_member(member: Any) -> list[Reason] | None:
+            self.run.bound[slot(var)] = member
+            if not self.has(body, truth):
+                return None
+            choice = (var.name, member_text(member, var.sort))
+            return [reason.model_copy(update={"where": [choice, *reason.where]}) for reason in self.why(body, truth)]
+
+        if (loop.op is ops.ANY) == truth:
+            for member in list(islice(collection, MOST_MEMBERS_TRIED)):
+                if (settling := of_member(member)) is not None:
+                    return settling or [whole]
+            return [whole]
+        listed = list(islice(collection, FEW_MEMBERS + 1))
+        if len(listed) > FEW_MEMBERS:
+            return [whole]
+        return [whole, *(reason for member in listed for reason in of_member(member) or ())]
+
+    def sides(self, left: Term, right: Term) -> list[Side]:
+        """The value of each side that is more than a numeral."""
+        values = self.judge.value(self.run, left), self.judge.value(self.run, right)
+        enough_bits = reals.PRECISIONS[1 if self.run.bounded else 2]
+        if self.run.bits < enough_bits and not all(map(enclosure.is_narrow, values)):
+            raise TooClose("more digits are needed to print a value")
+        return [
+            Side(formula=self.shown(side), position=position, value=value)
+            for side, position, value in zip((left, right), POSITIONS, _told_apart(*values), strict=True)
+            if not _is_numeral(side)
+        ]
+
+    def has(self, part: Term, truth: bool) -> bool:
         try:
-            return bool(judge.value(run, part)) == wanted
+            return bool(self.judge.value(self.run, part)) == truth
         except TooClose:
-            raise
+            raise  # so that it is tried with more digits
         except NoValue:
             return False
 
-    def shown(term: Term) -> str:
-        """An opened variable gets back the identity under which its lets were labelled."""
-        return judge.statement.scope.text(substitute(term, judge.compiler.written))
-
-    match node:
-        case _ if (shattering.is_comparison(node) or shattered_set(node)) and shattering.has_one_class(run):
-            yield from shattering.reasons(run, node, judge.compiler.code, shown)
-        case Call(ops.NOT, (inner,)):
-            yield from _why(judge, run, inner, not truth)
-        case Call(ops.IMPLIES, (premise, conclusion)) if not truth:
-            yield from _why(judge, run, premise, True)
-            yield from _why(judge, run, conclusion, False)
-        case Call(ops.AND | ops.OR as op, args):
-            agreeing = (arg for arg in args if has(arg, truth))
-            for arg in islice(agreeing, None if (op is ops.AND) == truth else 1):
-                yield from _why(judge, run, arg, truth)
-        case Call(ops.EQUAL, args) if args[0].sort == BOOL:
-            for arg in args:
-                yield from _why(judge, run, arg, has(arg, True))
-        case Bind(ops.ALL | ops.ANY as op, over):
-            settled_by_one, (var, body) = (op is ops.ANY) == truth, judge.compiler.open(node)
-            listed = list(islice(judge.value(run, over), 10**4 if settled_by_one else 5))
-            lines = [] if settled_by_one else [f"{shown(node)} is {str(truth).lower()}"]
-            for member in listed if settled_by_one or len(listed) < 5 else ():
-                run.bound[slot(var)] = member
-                if has(body, truth):
-                    lines += [
-                        f"for {var.name} = {member_text(member, var.sort)}: {line}"
-                        for line in _why(judge, run, body, truth)
-                    ]
-                    if settled_by_one:
-                        break
-            yield from lines or [f"{shown(node)} is {str(truth).lower()}"]
-        case Call(op, (left, right)) if op in (*INEQUALITIES, ops.EQUAL) and left.sort in NUMERIC:
-            values = judge.value(run, left), judge.value(run, right)
-            if run.bits < reals.PRECISIONS[1 if run.bounded else 2] and not all(map(enclosure.is_narrow, values)):
-                raise TooClose("more digits are needed to print a value")
-            sides = sides_text(*values)
-            names = [
-                shown(side) if len(shown(side)) <= 24 else f"the {at} side"
-                for side, at in ((left, "left"), (right, "right"))
-            ]
-            named = [
-                f"{name} {'is' if value.startswith(('between', 'at ')) else '='} {value}"
-                for side, name, value in zip((left, right), names, sides, strict=True)
-                if _says_more(side)
-            ]
-            yield f"{shown(node)} is {str(truth).lower()}" + (f": {' and '.join(named)}" if named else "")
-        case _:
-            yield f"{shown(node)} is {str(truth).lower()}"
+    def shown(self, term: Term) -> str:
+        """The text of a part. An opened variable gets back the identity under which its lets were labelled."""
+        return self.judge.statement.scope.text(substitute(term, self.judge.compiler.written))
 
 
-def _says_more(side: Term) -> bool:
-    """Whether it is more than a numeral or a plain fraction."""
-    return not all(isinstance(part, Num) or part.op in (DIVIDE, NEGATE) for part in walk(side))
+def _is_numeral(side: Term) -> bool:
+    """Whether it is only a number or a plain fraction."""
+    return all(isinstance(part, Num) or part.op in (DIVIDE, NEGATE) for part in walk(side))

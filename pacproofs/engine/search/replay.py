@@ -1,7 +1,7 @@
 """Re-evaluating the witnesses of a saved report."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -12,10 +12,10 @@ from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
 from pacproofs.models import Model
 from pacproofs.models.loading import running
-from pacproofs.report import Record, Report, Result, Verdict
+from pacproofs.report import ClaimResult, Record, Report, Result, Verdict
 from pacproofs.support.files import inside, read_text, validate
 
-MAX_CHARACTERS = 50_000_000
+LONGEST_REPORT = 50_000_000  # characters
 REASONS = {
     Status.FAILS: "the statement is false on it",
     Status.HOLDS: "the statement is true on it",
@@ -42,32 +42,30 @@ class Replay(Record):
 def read_report(path: Path) -> Report:
     with inside(str(path)):
         try:
-            data = json.loads(read_text(path, MAX_CHARACTERS))
+            data = json.loads(read_text(path, LONGEST_REPORT))
         except (ValueError, RecursionError) as error:
-            raise InputError(f"this is not JSON ({error}); save a report with 'pacproofs verify --json'") from None
+            cure = "save a report with 'pacproofs verify --json'"
+            raise InputError(f"this is not JSON ({error})", cure, code="not-json") from None
         return validate(data, Report)
 
 
 def replay_report(report: Report, models: Mapping[str, Model]) -> Replay:
-    return Replay(witnesses=list(_replayed(report, models)))
-
-
-def _replayed(report: Report, models: Mapping[str, Model]) -> Iterator[Replayed]:
+    witnesses = []
     for claim in (*report.claims, *report.definitions):
-        # A flawed claim repeats the witness of its false step.
-        repeated = (
-            claim.verdict == Verdict.FLAWED and claim.witness and any(s.witness == claim.witness for s in claim.steps)
-        )
-        for result in claim.steps if repeated else [claim, *claim.steps]:
-            if result.witness or result.verdict in (Verdict.REFUTED, Verdict.FLAWED):
-                with inside(f"claim '{claim.id}'"):
-                    confirmed, reason = _replay(result, models)
-                yield Replayed(
-                    claim=claim.id,
-                    step=None if result is claim else result.id,
-                    confirmed=confirmed,
-                    reason=reason,
-                )
+        for result in _to_replay(claim):
+            with inside(f"claim '{claim.id}'"):
+                confirmed, reason = _replay(result, models)
+            step = None if result is claim else result.id
+            witnesses.append(Replayed(claim=claim.id, step=step, confirmed=confirmed, reason=reason))
+    return Replay(witnesses=witnesses)
+
+
+def _to_replay(claim: ClaimResult) -> list[Result]:
+    """The claim and those of its steps that have a witness, or should have one."""
+    results: list[Result] = [claim, *claim.steps]
+    if claim.verdict == Verdict.FLAWED and claim.witness and claim.witness in [step.witness for step in claim.steps]:
+        results = claim.steps  # a flawed claim repeats the witness of its false step
+    return [result for result in results if result.witness or result.verdict in (Verdict.REFUTED, Verdict.FLAWED)]
 
 
 def _replay(result: Result, models: Mapping[str, Model]) -> tuple[bool, str]:
@@ -80,5 +78,5 @@ def _replay(result: Result, models: Mapping[str, Model]) -> tuple[bool, str]:
         with running(statement.model):
             outcome = replay_witness(statement, result.witness)
     except InputError as error:
-        return False, str(error)
+        return False, error.diagnostic.cause
     return outcome.status == Status.FAILS, REASONS.get(outcome.status, outcome.problem)

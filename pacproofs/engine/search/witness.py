@@ -16,8 +16,8 @@ from pacproofs.core.logic.sorts import CONCEPT, INT, POINT
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.engine.evaluate import sets
 from pacproofs.engine.evaluate.case import Case
-from pacproofs.engine.evaluate.explain import explain, member_text
-from pacproofs.engine.evaluate.judge import Judge, Outcome, Status
+from pacproofs.engine.evaluate.explain import facts_of, member_text
+from pacproofs.engine.evaluate.judge import Binding, Judge, Outcome, Status
 from pacproofs.engine.search.order import check_order
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, InternalError, NoValue, TooClose
@@ -36,13 +36,14 @@ def _stored(value: Rational) -> int | str:
 
 
 def _text(value: Rational) -> str:
-    """By way of Decimal, since str() refuses a whole number of more than 4,300 digits."""
+    """Write a rational by way of Decimal, since str() refuses a whole number of more than 4,300 digits."""
     return "/".join(str(Decimal(part)) for part in value.as_integer_ratio()).removesuffix("/1")
 
 
 def read_rational(stored: int | str) -> Rational:
     if not re.fullmatch(r"-?\d{1,99999}(/[1-9]\d{0,99999}|\.\d{1,99999})?", str(stored)):
-        raise InputError(f"'{stored}' is not an exact number; write a whole number or a fraction such as \"1/10\"")
+        cure = 'write a whole number or a fraction such as "1/10"'
+        raise InputError(f"'{stored}' is not an exact number", cure, code="bad-number")
     top, _, bottom = str(stored).partition("/")
     value = Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
     return value.numerator if value.denominator == 1 else value
@@ -54,49 +55,51 @@ def stored_values(statement: Statement, values: Mapping[str, Rational]) -> dict[
 
 
 def make_witness(judge: Judge, case: Case) -> Witness:
+    """Store a counterexample. What was stored is read back and judged again, and the facts are taken from that."""
     statement = judge.statement
-    data: dict[str, Any] = {}
+    distribution: dict[str, Any] = {}
     if case.family:
-        data = {
-            "family": case.family.name,
-            "parameters": {k: _stored(v) for k, v in vars(case.family).items()},
-        }
+        parameters = {name: _stored(value) for name, value in vars(case.family).items()}
+        distribution = {"family": case.family.name, "parameters": parameters}
     elif case.world and statement.model:
-        data = _store_world(statement.model, case.world)
-    values = stored_values(statement, case.values)
-    witness = Witness(values=values, statement=statement.wording, **data)
+        distribution = _store_world(statement.model, case.world)
+    witness = Witness(values=stored_values(statement, case.values), statement=statement.wording, **distribution)
     case = read_case(statement, witness)
     outcome = judge.judge(case, budget.EXACT, measure=False)
     if outcome.status != Status.FAILS:
         raise InternalError(f"a counterexample to {statement.wording.show} did not fail a second time")
     check_order(judge, case)
-    members = {name.name: member_text(outcome.binding[name.name], name.sort) for name, _ in statement.members}
-    return witness.model_copy(
-        update={"members": members, "explanation": explain(judge, case, outcome.binding, budget.EXACT)}
-    )
+    facts = facts_of(judge, case, outcome.binding, budget.EXACT)
+    members = _stored_members(statement, outcome.binding)
+    return witness.model_copy(update={"members": members, "facts": facts, "explanation": facts.lines()})
+
+
+def _stored_members(statement: Statement, binding: Binding) -> dict[str, str]:
+    return {var.name: member_text(binding[var.name], var.sort) for var, _ in statement.members}
 
 
 def _store_world(model: Model, world: World) -> dict[str, Any]:
     atoms = zip(world.distribution.points, world.distribution.masses, strict=True)
+    extra = model.setting.extra
     return {
         "target": _adapter(model.concepts.concept).dump_python(world.target, mode="json"),
         "atoms": [
             Atom(point=list(map(_stored, model.setting.point(x))), label=int(world.target(x)), mass=str(mass))
             for x, mass in atoms
         ],
-        "extra": model.setting.extra and _adapter(model.setting.extra).dump_python(world.extra, mode="json"),
+        "extra": None if extra is None else _adapter(extra).dump_python(world.extra, mode="json"),
     }
 
 
 def read_case(statement: Statement, witness: Witness) -> Case:
-    """Refuses data that does not describe a case of the statement's model."""
+    """The case that a witness stores. Data that describes no case of the statement's model is refused."""
     names = {spell_name(name): name for name in statement.numbers}  # an older report has γ where a formula has gamma
     values = {names.get(spell_name(name), name): read_rational(value) for name, value in witness.values.items()}
     if values.keys() != statement.numbers.keys():
-        raise InputError(f"the witness must give values for exactly: {', '.join(statement.numbers) or 'nothing'}")
+        raise _bad_witness(f"the witness must give values for exactly: {', '.join(statement.numbers) or 'nothing'}")
     for name, value in values.items():
         if not statement.allows(name, value):
-            raise InputError(f"{name} cannot be {value}")
+            raise _bad_witness(f"{name} cannot be {value}")
     model = statement.model
     if model is None or not (witness.atoms or witness.family):
         return Case(values)
@@ -104,24 +107,27 @@ def read_case(statement: Statement, witness: Witness) -> Case:
     try:
         if witness.family is None:
             return _read_world(Judge(statement), model, values, witness)
-        kinds = {family.name: family for family in model.families}
         parameters = {name: read_rational(value) for name, value in witness.parameters.items()}
-        member = _adapter(kinds[witness.family]).validate_python(parameters)
+        member = _adapter(model.family(witness.family)).validate_python(parameters)
     except (ValidationError, LookupError, ValueError, TypeError, NoValue):
-        raise InputError(f"the witness does not describe a distribution of the model '{model.name}'") from None
+        raise _bad_witness(f"the witness does not describe a distribution of the model '{model.name}'") from None
     if not member.fits(sizes):
-        raise InputError(f"the parameters describe no member of the {member.name} family")
+        raise _bad_witness(f"the parameters describe no member of the {member.name} family")
     return Case(values, family=member)
+
+
+def _bad_witness(cause: str) -> InputError:
+    return InputError(cause, "run 'pacproofs verify --json' again for a fresh report", code="bad-witness")
 
 
 def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witness: Witness) -> Case:
     points = [model.setting.example(tuple(map(read_rational, atom.point)), atom.label) for atom in witness.atoms]
     distribution = Distribution.of(zip(points, (read_rational(atom.mass) for atom in witness.atoms), strict=True))
-    extra = model.setting.extra and _adapter(model.setting.extra).validate_python(witness.extra)
+    extra = None if model.setting.extra is None else _adapter(model.setting.extra).validate_python(witness.extra)
     world = World(_adapter(model.concepts.concept).validate_python(witness.target), distribution, extra)
     check_world(judge, Case(values, world), "the witness")
     if any(world.target(x) != atom.label for x, atom in zip(points, witness.atoms, strict=True)):
-        raise InputError("the witness has a label that its target does not give")
+        raise _bad_witness("the witness has a label that its target does not give")
     return Case(values, world)
 
 
@@ -129,26 +135,25 @@ def check_world(judge: Judge, case: Case, what: str) -> None:
     """Refuses a world that is not one of the model's."""
     run = judge.run(case, fuel=budget.EXACT)
     if not run.of_model.setting.fits(run.sizes, run.world):
-        raise InputError(f"{what} does not have the sizes that it states")
+        raise InputError(f"{what} does not have the sizes that it states", "correct it", code="not-a-world")
     if not all(sets.holds(run, POINT, x, run.points) for x in run.world.distribution.points):
-        raise InputError(f"{what} has a point that is not in X")
+        raise InputError(f"{what} has a point that is not in X", "correct it", code="not-a-world")
     if not sets.holds(run, CONCEPT, run.world.target, run.targets):
-        raise InputError(f"{what} has a target that is not in the class")
+        raise InputError(f"{what} has a target that is not in the class", "correct it", code="not-a-world")
 
 
 def replay_witness(statement: Statement, witness: Witness) -> Outcome:
     """Evaluate the stored statement on the stored case, with no search."""
     judge = Judge(statement)
-    case = read_case(judge.statement, witness)
-    members = judge.statement.members
-    if not members:
+    case = read_case(statement, witness)
+    if not statement.members:
         return judge.judge(case, budget.EXACT, measure=False)
     stored = {spell_name(name): text for name, text in witness.members.items()}
     outcome = Outcome(Status.VACUOUS)
     for bits in reals.PRECISIONS:  # a member may be an enclosure, which has to be narrow enough
         try:
             for binding in judge.bindings(judge.run(case, bits, budget.EXACT)):
-                if {name.name: member_text(binding[name.name], name.sort) for name, _ in members} == stored:
+                if _stored_members(statement, binding) == stored:
                     outcome = judge.judge(case, budget.EXACT, binding, measure=False)
                     if outcome.status == Status.FAILS:
                         return outcome

@@ -1,6 +1,5 @@
 """A claim and its result, laid out: the mathematics on the left, and the check of it on the right."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -33,8 +32,6 @@ from pacproofs.report import ClaimResult, Result, Verdict, weakest
 from pacproofs.support.markup import tag
 from pacproofs.syntax.latex import latex
 
-RULE = re.compile(r"(?<=he rule )([\w-]+)")  # in the reason for a verdict
-
 
 @dataclass(frozen=True)
 class Card:
@@ -45,8 +42,9 @@ class Card:
 
     def whole(self, *, titled: bool = True, editor: Sequence[nodes.Node] = ()) -> nodes.Element:
         claim = self.claim
-        card = box("claim", *([self.title()] if titled else []), self.source(), *self.plain(), self.headline())
-        card.extend([*self.witness(self.result, claim), *markdown(claim.table.sketch), *self.symbols(), *editor])
+        card = box("claim", self.title()) if titled else box("claim")
+        card.extend([self.source(), *self.plain(), self.headline(), *self.witness(self.result, claim)])
+        card.extend([*markdown(claim.table.sketch), *self.symbols(), *editor])
         if claim.steps:
             card += line("Proof", kind="heading")
             card += box("lets", *let_lines(claim, claim.statement.scope.lets.keys() - stated_lets(claim), "Let"))
@@ -57,13 +55,15 @@ class Card:
         return card
 
     def brief(self) -> nodes.Element:
-        """A claim with no plain sentence has only its sketch to explain it, so that is not folded away."""
+        card = box("claim brief", self.title(linked=True), *self.plain(), self.headline(brief=True))
         sketch = markdown(self.claim.table.sketch)
-        folds = [folded("The idea", *sketch)] if sketch and self.claim.table.plain else sketch
-        folds = [*folds, *(folded("The witness", part) for part in self.witness(self.result, self.claim))]
-        return box(
-            "claim brief", self.title(linked=True), *self.plain(), self.headline(True), *folds, *self.symbols(True)
-        )
+        if sketch and self.claim.table.plain:
+            card += folded("The idea", *sketch)
+        else:
+            card.extend(sketch)  # with no plain sentence, the sketch is all that explains the claim
+        card.extend(folded("The witness", part) for part in self.witness(self.result, self.claim))
+        card.extend(self.symbols(brief=True))
+        return card
 
     def definition(self, on_each_model: Iterable["Card"]) -> nodes.Element:
         right = box("right")
@@ -77,27 +77,20 @@ class Card:
     def erratum(self, corrected: "Card") -> nodes.Element:
         printed, fixed = self.result.verdict, corrected.result.verdict
         outcome = {Verdict.REFUTED: ", it is false", Verdict.FLAWED: ", a step of its proof is false"}.get(printed, "")
-        return box(
-            "claim",
-            self.title(linked=True),
-            self.source(),
-            *self.plain(),
-            *markdown(self.claim.table.sketch),
-            box("panel", line(f"As printed{outcome} ", badge(printed), kind="subheading"), *claim_lines(self.claim)),
-            *glossary.setting(self.claim.statement),
-            *self.witness(self.result, self.claim),
-            *(part for pair in zip(self.result.steps, self.claim.steps, strict=True) for part in self.witness(*pair)),
-            box(
-                "panel",
-                line("Corrected: ", corrected.name(), " ", badge(fixed), kind="subheading"),
-                *claim_lines(corrected.claim),
-            ),
-        )
+        card = box("claim", self.title(linked=True), self.source(), *self.plain(), *markdown(self.claim.table.sketch))
+        card += box("panel", line(f"As printed{outcome} ", badge(printed), kind="subheading"), *claim_lines(self.claim))
+        card.extend([*glossary.setting(self.claim.statement), *self.witness(self.result, self.claim)])
+        for step, result in zip(self.claim.steps, self.result.steps, strict=True):
+            card.extend(self.witness(result, step))
+        heading = line("Corrected: ", corrected.name(), " ", badge(fixed), kind="subheading")
+        card += box("panel", heading, *claim_lines(corrected.claim))
+        return card
 
     def rules(self) -> list[str]:
-        """Those that its steps name, or were proved by."""
-        found = (name for result in (self.result, *self.result.steps) for name in RULE.findall(result.reason))
-        return [*(step.rule for step in self.claim.table.step if step.rule), *found]
+        """The rules that its steps name, or were proved by."""
+        named = [step.rule for step in self.claim.table.step]
+        used = [result.rule for result in (self.result, *self.result.steps)]
+        return [rule for rule in (*named, *used) if rule]
 
     def name(self) -> nodes.Element:
         return link(self.claim.key, self.claim.table.title or self.claim.id)
@@ -107,7 +100,8 @@ class Card:
 
     def source(self) -> nodes.Element:
         table = self.claim.table
-        return line(plain(table.id, "pac-id"), *([f" · {table.source}"] if table.source else []), kind="source")
+        source = [f" · {table.source}"] if table.source else []
+        return line(plain(table.id, "pac-id"), *source, kind="source")
 
     def plain(self) -> list[nodes.Element]:
         return [line(*phrase(self.claim.table.plain), kind="plain")] if self.claim.table.plain else []
@@ -142,7 +136,7 @@ class Card:
         heading = line(plain(f"{number}. ", "pac-number"), plain(step.id, "pac-id"), kind="step-name")
         left = box("left", heading, *step_lines(step, self.claim), *markdown(table.why))
         right = box("right", *self.verdict(result), *self.to_line(result, step), *self.steps("From step", table.uses))
-        if table.rule and f"the rule {table.rule}" not in result.reason:
+        if table.rule and table.rule != result.rule:
             right.extend(_links("Rule", [table.rule], "rule "))
         right.extend(_links("Cites", filter(None, [table.cite])))
         if table.substitution:
@@ -162,9 +156,12 @@ class Card:
         return row
 
     def steps(self, opening: str, ids: Sequence[str]) -> list[nodes.Element]:
+        """A line of links to these steps, by their numbers."""
         numbers = [number for number, step in enumerate(self.claim.steps, 1) if step.id in ids]
         links = (nodes.reference("", str(n), refid=f"{self.anchor}-step-{n}", classes=["pac-to-step"]) for n in numbers)
-        return [line(label(opening + "s" * (len(numbers) > 1)), *joined(links))] if numbers else []
+        if not numbers:
+            return []
+        return [line(label(opening if len(numbers) == 1 else f"{opening}s"), *joined(links))]
 
     def to_line(self, result: Result, step: Step | None = None) -> list[nodes.Element]:
         """A button that selects, in the reader's text, the line of a statement that is false or undecided."""
@@ -183,9 +180,13 @@ class Card:
 def _reason(result: Result, brief: bool) -> list[Part]:
     if result.verdict == Verdict.REFUTED:
         return ["It is false, as the witness shows."]
-    is_cut = brief and result.verdict == Verdict.TESTED  # how far the search reached is on the whole card
-    pieces = RULE.split(sentence(result.reason.partition("; it reached ")[0] if is_cut else result.reason))
-    return [link(f"rule {piece}", piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+    if brief and result.verdict == Verdict.TESTED:  # how far the search reached is on the whole card
+        cases = "1 case" if result.cases == 1 else f"{result.cases:,} cases"
+        return [f"No counterexample in {cases} that met the premises."]
+    if result.rule is None:
+        return [sentence(result.reason)]
+    before, rule, after = sentence(result.reason).partition(result.rule)
+    return [before, link(f"rule {result.rule}", rule), after]
 
 
 def _links(opening: str, names: Iterable[str], prefix: str = "") -> list[nodes.Element]:

@@ -12,6 +12,7 @@ from pacproofs.core.formula.parser import parse, spell_name
 from pacproofs.core.formula.prelude import prelude
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import Loop, Written, names, walk
+from pacproofs.core.kernel.rules import RULES
 from pacproofs.core.logic import operators as ops
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, suggest
@@ -26,8 +27,9 @@ USUAL_VARIABLES = {"eps", "delta"}  # a claim declares them itself
 
 @cache
 def words(part: str) -> dict[str, Any]:
-    found: dict[str, Any] = tomllib.loads(FILE.read_text(encoding="utf-8"))[part]
-    return found
+    """One table of the glossary's file."""
+    entries: dict[str, Any] = tomllib.loads(FILE.read_text(encoding="utf-8"))[part]
+    return entries
 
 
 def setting(statement: Statement, steps: Iterable[Statement] = ()) -> list[nodes.Element]:
@@ -36,11 +38,13 @@ def setting(statement: Statement, steps: Iterable[Statement] = ()) -> list[nodes
     if model is None or model is not MODELS.get(model.name) or model.name not in words("models"):
         return []
     terms = {term for part in (statement, *steps) for term in part.terms}
-    terms |= {facts.targets(model)} if ops.TARGET in terms and not model.setting.noisy else set()
+    if ops.TARGET in terms and not model.setting.noisy:
+        terms.add(facts.targets(model))
     learns = any(term.op is ops.LEARN for term in terms)
-    used = {"C": ops.C in terms, "H": ops.H in terms or learns, "h": learns}
-    said = (text for i, (name, text) in enumerate(words("models")[model.name].items()) if i == 0 or used[name])
-    return [line(*phrase(" ".join(said)), kind="setting")]
+    is_used = {"C": ops.C in terms, "H": ops.H in terms or learns, "h": learns}
+    (_, first), *others = words("models")[model.name].items()
+    sentences = [first, *(text for letter, text in others if is_used[letter])]
+    return [line(*phrase(" ".join(sentences)), kind="setting")]
 
 
 def symbols(statement: Statement, formulas: Iterable[Written]) -> list[nodes.Element]:
@@ -49,9 +53,12 @@ def symbols(statement: Statement, formulas: Iterable[Written]) -> list[nodes.Ele
     for written in formulas:
         used |= names(written) | {part.op for part in walk(written) if isinstance(part, Loop)}
     model = statement.model
-    used -= {*statement.scope.lets, *map(spell_name, statement.wording.given)} - (USUAL_VARIABLES if model else set())
+    made_up = {*statement.scope.lets, *map(spell_name, statement.wording.given)}
+    if model:
+        made_up -= USUAL_VARIABLES
     if model and model is not MODELS.get(model.name):
-        used -= {*model.concepts.vocabulary, *getattr(model.concepts.wording, "parameters", ())}
+        made_up.update(model.concepts.vocabulary, model.wording.parameters if model.wording else ())
+    used -= made_up
     entries = (entry for name, entry in words("symbols").items() if name in used)
     return [line(nodes.math("", printed), ": ", *phrase(meaning)) for printed, meaning in entries]
 
@@ -73,11 +80,11 @@ def notation() -> nodes.Element:
 
 def rule(name: str) -> nodes.Element:
     """A rule that has no words here is explained as the kernel explains it."""
-    from pacproofs.core.kernel.rules import RULES
-
     if name not in RULES:
-        raise InputError(f"no rule is called '{name}'; {suggest(name, RULES)}")
-    idea = phrase(words("rules")[name]) if name in words("rules") else [RULES[name].__doc__ or ""]
+        raise InputError(f"no rule is called '{name}'", suggest(name, RULES), code="unknown-name", name=name)
+    idea = (
+        phrase(words("rules")[name]) if name in words("rules") else [(RULES[name].__doc__ or "").partition("\n\n")[0]]
+    )
     typed = line("A step names it with ", nodes.literal("", f'rule = "{name}"'), ".", kind="source")
     return box("claim", line(*idea), unsearched(box("typed", typed)), Backlinks(key=f"rule {name}"))
 

@@ -17,7 +17,7 @@ from pacproofs.engine.evaluate.explain import member_text
 from pacproofs.engine.search.witness import read_case
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import NoValue
-from pacproofs.models import Box
+from pacproofs.models import Box, World
 from pacproofs.render.cards.elements import box, line, raw
 from pacproofs.report import Witness
 from pacproofs.support import budget
@@ -38,6 +38,7 @@ class Plane:
 
     @classmethod
     def round(cls, points: Collection[Point]) -> "Plane":
+        """The smallest square round these points."""
         xs, ys = zip(*points, strict=True)
         span = max(max(xs) - min(xs), max(ys) - min(ys)) or 2
         return cls(Fraction(min(xs) + max(xs) - span, 2), Fraction(min(ys) + max(ys) - span, 2), span)
@@ -92,29 +93,34 @@ class Plane:
 
 
 def witness_picture(witness: Witness, statement: Statement) -> list[nodes.Element]:
-    """Nothing, unless the witness has a distribution in the plane that is small enough to write out."""
+    """A picture of the witness, if it has a distribution in the plane that is small enough to write out."""
     model = statement.model
-    if model is None or not (witness.atoms or witness.family) or "n" in model.sizes or model.setting.extra:
+    if model is None or not (witness.atoms or witness.family) or model.domain.is_cube or not model.has_one_class:
         return []
     try:
-        run = Run.of(model, read_case(statement, witness), fuel=budget.EXACT)
-        points, target = run.world.distribution.points, run.world.target
-        if len(points[0]) != 2:
+        world = Run.of(model, read_case(statement, witness), fuel=budget.EXACT).world
+        if len(world.distribution.points[0]) != 2:
             return []
-        corners = [target.low, target.high] if isinstance(target, Box) and target(target.low) else []
-        plane = Plane.round([*points, *corners])
-        caption = "Filled dots are positive and hollow ones negative. A dot's area shows its mass."
-        shapes = []
-        if isinstance(target, Box) or model.concepts.wording:
-            caption += " The target is shaded."
-            shapes.append(
-                plane.box(target, "pac-target", 3) if isinstance(target, Box) else plane.region(target, "pac-region")
-            )
-        if sample := witness.members.get("S"):
-            caption += " The sample's points are framed."
-            shapes += plane.rings(x for x in points if member_text(x, POINT) in sample)
-        shapes += plane.dots(zip(points, run.world.distribution.masses, map(bool, map(target, points)), strict=True))
-        picture = plane.picture(f"The witness's {len(points)} points in the plane", *shapes)
+        return [_picture(world, witness.members.get("S"), in_real_space=model.domain.is_real_space)]
     except (NoValue, OverflowError):
         return []
-    return [box("screen picture", picture, line(caption, kind="caption"))]
+
+
+def _picture(world: World, sample: str | None, *, in_real_space: bool) -> nodes.Element:
+    points, target = world.distribution.points, world.target
+    corners = [target.low, target.high] if isinstance(target, Box) and target(target.low) else []
+    plane = Plane.round([*points, *corners])
+    caption = "Filled dots are positive and hollow ones negative. A dot's area shows its mass."
+    shapes = []
+    if isinstance(target, Box):
+        shapes.append(plane.box(target, "pac-target", 3))
+    elif in_real_space:
+        shapes.append(plane.region(target, "pac-region"))
+    if shapes:
+        caption += " The target is shaded."
+    if sample:
+        caption += " The sample's points are framed."
+        shapes += plane.rings(x for x in points if member_text(x, POINT) in sample)
+    shapes += plane.dots((x, mass, bool(target(x))) for x, mass in zip(points, world.distribution.masses, strict=True))
+    picture = plane.picture(f"The witness's {len(points)} points in the plane", *shapes)
+    return box("screen picture", picture, line(caption, kind="caption"))

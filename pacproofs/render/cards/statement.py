@@ -17,7 +17,7 @@ from pacproofs.syntax.latex import is_chain, latex, symbol
 NUMBER_SETS = {"real": [r"\mathbb{R}"], "int": [r"\mathbb{Z}"]}
 TO_NUMBERS = r"{}\to \mathbb{R}"
 FEW_LETS = 4
-LINE = 60  # characters of formulas, as they are typed
+LINE_LENGTH = 60  # characters of formulas, as they are typed
 
 
 def claim_lines(claim: Claim, *, brief: bool = False) -> Iterator[nodes.Element]:
@@ -29,7 +29,10 @@ def claim_lines(claim: Claim, *, brief: bool = False) -> Iterator[nodes.Element]
         yield line(label("For all"), *joined(ranges), *_uniform(statement), kind="formula")
     yield from _implication(table.assume, table.show or "", statement.scope)
     lets = [*let_lines(claim, stated_lets(claim), "where"), *_concept_class(statement)]
-    yield from [folded("Its abbreviations", *lets)] if brief and len(lets) > FEW_LETS else lets
+    if brief and len(lets) > FEW_LETS:
+        yield folded("Its abbreviations", *lets)
+    else:
+        yield from lets
 
 
 def step_lines(step: Step, claim: Claim) -> Iterator[nodes.Element]:
@@ -37,7 +40,9 @@ def step_lines(step: Step, claim: Claim) -> Iterator[nodes.Element]:
     table = step.table
     if ranges := [*_given(table.given, step.statement)]:
         yield line(label("For all"), *joined(ranges), kind="formula")
-    premises = [*(claim.table.assume if table.assume is None else table.assume), *filter(None, [table.when])]
+    premises = claim.table.assume if table.assume is None else table.assume
+    if table.when:
+        premises = [*premises, table.when]
     yield from _implication(premises, table.show, step.statement.scope)
 
 
@@ -45,15 +50,16 @@ def _implication(premises: list[str], show: str, scope: Scope) -> Iterator[nodes
     for number, group in enumerate(_by_lines(premises)):
         listed = joined((formula(premise, scope) for premise in group), ",\N{EN SPACE} ")
         yield line(label("and" if number else "if"), *listed, kind="formula")
-    for number, part in enumerate(_conclusions(show)):
-        opening = [label("and")] if number else [label("then")] if premises else []
-        yield line(*opening, maths(*latex(part, scope)), kind="formula")
+    first, *others = (maths(*latex(part, scope)) for part in _conclusions(show))
+    yield line(label("then"), first, kind="formula") if premises else line(first, kind="formula")
+    for other in others:
+        yield line(label("and"), other, kind="formula")
 
 
 def _conclusions(show: str) -> Sequence[Written]:
     """A long conclusion has a line for each of its parts."""
     match written := parse(show):
-        case Form("and", parts) if len(show) > LINE and not is_chain(parts):
+        case Form("and", parts) if len(show) > LINE_LENGTH and not is_chain(parts):
             return parts
     return [written]
 
@@ -63,23 +69,25 @@ def _by_lines(premises: list[str]) -> list[list[str]]:
     lines: list[list[str]] = []
     for premise in premises:
         is_closed = not lines or any(isinstance(part, Loop) for part in walk(parse(lines[-1][-1])))
-        if is_closed or len("".join([*lines[-1], premise])) > LINE:
+        if is_closed or len("".join([*lines[-1], premise])) > LINE_LENGTH:
             lines.append([])
         lines[-1].append(premise)
     return lines
 
 
 def formulas(claim: Claim, *, with_steps: bool = False) -> list[Written]:
-    """Those of its statement, with the bodies of the lets that they use."""
+    """The formulas of its statement, with the bodies of the lets that they use."""
     table, lets = claim.table, claim.statement.scope.lets
     texts = [table.show or "True", *table.assume, *table.given.values()]
-    texts += [step.show for step in table.step if with_steps]
-    found, seen = [*map(parse, texts)], set[str]()
-    for written in found:
-        new = names(written) & lets.keys() - seen
+    if with_steps:
+        texts += [step.show for step in table.step]
+    trees = [parse(text) for text in texts]
+    seen: set[str] = set()
+    for tree in trees:  # which grows, as lets use other lets
+        new = (names(tree) & lets.keys()) - seen
         seen |= new
-        found += [lets[name].body for name in sorted(new)]
-    return found
+        trees += [lets[name].body for name in sorted(new)]
+    return trees
 
 
 def stated_lets(claim: Claim) -> set[str]:
@@ -87,16 +95,17 @@ def stated_lets(claim: Claim) -> set[str]:
 
 
 def let_lines(claim: Claim, shown: Iterable[str], opening: str) -> list[nodes.Element]:
-    scope, lines = claim.statement.scope, list[nodes.Element]()
-    for (head, body), name in zip(claim.table.let.items(), scope.lets, strict=True):
+    scope = claim.statement.scope
+    lines: list[nodes.Element] = []
+    for name, let in scope.lets.items():
         if name in shown:
-            defined = maths(*latex(parse(head), scope), "{}:={}", *latex(parse(body), scope))
+            defined = maths(*latex(parse(let.head), scope), "{}:={}", *latex(let.body, scope))
             lines.append(line(label("and" if lines else opening), defined, kind="formula"))
     return lines
 
 
 def _uniform(statement: Statement) -> list[Part]:
-    """It is a premise, which the model makes without being told."""
+    """That the distribution is uniform is a premise, which the model makes without being told."""
     if statement.model and statement.model.setting.is_uniform and statement.is_about_masses:
         return [", with ", maths(r"\mathcal{D}\text{ uniform on }X")]
     return []
@@ -104,31 +113,36 @@ def _uniform(statement: Statement) -> list[Part]:
 
 def _concept_class(statement: Statement) -> Iterator[nodes.Element]:
     """The formulas of a [[class]], which are part of what the claim says."""
-    if (own := statement.wording.concept_class) is None:
+    table = statement.wording.concept_class
+    if table is None:
         return
-    scope, listed = Scope({}), ", ".join(symbol(spell_name(name)) for name in own.parameters)
-    limits = joined(
-        [maths(rf"{listed} \in \mathbb{{R}}")] * bool(listed) + [formula(text, scope) for text in own.assume]
-    )
-    holds = maths(r"g(x) :={}", *latex(parse(own.holds), scope))
-    space = maths(rf"x \in X = \mathbb{{R}}^{{{own.dimension}}}")
-    yield line(label("A member is"), holds, " for ", *joined([space, *limits]), kind="formula")
-    if own.learner and statement.is_about_learner:
-        yield line(
-            label("The learner is"), maths("h(x) :={}", *latex(parse(own.learner), statement.scope)), kind="formula"
-        )
+    scope = Scope({})
+    ranges: list[Part] = [maths(rf"x \in X = \mathbb{{R}}^{{{table.dimension}}}")]
+    limits: list[Part] = [formula(limit, scope) for limit in table.assume]
+    if table.parameters:
+        parameters = ", ".join(symbol(spell_name(name)) for name in table.parameters)
+        ranges.append(maths(rf"{parameters} \in \mathbb{{R}}"))
+    holds = maths(r"g(x) :={}", *latex(parse(table.holds), scope))
+    yield line(label("A member is"), holds, " for ", *joined([*ranges, *limits]), kind="formula")
+    if table.learner and statement.is_about_learner:
+        learner = maths("h(x) :={}", *latex(parse(table.learner), statement.scope))
+        yield line(label("The learner is"), learner, kind="formula")
 
 
 def _given(given: dict[str, str], statement: Statement) -> Iterator[Part]:
+    scope = statement.scope
     for name, kind in given.items():
         if statement.least(name) is not None:
             continue  # it is the model's own, which has a floor
-        sign, written, after = r"\in", parse(kind), list[str]()
-        match written:
-            case Form("call", (Name("subsets" | "maps" as made), inner)) if made not in statement.scope.lets:
-                sign, written, after = (r"\subseteq", inner, []) if made == "subsets" else (":", inner, [TO_NUMBERS])
-        first, *rest = NUMBER_SETS.get(kind) or latex(written, statement.scope)
-        yield maths(f"{symbol(spell_name(name))} {sign} {first}", *rest, *after)
+        match parse(kind):
+            case Form("call", (Name("subsets"), whole)) if "subsets" not in scope.lets:
+                sign, pieces = r"\subseteq", latex(whole, scope)
+            case Form("call", (Name("maps"), domain)) if "maps" not in scope.lets:
+                sign, pieces = ":", [*latex(domain, scope), TO_NUMBERS]
+            case collection:
+                sign, pieces = r"\in", NUMBER_SETS.get(kind) or latex(collection, scope)
+        first, *rest = pieces
+        yield maths(f"{symbol(spell_name(name))} {sign} {first}", *rest)
 
 
 def _implicit(statement: Statement) -> Iterator[Part]:
@@ -144,7 +158,9 @@ def _implicit(statement: Statement) -> Iterator[Part]:
     if TARGET in statement.free and not model.setting.noisy:
         yield formula(f"c in {statement.scope.text(facts.targets(model))}", statement.scope)
     if statement.is_about_masses and not model.setting.is_uniform:
-        is_labelled = model.setting.noisy and TARGET in statement.free
-        yield maths(r"\text{distributions } \mathcal{D}", *[r"\text{ over labelled examples}"] * is_labelled)
+        pieces = [r"\text{distributions } \mathcal{D}"]
+        if model.setting.noisy and TARGET in statement.free:
+            pieces.append(r"\text{ over labelled examples}")
+        yield maths(*pieces)
     if THE_SAMPLE in statement.free:
         yield maths(r"\text{samples } S")

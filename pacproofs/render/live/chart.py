@@ -62,7 +62,8 @@ def chart(across: Axis, up: Axis, series: Sequence[Series], marked: float | None
         shapes.append(tag("polyline", points=" ".join(f"{x(a):.1f},{y(b):.1f}" for a, b in points), class_=style))
         shapes += [tag("circle", cx=x(a), cy=y(b), r=4, class_=style) for a, b in points if a == marked]
         sample = tag("svg", tag("line", x1=0, x2=30, y1=5, y2=5, class_=style), width=30, height=10, aria_hidden="true")
-        keys += [tag("span", sample, " ", name)] if points else []
+        if points:
+            keys.append(tag("span", sample, " ", name))
     description = f"{up.name} against {across.name}"
     drawn = tag("svg", *shapes, viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img", aria_label=description, class_="pac-chart")
     return raw(tag("div", drawn, tag("div", *keys, class_="pac-legend"), class_="pac-plot"))

@@ -12,11 +12,14 @@ from pacproofs.render.live.site import SITE
 
 
 def start(site: str) -> None:
+    """Take in what the site's build knew."""
     known = json.loads(site)
-    SITE.addresses, SITE.results = known["addresses"], known["results"]
+    SITE.addresses = known["addresses"]
+    SITE.results = known["results"]
 
 
 def answer(tool: str, fields: str) -> Iterator[str]:
+    """Run the tool of this name on the fields of its form, and give each reply as it comes."""
     for reply in _replies(tool, json.loads(fields)):
         html = None if reply.shown is None else to_html(reply.shown, SITE.addresses)
         yield json.dumps({"html": html, "status": reply.status, "fields": reply.fields, "line": reply.line})

@@ -23,7 +23,7 @@ FOLDER = "_static/pacproofs/runtime"
 
 
 def runtime_files(addresses: Mapping[str, str], results: Mapping[str, str]) -> dict[str, bytes]:
-    """By their paths from the root of the site."""
+    """The content of each file, by its path from the root of the site."""
     files = {path.name: path.read_bytes() for path in sorted(fetched().iterdir())} | {wheel_name(): wheel()}
     wheels = {name: len(content) for name, content in files.items() if name.endswith(".whl")}
     files["site.json"] = json.dumps({"wheels": wheels, "addresses": addresses, "results": results}).encode()
@@ -31,21 +31,23 @@ def runtime_files(addresses: Mapping[str, str], results: Mapping[str, str]) -> d
 
 
 def requirements() -> list[str]:
-    """pip would read the markers for this machine, so they are read here for the browser."""
+    """The packages that the page needs. Their markers are read here, since pip would read them for this machine."""
     browser = {"sys_platform": "emscripten", "platform_system": "Emscripten", "extra": ""}
-    listed = map(Requirement, requires("pacproofs") or ())
-    return [*(f"{r.name}{r.specifier}" for r in listed if not r.marker or r.marker.evaluate(browser)), FOR_CARDS]
+    needed = []
+    for requirement in map(Requirement, requires("pacproofs") or ()):
+        if requirement.marker is None or requirement.marker.evaluate(browser):
+            needed.append(f"{requirement.name}{requirement.specifier}")
+    return [*needed, FOR_CARDS]
 
 
 def fetched() -> Path:
-    """The third parties' files, which are fetched once for all of a user's projects."""
+    """The folder of the third parties' files, which are fetched once for all of a user's projects."""
     key = sha256(repr([PYODIDE, PLATFORM, requirements()]).encode()).hexdigest()[:16]
     try:
         return cached(f"browser-{key}", _fetch)
     except InputError as error:
-        raise InputError(
-            f"the checker's files could not be fetched ({error}); run this once where npm and PyPI can be reached"
-        ) from None
+        cause = f"the checker's files could not be fetched ({error.diagnostic.cause})"
+        raise InputError(cause, "run this once where npm and PyPI can be reached", code="cannot-fetch") from None
 
 
 def _fetch(folder: Path) -> None:

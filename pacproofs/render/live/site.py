@@ -15,7 +15,7 @@ class Site:
 
 
 def result_key(claim: Claim) -> str:
-    """The id is not enough: a definition has many models, and a theorem may be held without its last step."""
+    """The id is not enough: a definition has many models, and a library theorem may lack its last steps."""
     return sha256(f"{claim.key} {claim.statement.wording.model_dump_json()}".encode()).hexdigest()
 
 
