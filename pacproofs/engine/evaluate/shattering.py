@@ -5,7 +5,7 @@ settles some comparisons. One with no upper end may be infinite, and then it has
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import compress
 from typing import Any, Literal, NamedTuple
@@ -49,10 +49,6 @@ class Span(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.low} or more" if self.high == math.inf else f"from {self.low} to {self.high}"
-
-
-def has_one_class(run: Run) -> bool:  # MOVING
-    return run.of_model.has_one_class
 
 
 def is_comparison(term: Term) -> bool:
@@ -191,26 +187,6 @@ def _is_less(run: Run, left: Span, right: Span) -> bool | None:
 
 def _opposite(truth: bool | None) -> bool | None:
     return None if truth is None else not truth
-
-
-def reasons(run: Run, term: Term, compile: Compile, shown: Callable[[Term], str]) -> Iterator[str]:
-    """Say why a comparison, or a `shatters`, has its truth value."""
-    verdict = f"{shown(term)} is {'true' if compile(term)(run) else 'false'}"
-    if (points := shattered_set(term)) is not None:
-        listed = sets.set_of(run, POINT, sets.whole(run, compile(points)(run)))
-        if missed := OnPoints(run, listed).missed():
-            verdict += f": of these points, no member holds on just {points_text(compress(listed, missed))}"
-        yield verdict
-        return
-    term = as_compared(term) or term
-    if VC in term.parts:
-        known = dimension.ends(run)
-        yield f"the class shatters {points_text(known.shattered)}"
-        if known.high is not None:
-            yield f"its dimension is at most {known.high}: {known.reason}"
-    spans = {shown(part): _span(part, compile)(run) for part in term.parts if part == VC or growth_size(part)}
-    values = (f"{name} = {span.low}" if span.is_exact else f"{name} is {span}" for name, span in spans.items())
-    yield f"{verdict}: {' and '.join(values)}"
 
 
 def reason(run: Run, term: Term, compile: Compile, shown: Callable[[Term], str]) -> Reason:

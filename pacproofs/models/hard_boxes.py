@@ -1,1 +1,0 @@
-from pacproofs.models.boxes.families import Cross  # noqa  # MOVING
