@@ -10,7 +10,7 @@ from typing import Any
 
 from pacproofs.errors import TooLarge
 
-GLANCE = 3_000  # for one premise about numbers
+PREMISE = 3_000  # for one premise about numbers
 CASE = 20_000  # for one of the many cases of a search
 EXACT = 10_000_000  # for one case that was asked for: a witness, or a user's own distribution
 

@@ -17,12 +17,12 @@ from pacproofs.claims.library import select
 from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.search import roots
+from pacproofs.engine.search.effort import FULL, FULL_WITHOUT_HYPOTHESIS
 from pacproofs.engine.search.examine import examine
-from pacproofs.engine.search.numbers import MOST_PLAIN, Numbers
+from pacproofs.engine.search.numbers import MOST_SIMPLEST, Numbers
 from pacproofs.engine.search.witness import replay_witness
 from pacproofs.engine.statement import read_statement
-from pacproofs.models import MODELS, Collection, Distribution, Model, World, eliminate, memorise, tightest_box
-from pacproofs.models.boxes import Box
+from pacproofs.models import MODELS, Box, Collection, Distribution, Model, World, eliminate, memorise, tightest_box
 from pacproofs.models.loading import running
 from pacproofs.report import ClassWording, Witness, Wording
 
@@ -77,7 +77,7 @@ def attack(model, *premises, show=FAILS, given=None, portable=True):
 
 def attacked(statement, portable=True):
     with running(statement.model):
-        result = examine("own", statement, portable=portable)
+        result = examine(statement, FULL_WITHOUT_HYPOTHESIS if portable else FULL)
         if result.witness:
             stored = Witness.model_validate_json(result.witness.model_dump_json())
             assert replay_witness(statement, stored).status == Status.FAILS
@@ -228,7 +228,7 @@ def test_the_true_sample_size_of_intervals_stands():
 
 
 def test_hypothesis_finds_and_shrinks_what_no_known_world_shows(monkeypatch):
-    monkeypatch.setattr("pacproofs.engine.search.tuning.known_worlds", lambda *_: ())
+    monkeypatch.setattr("pacproofs.engine.search.tuning.general_worlds", lambda *_, **__: ())
     assert attack(INTERVALS, *PINNED, "m >= 39").verdict == "tested"
     assert attack(INTERVALS, *PINNED, "m >= 39", portable=False).verdict == "refuted"
     assert len(attack(INTERVALS, *PINNED, "m >= 33", portable=False).witness.atoms) == 3
@@ -302,7 +302,7 @@ def test_simple_values_are_tried_even_if_the_edges_take_all_the_work(check, give
 
 def test_simple_values_are_few_however_many_variables_there_are():
     wording = Wording(given={f"a{i}": "int" for i in range(22)}, show=" + ".join(f"a{i}" for i in range(22)) + " >= 0")
-    assert len([*islice(Numbers(Judge(read_statement(wording, MODELS))).plainest(), 1000)]) == MOST_PLAIN
+    assert len([*islice(Numbers(Judge(read_statement(wording, MODELS))).simplest(), 1000)]) == MOST_SIMPLEST
 
 
 def test_a_claim_of_which_little_can_be_evaluated_is_undecided():
@@ -365,4 +365,4 @@ def test_a_whole_edge_is_exact_until_it_is_huge_and_then_close(edge):
     [bracket] = roots.roots(lambda m, bits: 2 * m**2 - 2 * edge**2 + 1, whole=True, least=0)
     below, above = roots.near(bracket, whole=True)
     assert below < edge <= above
-    assert above - below <= (1 if edge < roots.MOST_EXACT else edge // 10**13)
+    assert above - below <= (1 if edge < roots.LARGEST_EXACT_ROOT else edge // 10**13)

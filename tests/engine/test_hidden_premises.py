@@ -11,7 +11,7 @@ from pacproofs.engine.search.members import drawn_case
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
 from pacproofs.models import MODELS, Collection, Model, World
-from pacproofs.models.boolean import Listed
+from pacproofs.models.scene import Listed
 from pacproofs.report import Wording
 
 RAYS = '[[class]]\nid = "rays"\ndimension = 1\nparameters = ["a"]\nholds = "x[0] >= a"\n'
@@ -60,7 +60,6 @@ def test_a_model_in_python_needs_a_target_at_the_sizes_of_the_claim(check):
 def test_the_search_is_not_believed_when_it_says_that_a_case_meets_the_premises(check, monkeypatch):
     vacuous = {"given": {"x": "real"}, "assume": ["x**2 < 0"], "show": "x == 1"}
     monkeypatch.setattr("pacproofs.engine.search.examine._doubt", lambda *args: None)
-    monkeypatch.setattr("pacproofs.engine.search.examine.with_world", lambda judge, case: case)
     monkeypatch.setattr(
         "pacproofs.engine.search.evidence.Evidence.note", lambda self, case, *more: self.meeting.append(case)
     )

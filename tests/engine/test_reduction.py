@@ -14,8 +14,7 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.reduction import reduction
 from pacproofs.engine.statement import read_statement
-from pacproofs.models import MODELS, Distribution, World, eliminate, tightest_box
-from pacproofs.models.boxes import Box
+from pacproofs.models import MODELS, Box, Distribution, World, eliminate, tightest_box
 from pacproofs.report import Wording
 
 FITTING = [name for name, model in MODELS.items() if model.learner.fits]

@@ -17,11 +17,12 @@ from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS, Distribution, World, unseen
 from pacproofs.models.boolean import cube
-from pacproofs.models.hard_coins import Coins, NoisyCoins, TwoLabels
-from pacproofs.models.model import Threshold
+from pacproofs.models.family import Threshold
 from pacproofs.report import ClassWording, Wording
 
 HALF, TENTH = Fraction(1, 2), Fraction(1, 10)
+Coins = MODELS["finite"].family("coins")
+NoisyCoins, TwoLabels = MODELS["agnostic"].family("coins"), MODELS["agnostic"].family("two-labels")
 
 
 def ball(value):
@@ -194,7 +195,7 @@ def test_only_a_learner_that_looks_points_up_has_unseen_points(learner, is_rote)
 def test_the_best_hypothesis_and_one_other_stand_for_the_class(family, monkeypatch):
     show = "Pr(mass(h(x) != f(x) for x in X) > 0.1) + max(mass(g(x) and f(x) for x in X) for g in H) >= 0"
     statement = read_statement(Wording(model="agnostic", given={"f": "H"}, show=show), MODELS)
-    monkeypatch.setattr("pacproofs.engine.evaluate.judge.MOST_LISTED", 0)
+    monkeypatch.setattr("pacproofs.engine.evaluate.judge.LARGEST_CLASS_WRITTEN_OUT", 0)
     judge, values = Judge(statement), {"size(H)": 3, "m": 3}
     runs = [judge.run(case, 4096) for case in (Case(values, family=family), Case(values, family.world(values)))]
     outlined, written_out = (

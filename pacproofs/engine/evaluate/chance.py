@@ -1,283 +1,368 @@
-"""The exact value of Pr(...) and E(...)."""
+"""The exact value of Pr(...) and E(...) over samples, by the first of METHODS that applies.
+
+The last method lists the samples, which is the definition. Each of the others is tested against it.
+To add a method, give `Shape` what it recognises, write a function of a `Query`, and put it in METHODS.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial, reduce
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from pacproofs.core.exact import binomial, enclosure, reals
+from pacproofs.core.exact import enclosure, reals
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import GREATER
 from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sorts import CONCEPT
-from pacproofs.core.logic.terms import Bind, Term, Var, walk
+from pacproofs.core.logic.terms import Term, Var
 from pacproofs.core.probability import samples
 from pacproofs.core.probability.samples import Detail, Sample
 from pacproofs.engine.evaluate import events, mistakes, sets
 from pacproofs.engine.evaluate.case import Run, slot
 from pacproofs.engine.evaluate.counts import Counts, reads_counts
-from pacproofs.engine.evaluate.reduction import reduction
+from pacproofs.engine.evaluate.sampling import detail_read
+from pacproofs.engine.evaluate.shape import Shape
 from pacproofs.errors import TooLarge, Undefined, Unlisted
-from pacproofs.models.hard_coins import Independent, TwoKinds
-from pacproofs.models.model import Law, Threshold
-from pacproofs.models.unseen import Shattered
+from pacproofs.models.family import Law, Threshold
 
-# Up to this many atoms the learner itself is run on every sample, even where a shortcut exists.
-FEW_ATOMS = 3
+FEW_ATOMS = 3  # up to this many, the learner itself is run on every sample, even where there is a shorter way
+SMALL_SIZE = 8  # unless one of the model's sizes is larger than this
 MANY_ATOMS = 12  # past this many, a bound is taken where listing would give the exact value
-STEPS = 24
-LONGEST_WRITTEN = 20_000  # draws in a sample that is written out
-READ_AS_A_SET = (ops.ALL, ops.ANY, ops.FILTER, ops.IMAGE, ops.LEAST, ops.GREATEST, ops.SUBSETS, ops.FINITE, ops.LEARN)
+LOWER_SUM_STEPS = 24
+LONGEST_SAMPLE_WRITTEN_OUT = 20_000
 
 Code = Callable[[Run], Any]
 
 
-def reading(sample: Var, *formulas: Term) -> Callable[[Run], Detail]:
-    """How much of the sample the formulas read, with the learner if they run it."""
-    users = [term for formula in formulas for term in walk(formula) if sample in term.parts]
-    own = max(map(_detail, users, [sample] * len(users)), default=Detail.SET)
-    if any(term.op is ops.LEARN for term in users):
-        return lambda run: max(own, run.of_model.learner.detail(run.world))
-    return lambda run: own
+class Mean:
+    """A mean over samples, compiled. Calling it on a run gives its value."""
 
+    def __init__(self, shape: Shape, sample: Var, body: Term, compile: Callable[[Term], Code], body_code: Code) -> None:
+        """The `body` is that of the shape's term, with the variable `sample` for the sample."""
+        self.shape = shape
+        self.sample = sample
+        self.compile = compile
+        self.is_chance = ops.is_chance(shape.term)
+        self.body_code = body_code
+        self.length = compile(shape.term.parts[0].parts[0])
+        self.detail = detail_read(sample, body)
+        self.counts = Counts(body, sample, compile) if reads_counts(body, sample) else None
+        self.methods = [method for method in METHODS if method.suits(self)]
+        self._parts: dict[Term, Code] = {}
 
-def _detail(user: Term, sample: Var) -> Detail:
-    if isinstance(user, Bind) and user.body == sample:
-        return Detail.ORDER
-    if user.op in READ_AS_A_SET or (user.op is ops.IN and user.parts[0] != sample):
-        return Detail.SET
-    return Detail.REPEATS if user.op in (ops.SUM, ops.PRODUCT, ops.SIZE) else Detail.ORDER
-
-
-def every_sample(run: Run, level: Detail) -> Iterator[Sample]:
-    points, m = run.world.distribution.points, run["m"]
-    run.spend(samples.count_samples(len(points), m, level))
-    return samples.samples(points, m, level)
-
-
-def expectation(
-    term: Bind, sample: Var, body: Term, at: Callable[[Run, Sample], Any], code: Callable[[Term], Code]
-) -> Callable[[Run], Real]:
-    """The first method that applies. Each is tested against the last, which lists the samples."""
-    length = code(term.over.parts[0])
-    methods = [_of_failure(term, code), _of_some_hypothesis(term, code), _by_reduction(term, code)]
-    methods += [_by_counts(sample, body, code), _of_learnt(term, code)] + [_of_mean_error] * events.is_mean_error(term)
-    listing = _by_listing(term, reading(sample, body), at)
-
-    def evaluate(run: Run) -> Real:
-        k = sets.sample_size(run, length(run))
-        found = next((value for method in methods if method and (value := method(run, k)) is not None), None)
-        result = listing(run, k) if found is None else found
-        if enclosure.is_narrow(result, 10):
-            return result
+    def __call__(self, run: Run) -> Real:
+        query = Query(self, run, sets.sample_size(run, self.length(run)))
+        for method in self.methods:
+            value = method.value(query)
+            if value is not None:
+                break
+        assert value is not None  # the last method always applies
+        if enclosure.is_narrow(value, 10):
+            return value
         run.bounded = True
-        return reals.clamped(run.bits, result) if ops.is_chance(term) else result
+        return reals.clamped(run.bits, value) if self.is_chance else value
 
-    return evaluate
+    def evaluate(self, part: Term, run: Run) -> Any:
+        """Return the value of a term that a method has derived from the mean."""
+        if part not in self._parts:
+            self._parts[part] = self.compile(part)
+        return self._parts[part](run)
+
+    @cached_property
+    def threshold_needs_only_outline(self) -> bool:
+        return self.shape.failure is not None and events.only_mistakes(self.shape.failure.threshold)
 
 
-Method = Callable[[Run, int], Real | None]  # the mean over samples of this size, where the method applies
+@dataclass
+class Query:
+    """A mean to be evaluated on one run, over samples of m draws."""
+
+    mean: Mean
+    run: Run
+    m: int
+    _fails: Threshold | None = None
+
+    @property
+    def fails(self) -> Threshold:
+        """For a probability of failure, which errors are failures."""
+        if self._fails is None:
+            failure = self.mean.shape.failure
+            assert failure is not None
+            with _outline(self.run, self.mean.threshold_needs_only_outline) as run:
+                self._fails = Threshold(self.mean.evaluate(failure.threshold, run), failure.strict, run.bits)
+            _check_one_question(self.run, (self._fails, self.m))
+        return self._fails
 
 
-def _of_failure(term: Bind, code: Callable[[Term], Code]) -> Method | None:
-    if not (event := events.failure_event(term)):
+# The chance that the learner's error fails a threshold, at any m. It is None where the method does not apply.
+FailureLaw = Callable[[Run, Threshold, int], Law | None]
+
+
+class Method(NamedTuple):
+    name: str
+    suits: Callable[[Mean], object]  # whether the formula has the right shape; asked once
+    value: Callable[[Query], Real | None]  # None if it does not apply to this world, or to this m
+    failure_law: FailureLaw | None = None  # if it gives the law of the learner's error
+
+
+def _by_failure_law(name: str, failure_law: FailureLaw) -> Method:
+    def value(query: Query) -> Real | None:
+        run, failure = query.run, query.mean.shape.failure
+        assert failure is not None
+        law = failure_law(run, query.fails, query.m)
+        return None if law is None else _or_opposite(run, law(run.bits, query.m), failure.opposite)
+
+    return Method(name, lambda mean: mean.shape.failure, value, failure_law)
+
+
+def _law_of_family(run: Run, fails: Threshold, m: int) -> Law | None:
+    assert run.model is not None
+    family = run.family
+    if family is None:
         return None
-    threshold, by_outline = code(event.threshold), events.only_mistakes(event.threshold)
-
-    def method(run: Run, k: int) -> Real | None:
-        with _outline(run, by_outline) as small:
-            fails = Threshold(threshold(small), event.strict, run.bits)
-        _one_target(run, (fails, k))
-        if (law := shortcut(run, fails, k)) is None:
-            return None
-        return reals.subtract(run.bits, 1, law(run.bits, k)) if event.opposite else law(run.bits, k)
-
-    return method
+    atoms = family.atoms(run.sizes)
+    is_large = atoms > FEW_ATOMS or max(run.sizes.values(), default=0) > SMALL_SIZE
+    if family.is_for_any_learner or (is_large and run.model.learner.closed_forms):
+        with suppress(TooLarge):
+            law = family.failure(run.sizes, fails)
+            run.spend(30 + _cost_of_law(law, atoms, m))
+            return law
+    return None
 
 
-def _by_reduction(term: Bind, code: Callable[[Term], Code]) -> Method | None:
-    if not (found := reduction(term)):
+def _cost_of_law(law: Law, atoms: int, m: int) -> int:
+    """Estimate the work of evaluating a closed form, from the number of its terms and the length of its numbers."""
+    if isinstance(law, PowerSum):
+        terms = len(law.coefficients)
+        bits = max(map(abs, law.coefficients.values()), default=0).bit_length()
+    else:
+        terms = atoms if 40 < atoms < 400 else 40
+        bits = 1
+    return terms * (4 + bits // 100 + min(m.bit_length(), 400) // 25)
+
+
+def _law_of_learner(run: Run, fails: Threshold, m: int) -> Law | None:
+    assert run.model is not None
+    learner = run.model.learner
+    if run.outlined or learner.failure is None:
         return None
-    chance, positive = code(found.chance), [code(call(GREATER, part, ops.ZERO)) for part in found.positive]
+    if len(run.world.distribution.points) > 2 * FEW_ATOMS or learner.always_use_failure:
+        return learner.failure(run, fails)
+    return None
 
-    def method(run: Run, k: int) -> Real | None:
-        if found.needs_fit and not run.of_model.learner.fits:
-            return None
-        if found.is_bound and not (isinstance(run.family, Shattered) or _atoms(run) > MANY_ATOMS):
-            return None
-        with suppress(Undefined):  # perhaps only in a part that the event as written would not reach
-            if all(test(run) for test in positive):
-                value: Real = reals.hull(run.bits, chance(run), 1) if found.is_bound else chance(run)
-                return reals.subtract(run.bits, 1, value) if found.opposite else value
+
+def _law_on_every_set(run: Run, fails: Threshold, m: int) -> Law | None:
+    assert run.model is not None
+    learner = run.model.learner
+    if run.outlined or learner.failure or not run.model.has_one_class or learner.detail(run.world) != Detail.SET:
         return None
+    if FEW_ATOMS < len(run.world.distribution.points) <= m:
+        return mistakes.failure_on_every_set(run, fails)
+    return None
 
-    return method
+
+def _by_independence(query: Query) -> Real | None:
+    run, family, event = query.run, query.run.family, query.mean.shape.some_hypothesis
+    assert event is not None
+    if family is None or not family.has_independent_errors:
+        return None
+    chances = []
+    with _outline(run) as outline:
+        for g in outline.world.extra:
+            outline.bound[slot(event.g)] = g
+            chances.append(query.mean.evaluate(event.chance, outline))
+    of_best, of_other = chances
+    return _or_opposite(run, family.chance_of_some(run.bits, of_best, of_other), event.opposite)
+
+
+def _by_reduction(query: Query) -> Real | None:
+    run, mean, reduction = query.run, query.mean, query.mean.shape.reduction
+    assert reduction is not None
+    if reduction.needs_fit and not run.of_model.learner.fits:
+        return None
+    if reduction.is_bound and not _is_for_any_learner(run) and _atoms(run) <= MANY_ATOMS:
+        return None
+    try:
+        if not all(mean.evaluate(call(GREATER, part, ops.ZERO), run) for part in reduction.positive):
+            return None
+        value = mean.evaluate(reduction.mean, run)
+    except Undefined:
+        return None  # perhaps only in a part that the event as written would not reach
+    if reduction.is_bound:
+        value = reals.hull(run.bits, value, 1)
+    return _or_opposite(run, value, reduction.opposite)
+
+
+def _by_counts(query: Query) -> Real | None:
+    run, m, counts = query.run, query.m, query.mean.counts
+    assert counts is not None
+    try:
+        cells = counts.cells(run)
+        work = counts.work(len(cells), m)
+        work_of_listing = samples.count_samples(len(run.world.distribution.points), m, Detail.REPEATS) * counts.cost
+        if work >= work_of_listing:
+            return None
+        if work > 4 * run.fuel:
+            raise TooLarge("the formula reads too many counts of so large a sample")
+        return counts.mean(run, cells, m)
+    except Undefined:
+        return None  # perhaps only at an atom that listing would not need
+
+
+def _by_two_kinds(query: Query) -> Real | None:
+    """In a family with two kinds of hypothesis, h is of the worse kind just when its error is not the least."""
+    run, mean, family = query.run, query.mean, query.run.family
+    assert mean.shape.of_learned is not None
+    h, body = mean.shape.of_learned
+    if family is None or not family.has_outline or not run.of_model.learner.closed_forms or len(run.world.extra) < 2:
+        return None
+    best, worse = run.world.extra[:2]
+    least_error = run.error(best, run.world.target)
+    if least_error >= run.error(worse, run.world.target):
+        return None
+    # The worse hypotheses are alike only towards the best, so any other that the formula names must be that.
+    for var in mean.shape.term.free:
+        if var.sort == CONCEPT and var != ops.TARGET and run.error(run.bound[slot(var)], best) != 0:
+            return None
+    run.spend(200)
+    chance_of_worse = family.failure(run.sizes, Threshold(least_error))(run.bits, query.m)
+    run.bound[slot(h)] = best
+    at_best = mean.evaluate(body, run)
+    run.bound[slot(h)] = worse
+    at_worse = mean.evaluate(body, run)
+    difference = reals.subtract(run.bits, at_worse, at_best)
+    return reals.add(run.bits, at_best, reals.multiply(run.bits, chance_of_worse, difference))
+
+
+def _by_lower_sum(query: Query) -> Real | None:
+    """Where there are too many atoms to list, bound E(error(h)) by a lower sum of Pr(error(h) > t) over t."""
+    run, m = query.run, query.m
+    atoms = _atoms(run)
+    if not _is_for_any_learner(run) and 4 * atoms * samples.count_samples(atoms, m, Detail.SET) <= run.fuel:
+        return None
+    _check_one_question(run, m)
+
+    def chance_above(level: Fraction) -> Real:
+        """Return Pr(error(h) > level), or 0 if no law gives it."""
+        fails = Threshold(level, bits=run.bits)
+        with suppress(TooLarge):
+            for method in METHODS:
+                law = method.failure_law(run, fails, m) if method.failure_law else None
+                if law is not None:
+                    return law(run.bits, m)
+        return 0
+
+    def is_often_exceeded(halvings: int) -> bool:
+        return enclosure.rough(chance_above(Fraction(1, 2**halvings))) > 0.3
+
+    # The steps reach to four times the usual error. Any steps give a true bound.
+    usual = bisect_left(range(m.bit_length() + 8), True, key=is_often_exceeded)
+    step = Fraction(4, LOWER_SUM_STEPS << max(usual, 2))
+    total = chance_above(step)
+    for i in range(2, LOWER_SUM_STEPS + 1):
+        total = reals.add(run.bits, total, chance_above(step * i))
+    return reals.hull(run.bits, reals.clamped(run.bits, reals.multiply(run.bits, total, step)), 1)
+
+
+def _by_listing(query: Query) -> Real:
+    run, mean, m = query.run, query.mean, query.m
+    if run.outlined and run.family:  # h may be a hypothesis that is not in the outline
+        raise TooLarge("the class is too large to list")
+    distribution, detail = run.world.distribution, mean.detail(run)
+    name, body = slot(mean.sample), mean.body_code
+    work = samples.count_samples(len(distribution.points), m, detail)
+
+    can_write_one = m <= min(run.fuel // 4, LONGEST_SAMPLE_WRITTEN_OUT)
+    if work > run.fuel and mean.is_chance and detail > Detail.SET and can_write_one:
+        # There are too many samples, but the one that shows nothing but the heaviest atom still gives a bound.
+        mass, heaviest = max(zip(distribution.masses, distribution.points, strict=True))
+        least = reals.power(run.bits, mass, m)
+        if enclosure.rough(least) > 1e-300:
+            run.bound[name] = (heaviest,) * m
+            if body(run):
+                return reals.hull(run.bits, least, 1)
+
+    def value_at(sample: Sample) -> Any:
+        """Return None for an event that depends on members of an infinite collection that were not listed."""
+        run.bound[name] = sample
+        try:
+            return body(run)
+        except Unlisted:
+            if mean.is_chance:
+                return None
+            raise
+
+    run.spend(work)
+    total: Real = 0
+    for value, probability in samples.law(distribution, m, detail, value_at).items():
+        if value == 0:
+            continue
+        part = probability(run.bits)
+        if value is None:
+            part = reals.hull(run.bits, 0, part)
+        elif value != 1:
+            part = reals.multiply(run.bits, value, part)
+        total = reals.add(run.bits, total, part)
+    return total
+
+
+METHODS = (
+    # Pr(error(h) > t), on a member of a hard family.
+    _by_failure_law("the family's closed form", _law_of_family),
+    # The same, on more than a few atoms, for a learner that brings a fast method.
+    _by_failure_law("the learner's own method", _law_of_learner),
+    # The same, for any other learner that ignores order and repeats.
+    _by_failure_law("the learner on every set of atoms", _law_on_every_set),
+    # Pr(any(... for g in H)), where the hypotheses err independently.
+    Method("independent hypotheses", lambda mean: mean.shape.some_hypothesis, _by_independence),
+    # What comes down to Pr(error(h) > t) or to E(error(h)), such as the accuracy.
+    Method("reduction", lambda mean: mean.shape.reduction, _by_reduction),
+    # A formula that reads only counts of the sample, such as an empirical error.
+    Method("counts", lambda mean: mean.counts, _by_counts),
+    # A formula about h, where every hypothesis has one of two errors.
+    Method("two kinds of hypothesis", lambda mean: mean.shape.of_learned, _by_two_kinds),
+    # E(error(h)), on too many atoms to list. It gives only a bound.
+    Method("a lower sum", lambda mean: mean.shape.is_mean_error, _by_lower_sum),
+    # Anything else.
+    Method("listing the samples", lambda mean: True, _by_listing),
+)
+
+
+def _or_opposite(run: Run, chance: Real, opposite: bool) -> Real:
+    return reals.subtract(run.bits, 1, chance) if opposite else chance
 
 
 def _atoms(run: Run) -> int:
     return run.family.atoms(run.sizes) if run.family else len(run.world.distribution.points)
 
 
-def _of_learnt(term: Bind, code: Callable[[Term], Code]) -> Method | None:
-    """In a family with two kinds of hypothesis, h is of the worse kind just when its error is not the least."""
-    if not (found := events.of_learnt(term)):
-        return None
-    h, value = found[0], code(found[1])
-    others = [slot(var) for var in term.free if var.sort == CONCEPT and var != ops.TARGET]
-
-    def method(run: Run, k: int) -> Real | None:
-        family = run.family
-        if not isinstance(family, TwoKinds) or not run.of_model.learner.closed_forms or len(run.world.extra) < 2:
-            return None
-        (best, worse, *_), target = run.world.extra, run.world.target
-        if run.error(best, target) >= run.error(worse, target) or any(run.error(run.bound[g], best) for g in others):
-            return None
-        run.spend(200)
-        chance = family.failure(run.sizes, Threshold(run.error(best, target)))(run.bits, k)
-        good, bad = (value(run) for run.bound[slot(h)] in (best, worse))
-        return reals.add(run.bits, good, reals.multiply(run.bits, chance, reals.subtract(run.bits, bad, good)))
-
-    return method
+def _is_for_any_learner(run: Run) -> bool:
+    return run.family is not None and run.family.is_for_any_learner
 
 
-def _one_target(run: Run, question: object) -> None:
-    if isinstance(run.family, Shattered) and run.cache.setdefault(Shattered, question) != question:
+def _check_one_question(run: Run, question: object) -> None:
+    """A family for any learner says that some target is bad. Two of its bounds may be about different targets."""
+    if _is_for_any_learner(run) and run.cache.setdefault(_check_one_question, question) != question:
         raise TooLarge("the worst target on a shattered set may differ from one probability to another")
 
 
-def _of_mean_error(run: Run, k: int) -> Real | None:
-    """Where there are too many atoms to list, a lower sum for the integral of Pr(error(h) > t)."""
-    atoms = _atoms(run)
-    if not isinstance(run.family, Shattered) and 4 * atoms * samples.count_samples(atoms, k, Detail.SET) <= run.fuel:
-        return None
-    _one_target(run, k)
-
-    def above(level: Fraction) -> Real:
-        with suppress(TooLarge):
-            if law := shortcut(run, Threshold(level, bits=run.bits), k):
-                return law(run.bits, k)
-        return 0
-
-    # The steps are laid round the usual error. Any steps give a true bound.
-    halvings = range(k.bit_length() + 8)
-    usual = bisect_left(halvings, True, key=lambda i: enclosure.rough(above(Fraction(1, 2**i))) > 0.3)
-    step = Fraction(4, STEPS << max(usual, 2))
-    least = reduce(partial(reals.add, run.bits), (above(step * i) for i in range(1, STEPS + 1)))
-    return reals.hull(run.bits, reals.clamped(run.bits, reals.multiply(run.bits, least, step)), 1)
-
-
-def _of_some_hypothesis(term: Bind, code: Callable[[Term], Code]) -> Method | None:
-    if not (event := events.some_hypothesis(term)):
-        return None
-    chance = code(event.chance)
-
-    def method(run: Run, k: int) -> Real | None:
-        if not isinstance(run.family, Independent):
-            return None
-        with _outline(run, True) as small:
-            best, other = (chance(small) for small.bound[slot(event.g)] in small.world.extra)
-        others = binomial.any_of(run.bits, other, run.family.others)
-        some = reals.add(run.bits, best, reals.multiply(run.bits, others, reals.subtract(run.bits, 1, best)))
-        some = reals.clamped(run.bits, some)
-        return reals.subtract(run.bits, 1, some) if event.opposite else some
-
-    return method
-
-
 @contextmanager
-def _outline(run: Run, will_do: bool) -> Iterator[Run]:
-    """The run, with two hypotheses that stand for all those of a family too large to write out."""
-    if not will_do or not isinstance(run.family, TwoKinds):
+def _outline(run: Run, will_do: bool = True) -> Iterator[Run]:
+    """Give a run in which two hypotheses stand for all those of the family, if it has an outline that will do."""
+    if not will_do or run.family is None or not run.family.has_outline:
         yield run
         return
-    small = replace(run, _world=run.family.outline(), family=None, outlined=True, bound=dict(run.bound), cache={})
+    outline = replace(run, _world=run.family.outline(), family=None, outlined=True, bound=dict(run.bound), cache={})
     try:
-        small.spend(20)
-        yield small
+        outline.spend(20)
+        yield outline
     finally:
-        run.fuel = small.fuel
+        run.fuel = outline.fuel
 
 
-def _by_counts(sample: Var, body: Term, code: Callable[[Term], Code]) -> Method | None:
-    if not reads_counts(body, sample) or not any(term.op is ops.SUM and sample in term.parts for term in walk(body)):
-        return None
-    counts = Counts(body, sample, code)
-
-    def method(run: Run, k: int) -> Real | None:
-        with suppress(Undefined):  # perhaps only at an atom that listing would not need
-            cells = counts.cells(run)
-            work = counts.work(len(cells), k)
-            if work < samples.count_samples(len(run.world.distribution.points), k, Detail.REPEATS) * counts.cost:
-                if work > 4 * run.fuel:
-                    raise TooLarge("the formula reads too many counts of so large a sample")
-                return counts.mean(run, cells, k)
-        return None
-
-    return method
-
-
-def _by_listing(
-    term: Bind, detail: Callable[[Run], Detail], at: Callable[[Run, Sample], Any]
-) -> Callable[[Run, int], Real]:
-    def value(run: Run, drawn: Sample) -> Any:
-        """None for an event that depends on members of an infinite collection that were not listed."""
-        try:
-            return at(run, drawn)
-        except Unlisted:
-            if ops.is_chance(term):
-                return None
-            raise
-
-    def method(run: Run, k: int) -> Real:
-        if run.outlined and run.family:  # h may be a hypothesis that is not in the outline
-            raise TooLarge("the class is too large to list")
-        distribution, level = run.world.distribution, detail(run)
-        work = samples.count_samples(len(distribution.points), k, level)
-        if work > run.fuel and ops.is_chance(term) and level > Detail.SET and k <= min(run.fuel // 4, LONGEST_WRITTEN):
-            # The sample that shows nothing but the heaviest atom still gives a bound.
-            mass, x = max(zip(distribution.masses, distribution.points, strict=True))
-            if enclosure.rough(share := reals.power(run.bits, mass, k)) > 1e-300 and at(run, (x,) * k):
-                return reals.hull(run.bits, share, 1)
-        run.spend(work)
-        result: Real = 0
-        for found, probability in samples.law(distribution, k, level, partial(value, run)).items():
-            if found is None:
-                result = reals.add(run.bits, result, reals.hull(run.bits, 0, probability(run.bits)))
-            elif found != 0:
-                share = probability(run.bits) if found == 1 else reals.multiply(run.bits, found, probability(run.bits))
-                result = reals.add(run.bits, result, share)
-        return result
-
-    return method
-
-
-def shortcut(run: Run, fails: Threshold, k: int) -> Law | None:
-    """A family's closed form or the learner's own method, where one applies."""
-    assert run.model is not None
-    learner, family = run.model.learner, run.family
-    large = family and (family.atoms(run.sizes) > FEW_ATOMS or max(run.sizes.values(), default=0) > 8)
-    if family and ((large and learner.closed_forms) or isinstance(family, Shattered)):
-        with suppress(TooLarge):
-            law = family.failure(run.sizes, fails)
-            run.spend(30 + _cost(law, family.atoms(run.sizes), k))
-            return law
-    if run.outlined:
-        return None
-    atoms = len(run.world.distribution.points)
-    if learner.failure and (atoms > 2 * FEW_ATOMS or run.model.setting.noisy or run.model.concepts.wording):
-        return learner.failure(run, fails)
-    by_set = not run.model.setting.extra and learner.detail(run.world) == Detail.SET
-    if by_set and not learner.failure and FEW_ATOMS < atoms <= k:
-        return mistakes.failure(run, fails, mistakes.set_seen)
-    return None
-
-
-def _cost(law: Law, atoms: int, k: int) -> int:
-    counts = [*law.coefficients.values()] if isinstance(law, PowerSum) else [1] * (atoms if 40 < atoms < 400 else 40)
-    digits = max(map(abs, counts), default=0).bit_length()
-    return len(counts) * (4 + digits // 100 + min(k.bit_length(), 400) // 25)
+reading = detail_read  # MOVING

@@ -14,10 +14,11 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import is_arithmetic
 from pacproofs.core.logic.sorts import BOOL, NUMERIC, POINT, common, members
 from pacproofs.core.logic.terms import Bind, Call, Every, Num, Term, Var, walk
-from pacproofs.engine.evaluate import chance, sets, shattering
+from pacproofs.engine.evaluate import chance, events, sets, shattering
 from pacproofs.engine.evaluate.case import Run, slot
 from pacproofs.engine.evaluate.functions import maps
 from pacproofs.engine.evaluate.operations import FOLDS, OPERATIONS, integral, quantile
+from pacproofs.engine.evaluate.shape import Shape
 from pacproofs.errors import NotChosen, Undefined
 
 Code = Callable[[Run], Any]
@@ -30,6 +31,13 @@ class Compiler:
     loops: frozenset[Var] = frozenset()
     _made: dict[tuple[Term, bool], Code] = field(default_factory=dict)
     _opened: dict[Bind, tuple[Var, Term]] = field(default_factory=dict)
+    _shapes: dict[Term, Shape] = field(default_factory=dict)
+
+    def shape(self, mean: Term) -> Shape:
+        """Classify a mean over samples, once."""
+        if mean not in self._shapes:
+            self._shapes[mean] = Shape(mean)
+        return self._shapes[mean]
 
     def open(self, term: Bind) -> tuple[Var, Term]:
         """A variable that no other binder has, and the body at it."""
@@ -73,14 +81,16 @@ class Compiler:
             g, target = (self.code(part, varying) for part in pair)
             return lambda run: run.error(g(run), target(run))
         var, opened = self.open(term)
+        if events.is_over_samples(term):
+            return chance.Mean(
+                self.shape(term), var, opened, partial(self.code, context=varying), self.code(opened, varying | {var})
+            )
         body, name = self.code(opened, varying | {var}), slot(var)
 
         def at(run: Run, member: Any) -> Any:
             run.bound[name] = member
             return body(run)
 
-        if term.op is ops.MEAN and term.over != ops.X:
-            return chance.expectation(term, var, opened, at, partial(self.code, context=varying))
         if term.op in (ops.MEAN, ops.QUANTILE):
             return self._over_atoms(term, at, varying)
         over = self.code(term.over, varying)

@@ -32,11 +32,14 @@ MOST_CELLS = 6
 
 
 def reads_counts(body: Term, sample: Var) -> bool:
-    users = [term for term in walk(body) if sample in term.parts]
-    return all(
-        term.op is ops.SIZE or (term.op in LOOPS and term.parts[0] == sample and sample not in term.parts[1].free)
-        for term in users
-    )
+    """Whether the body adds something up over the sample, and reads it only through its size and its counts."""
+    readers = [term for term in walk(body) if sample in term.parts]
+
+    def is_count(term: Term) -> bool:
+        return term.op in LOOPS and term.parts[0] == sample and sample not in term.parts[1].free
+
+    has_sum = any(term.op is ops.SUM for term in readers)
+    return has_sum and all(term.op is ops.SIZE or is_count(term) for term in readers)
 
 
 class Counts:

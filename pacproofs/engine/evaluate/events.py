@@ -1,4 +1,4 @@
-"""The shapes of event that have a shorter way to their probability than listing the samples."""
+"""Recognising the events that have a shorter way to their probability than listing the samples."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,25 @@ from pacproofs.core.logic.sorts import BOOL, CONCEPT, NUMERIC
 from pacproofs.core.logic.terms import Bind, Bound, Call, Num, Operator, Term, Var, bind, fresh, walk
 
 MIRRORED = {LESS: GREATER, AT_MOST: AT_LEAST, GREATER: LESS, AT_LEAST: AT_MOST}
+INVERSE = {ADD: SUBTRACT, SUBTRACT: ADD, MULTIPLY: DIVIDE, DIVIDE: MULTIPLY}
 LOGIC = (ops.TRUE.op, ops.FALSE.op, ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.IF, ops.EQUAL)
+IGNORING_REPEATS = (ops.LEAST, ops.GREATEST, ops.ANY, ops.ALL)  # loops that see only which values occur
+
+
+class Event(NamedTuple):
+    """A probability over samples, taken apart: that of the `formula`, or of its opposite."""
+
+    sample: Var
+    formula: Term
+    opposite: bool
+
+
+class Solved(NamedTuple):
+    """An inequality whose unknown is on the left alone."""
+
+    left: Term
+    sign: Operator
+    right: Term
 
 
 class FailureEvent(NamedTuple):
@@ -49,67 +67,101 @@ class SomeHypothesis(NamedTuple):
     opposite: bool
 
 
+class OfLearned(NamedTuple):
+    """The body of a mean over samples, with a variable in the place of the hypothesis that is learned."""
+
+    h: Var
+    body: Term
+
+
 def is_over_samples(term: Term) -> bool:
     return term.op is ops.MEAN and term.parts[0] != ops.X
 
 
-def opened(term: Term) -> tuple[Var, Term, bool] | None:
-    """The sample, the event without its `not`s, and whether they were odd in number."""
-    if not isinstance(term, Bind) or not ops.is_chance(term) or not is_over_samples(term) or term.loose:
+def opened_mean(term: Term) -> tuple[Var, Term] | None:
+    """If the term is a mean over samples and lies under no binder, return a variable for the sample, and the body."""
+    if not isinstance(term, Bind) or not is_over_samples(term) or term.loose:
         return None
     sample = term.fresh()
-    return sample, *without_nots(term.at(sample).parts[0])
+    return sample, term.at(sample)
 
 
-def without_nots(event: Term) -> tuple[Term, bool]:
-    negated = False
-    while event.op is ops.NOT:
-        event, negated = event.parts[0], not negated
-    return event, negated
-
-
-def solved_for(event: Term, unknown: Term, positive: list[Term] | None = None) -> tuple[Term, Operator, Term] | None:
-    """An inequality with the unknown on its left alone, and no more round that than need be.
-
-    If `positive` is given, a factor that is no numeral is taken to be above 0, and added to it.
-    """
-    if not isinstance(event, Call) or event.op not in INEQUALITIES:
+def event_of(term: Term) -> Event | None:
+    """Take a probability over samples apart."""
+    opened = opened_mean(term) if ops.is_chance(term) else None
+    if opened is None:
         return None
-    (left, right), sign = event.args, event.op
+    sample, indicator = opened
+    formula, opposite = without_nots(indicator.parts[0])
+    return Event(sample, formula, opposite)
+
+
+def without_nots(formula: Term) -> tuple[Term, bool]:
+    """Return the formula without its leading `not`s, and whether they were odd in number."""
+    negated = False
+    while formula.op is ops.NOT:
+        formula = formula.parts[0]
+        negated = not negated
+    return formula, negated
+
+
+def solved_for(inequality: Term, unknown: Term, positive: list[Term] | None = None) -> Solved | None:
+    """Move the unknown to the left, and move to the right all that is added to it or scales it.
+
+    Only a positive numeral is divided out, unless a list `positive` is given. Then any other factor is taken to be
+    above 0, and is added to the list.
+    """
+    if not isinstance(inequality, Call) or inequality.op not in INEQUALITIES:
+        return None
+    left, right = inequality.args
+    sign = inequality.op
     if unknown in walk(right):
         left, right, sign = right, left, MIRRORED[sign]
-    while left.op in (ADD, SUBTRACT, MULTIPLY, DIVIDE):
-        first = unknown in walk(left.parts[0])
-        inner, other = left.parts if first else left.parts[::-1]
-        if unknown in walk(other) or (left.op is DIVIDE and not first):
+    while isinstance(left, Call) and left.op in INVERSE:
+        first, second = left.args
+        is_in_first = unknown in walk(first)
+        inner, other = (first, second) if is_in_first else (second, first)
+        if unknown in walk(other) or (left.op is DIVIDE and not is_in_first):
             break
-        if left.op in (MULTIPLY, DIVIDE) and not (isinstance(other, Num) and other.value > 0):
+        is_positive_numeral = isinstance(other, Num) and other.value > 0
+        if left.op in (MULTIPLY, DIVIDE) and not is_positive_numeral:
             if positive is None:
                 break
             positive.append(other)
-        if left.op is SUBTRACT:
-            right, sign = (call(ADD, right, other), sign) if first else (call(SUBTRACT, other, right), MIRRORED[sign])
+        if left.op is SUBTRACT and not is_in_first:  # a - x < b is x > a - b
+            right, sign = call(SUBTRACT, other, right), MIRRORED[sign]
         else:
-            right = call({ADD: SUBTRACT, MULTIPLY: DIVIDE, DIVIDE: MULTIPLY}[left.op], right, other)
+            right = call(INVERSE[left.op], right, other)
         left = inner
-    return None if unknown in walk(right) else (left, sign, right)
+    if unknown in walk(right):
+        return None
+    return Solved(left, sign, right)
+
+
+def _is_error_of_learned(term: Term, sample: Var) -> bool:
+    return disagreement(term) == (call(ops.LEARN, TARGET, sample), TARGET)
 
 
 def failure_event(term: Term) -> FailureEvent | None:
     """Recognise Pr(error(h) > ...), however it is turned round."""
-    if (found := opened(term)) and (solved := solved_for(found[1], found[0])):
-        (sample, _, negated), (error, sign, threshold) = found, solved
-        if disagreement(error) == (call(ops.LEARN, TARGET, sample), TARGET):
-            return FailureEvent(threshold, sign in (GREATER, AT_MOST), negated != (sign in (LESS, AT_MOST)))
-    return None
+    event = event_of(term)
+    if event is None:
+        return None
+    solved = solved_for(event.formula, event.sample)
+    if solved is None or not _is_error_of_learned(solved.left, event.sample):
+        return None
+    # `<=` is the opposite of `>`, and `<` of `>=`.
+    is_success = solved.sign in (LESS, AT_MOST)
+    return FailureEvent(solved.right, strict=solved.sign in (GREATER, AT_MOST), opposite=event.opposite != is_success)
 
 
 def is_mean_error(term: Term) -> bool:
     """Recognise E(error(h))."""
-    if not isinstance(term, Bind) or not is_over_samples(term) or term.loose:
+    opened = opened_mean(term)
+    if opened is None:
         return False
-    sample = term.fresh()
-    return disagreement(term.at(sample)) == (call(ops.LEARN, TARGET, sample), TARGET)
+    sample, body = opened
+    return _is_error_of_learned(body, sample)
 
 
 def reads_error(term: Term) -> bool:
@@ -119,26 +171,32 @@ def reads_error(term: Term) -> bool:
 
 def some_member(term: Term) -> SomeMember | None:
     """Recognise Pr(any(... for g in H)), or the same by all, max or min."""
-    if not (parts := opened(term)):
+    event = event_of(term)
+    if event is None:
         return None
-    sample, event, negated = parts
-    loop, sign, bound = solved_for(event, sample) or (event, None, ops.ZERO)
+    solved = solved_for(event.formula, event.sample)
+    loop = solved.left if solved else event.formula
     if not isinstance(loop, Bind) or loop.over != ops.H:
         return None
-    g = loop.fresh(event, sample)
-    if sign and loop.op in (ops.GREATEST, ops.LEAST):
-        found: Term = call(sign, loop.at(g), bound)
-        is_any = (loop.op is ops.GREATEST) == (sign in (GREATER, AT_LEAST))
+    g = loop.fresh(event.formula, event.sample)
+    if solved and loop.op in (ops.GREATEST, ops.LEAST):
+        # The greatest is above a bound if some value is, and below it if all are. The least is the other way round.
+        of_one: Term = call(solved.sign, loop.at(g), solved.right)
+        is_any = (loop.op is ops.GREATEST) == (solved.sign in (GREATER, AT_LEAST))
     elif loop.op in (ops.ANY, ops.ALL):
-        found, is_any = loop.at(g), loop.op is ops.ANY
+        of_one = loop.at(g)
+        is_any = loop.op is ops.ANY
     else:
         return None
-    return SomeMember(g, sample, found if is_any else call(ops.NOT, found), negated == is_any)
+    if is_any:
+        return SomeMember(g, event.sample, of_one, event.opposite)
+    return SomeMember(g, event.sample, call(ops.NOT, of_one), not event.opposite)
 
 
 def some_hypothesis(term: Term) -> SomeHypothesis | None:
-    """The same, where only g's own mistakes matter."""
-    if not (some := some_member(term)) or not only_mistakes(some.event, some.g, some.sample):
+    """Recognise the same, where only g's own mistakes matter."""
+    some = some_member(term)
+    if some is None or not only_mistakes(some.event, some.g, some.sample):
         return None
     return SomeHypothesis(some.g, ops.chance(some.sample, term.parts[0], some.event), some.opposite)
 
@@ -148,65 +206,68 @@ def only_mistakes(term: Term, g: Var | None = None, sample: Var | None = None, x
 
     `x` is the example in hand.
     """
-
-    def passes(part: Term) -> bool:
-        return only_mistakes(part, g, sample, x)
-
     if isinstance(term, Bind):
         var = term.fresh(*filter(None, (g, sample, x)))
-        if term.over == ops.H and term.op in (ops.LEAST, ops.GREATEST, ops.ANY, ops.ALL):
-            return only_mistakes(term.at(var), var)
-        is_loop = term.op is ops.MEAN if term.over == ops.X else term.op in (ops.SUM, ops.ANY, ops.ALL)
-        return is_loop and term.over in (ops.X, sample) and only_mistakes(term.at(var), g, sample, var)
+        if term.over == ops.H and term.op in IGNORING_REPEATS:
+            return only_mistakes(term.at(var), g=var)
+        is_mass = term.over == ops.X and term.op is ops.MEAN
+        is_count = term.over == sample and term.op in (ops.SUM, ops.ANY, ops.ALL)
+        return (is_mass or is_count) and only_mistakes(term.at(var), g, sample, x=var)
     if not isinstance(term, Call):
         return term.sort in NUMERIC
-    if term.op is ops.EQUAL and g and x and {*term.args} == {call(ops.APPLY, f, x) for f in (g, TARGET)}:
+    if term.op is ops.EQUAL and g and x and set(term.args) == {call(ops.APPLY, g, x), call(ops.APPLY, TARGET, x)}:
         return True
     if term.op is ops.SIZE:
         return term.args[0] in (ops.H, sample)
-    plain = (is_arithmetic(term.op) or term.op in LOGIC) and term.sort in (BOOL, *NUMERIC)
-    return plain and all(map(passes, term.args))
+    is_plain = (is_arithmetic(term.op) or term.op in LOGIC) and term.sort in (BOOL, *NUMERIC)
+    return is_plain and all(only_mistakes(arg, g, sample, x) for arg in term.args)
 
 
-def of_learnt(term: Term) -> tuple[Var, Term] | None:
-    """Recognise a mean that reads the sample only through the labels that h gives: a variable for h, and the body."""
-    if not isinstance(term, Bind) or not is_over_samples(term) or term.loose or not is_pairwise(term):
+def of_learned(term: Term) -> OfLearned | None:
+    """Recognise a mean that reads the sample only through the labels that h gives."""
+    opened = opened_mean(term)
+    if opened is None or not is_pairwise(term):
         return None
-    sample = term.fresh()
-    body, h, g = term.at(sample), call(ops.LEARN, TARGET, sample), fresh(Var("h", CONCEPT), term)
-    if any(part.op is ops.LEARN and part != h for part in walk(body)):
+    sample, body = opened
+    learned = call(ops.LEARN, TARGET, sample)
+    if any(part.op is ops.LEARN and part != learned for part in walk(body)):
         return None
+    h = fresh(Var("h", CONCEPT), term)
 
-    def with_g(part: Term) -> Term:
-        if part == h or sample not in part.free:
-            return g if part == h else part
+    def with_variable(part: Term) -> Term:
+        if part == learned:
+            return h
+        if sample not in part.free:
+            return part
         if isinstance(part, Bind):
-            var = part.fresh(g, sample)
-            return bind(part.op, var, part.over, with_g(part.at(var)))
+            var = part.fresh(h, sample)
+            return bind(part.op, var, part.over, with_variable(part.at(var)))
         assert isinstance(part, Call)
-        return Call(part.op, tuple(map(with_g, part.args)))
+        return Call(part.op, tuple(map(with_variable, part.args)))
 
-    return g, with_g(body)
+    return OfLearned(h, with_variable(body))
 
 
-def is_pairwise(term: Term, busy: bool = False) -> bool:
+def is_pairwise(term: Term, in_loop: bool = False) -> bool:
     """Whether it reads only masses of labels, of at most one hypothesis at a time besides its free variables.
 
-    It is `busy` inside a loop over H. A mean over samples counts as one such loop, for the sake of its h.
+    `in_loop` is true inside a loop over H. A mean over samples counts as one such loop, for the sake of its h.
     """
     if isinstance(term, Bind):
         if term.op is ops.MEAN and term.over == ops.X:
-            return is_pairwise(term.body, busy)
+            return is_pairwise(term.body, in_loop)
+        if in_loop:
+            return False
         if is_over_samples(term):
-            return not busy and is_pairwise(term.over.parts[0]) and is_pairwise(term.body, True)
-        is_loop = term.over == ops.H and term.op in (ops.LEAST, ops.GREATEST, ops.ANY, ops.ALL)
-        return is_loop and not busy and is_pairwise(term.body, True)
+            return is_pairwise(term.over.parts[0]) and is_pairwise(term.body, in_loop=True)
+        return term.over == ops.H and term.op in IGNORING_REPEATS and is_pairwise(term.body, in_loop=True)
     if not isinstance(term, Call):
         return term.sort in NUMERIC
     if term.op is ops.APPLY:
         g, x = term.args
-        is_h = g.op is ops.LEARN and g.parts[0] == TARGET and isinstance(g.parts[1], Bound)
-        return isinstance(x, Bound) and (g.op is None or is_h)
+        is_variable = g.op is None
+        is_learned = g.op is ops.LEARN and g.parts[0] == TARGET and isinstance(g.parts[1], Bound)
+        return isinstance(x, Bound) and (is_variable or is_learned)
     if term.op is ops.SIZE:
         return term.args[0] == ops.H
-    return (is_arithmetic(term.op) or term.op in LOGIC) and all(is_pairwise(arg, busy) for arg in term.args)
+    return (is_arithmetic(term.op) or term.op in LOGIC) and all(is_pairwise(arg, in_loop) for arg in term.args)

@@ -1,25 +1,26 @@
 """What evaluation alone says of one statement: `checked`, `tested`, `undecided` or `refuted`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from fractions import Fraction
 from functools import partial
 
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.explain import closest_text, values_text
-from pacproofs.engine.evaluate.judge import Judge, Status
-from pacproofs.engine.search.enumeration import enumerate_cases
+from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.search.cases import Guesses
+from pacproofs.engine.search.coverage import coverage, coverage_text, enumeration_text, informative_cases
+from pacproofs.engine.search.effort import FULL, QUICK, SearchEffort
 from pacproofs.engine.search.evidence import Evidence
-from pacproofs.engine.search.hunt import Search
-from pacproofs.engine.search.members import missing_target, with_world
-from pacproofs.engine.search.order import check_order
-from pacproofs.engine.search.reach import reach_text, telling
-from pacproofs.engine.search.shrink import Shrinker
-from pacproofs.engine.search.stages import QUICK, THOROUGH, Effort, run
+from pacproofs.engine.search.members import cases_meeting_premises, missing_target
+from pacproofs.engine.search.order import check_order_of_search
+from pacproofs.engine.search.passes import run_search
+from pacproofs.engine.search.shrink import shrink
+from pacproofs.engine.search.state import Search
 from pacproofs.engine.search.witness import make_witness
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import Diagnostic
+from pacproofs.models.scene import Sizes
 from pacproofs.report import Result, Verdict, Witness
 
 FEW_CASES = 10
@@ -58,55 +59,42 @@ class Evaluation:
 
 def examine(
     statement: Statement,
-    effort: Effort = THOROUGH,
+    effort: SearchEffort = FULL,
     backing: Backing = Backing.NOTHING,
-    scope: Mapping[str, int] | None = None,
-    guesses: Iterable[Mapping[str, Fraction]] = (),
+    scope: Sizes | None = None,
+    guesses: Guesses = (),
     counterexample: Case | None = None,
 ) -> Evaluation:
     """Search for a case on which the statement fails. A `counterexample` that is known serves if no other is found."""
-    if statement.model and (reason := missing_target(statement.model)):
-        return _undecided(Diagnostic("empty-class", reason, ""))
-    judge, evidence = Judge(statement), Evidence()
-    search = Search(judge, evidence, scope)
-    if effort.far:
-        enumerate_cases(judge, {k: v for k, v in (scope or {}).items() if k in statement.numbers}, evidence)
-    run(search, effort, guesses)
+    if statement.model and (doubt := missing_target(statement.model)):
+        return _undecided(doubt)
+    search = run_search(statement, effort, scope, guesses)
+    evidence = search.evidence
 
     if counterexample := evidence.counterexample or counterexample:
-        witness = make_witness(judge, Shrinker(search).shrink(counterexample))
+        witness = make_witness(search.judge, shrink(search, counterexample))
         return Evaluation(Verdict.REFUTED, witness.explanation[-1], witness=witness)
     cases = evidence.counts[Status.HOLDS]
     if doubt := _doubt(search, backing):
         return _undecided(doubt, cases)
-    for _, case in evidence.best(2):
-        check_order(judge, case, trials=6)
-    for case in (held := telling(search))[:: 1 + len(held) // 6]:
-        check_order(judge, case, trials=2, longest=2000)
+    check_order_of_search(search)
 
-    if evidence.scope:
-        reason = f"{_count(evidence.enumerated)}: {evidence.scope}"
-        evaluation = Evaluation(Verdict.CHECKED, reason, evidence.enumerated, is_exhaustive=not scope)
+    if enumeration := evidence.enumeration:
+        reason = f"{_count(enumeration.cases)}: {enumeration_text(statement, enumeration)}"
+        evaluation = Evaluation(Verdict.CHECKED, reason, enumeration.cases, is_exhaustive=enumeration.is_exhaustive)
     else:
-        reason = f"no counterexample in {_count(cases)} that met the premises{reach_text(search)}"
+        reason = f"no counterexample in {_count(cases)} that met the premises{coverage_text(coverage(search))}"
         evaluation = Evaluation(Verdict.TESTED, reason, cases)
     if closest := evidence.closest_call():
         evaluation = replace(evaluation, closest=closest_text(*closest))
     if backing is Backing.THEOREM:
-        evaluation = replace(evaluation, cases_that_met_the_premises=partial(_meeting, search))
+        evaluation = replace(evaluation, cases_that_met_the_premises=partial(cases_meeting_premises, search))
     return evaluation
-
-
-def _meeting(search: Search) -> list[Case]:
-    smallest = sorted(search.evidence.meeting, key=lambda case: case.family is not None)[:FEW_CASES]
-    return [*filter(None, (with_world(search.judge, case) for case in smallest))]
 
 
 def find_counterexample(statement: Statement) -> Case | None:
     """Run a quick search, to skip the proof of a statement that is plainly false."""
-    evidence = Evidence()
-    run(Search(Judge(statement), evidence), replace(QUICK, grid=THOROUGH.grid))
-    return evidence.counterexample
+    return run_search(statement, QUICK).evidence.counterexample
 
 
 def _undecided(doubt: Diagnostic, cases: int = 0) -> Evaluation:
@@ -118,40 +106,46 @@ def _count(cases: int) -> str:
 
 
 def _doubt(search: Search, backing: Backing) -> Diagnostic | None:
-    """Why a search that found no counterexample still does not pass the statement."""
+    """Say why a search that found no counterexample still does not pass the statement."""
     evidence = search.evidence
-    if evidence.hole:
-        case, problem = evidence.hole
+    if evidence.undefined:
+        case, problem = evidence.undefined.case, evidence.undefined.message
         place = f" at {values_text(case)}" if case.values else ""
         cause = f"the statement has no value{place}, where {problem}"
         return Diagnostic("no-value", cause, "add a premise that rules this out", {"place": place, "problem": problem})
     if evidence.suspect and backing is Backing.NOTHING:
         cause = f"the conclusion is false at {values_text(evidence.suspect)}, where a premise is too close to call"
-        return Diagnostic("premise-too-close", cause, "")
+        return Diagnostic("premise-too-close", cause, "write the premise so that it is plainly true or false there")
     if not evidence.meeting and backing is not Backing.PROOF_OF_A_STEP:
         return _why_no_case_met_the_premises(evidence, backing)
     return _too_few_cases(search) if backing is Backing.NOTHING else None
 
 
 def _why_no_case_met_the_premises(evidence: Evidence, backing: Backing) -> Diagnostic | None:
-    if not evidence.premises_guessed and not evidence.problem:
-        return Diagnostic("premises-not-met", "no case met the premises, which may contradict each other", "")
-    if backing is Backing.CITATION:
-        return None
     if evidence.premises_guessed:
         cause = "no case was shown to meet the premises, which speak of all of an infinite collection"
-        return Diagnostic("premises-not-met", cause, "")
-    return Diagnostic("out-of-reach", f"no case could be evaluated: {evidence.problem}", "")
+        doubt = Diagnostic("premises-not-met", cause, "state them of a finite one, or of the atoms")
+    elif evidence.obstacle:
+        cause = f"no case could be evaluated: {evidence.obstacle.message}"
+        doubt = Diagnostic("out-of-reach", cause, "let the premises allow a small case")
+    else:
+        cause = "no case met the premises, which may contradict each other"
+        return Diagnostic("premises-not-met", cause, "correct them, or let them allow simple values")
+    return None if backing is Backing.CITATION else doubt
 
 
 def _too_few_cases(search: Search) -> Diagnostic | None:
     evidence = search.evidence
     decided, ties = evidence.counts[Status.HOLDS], evidence.counts[Status.TOO_CLOSE]
     if decided == 0 or 3 * ties > decided:
-        return Diagnostic("too-few-cases", f"too few cases could be decided: {evidence.problem}", "")
-    skipped, informative = evidence.counts[Status.TOO_LARGE], len(telling(search))
+        cause = "too few cases could be decided"
+        if evidence.obstacle:
+            cause += f": {evidence.obstacle.message}"
+        return Diagnostic("too-few-cases", cause, "prove it in steps")
+    skipped, informative = evidence.counts[Status.TOO_LARGE], len(informative_cases(search))
     most_skipped = informative if informative < FEW_CASES else 4 * informative
-    if not evidence.scope and skipped > most_skipped:
+    if not evidence.enumeration and skipped > most_skipped:
         tried = f"{_count(informative)} that could have failed, against {skipped:,} out of reach"
-        return Diagnostic("too-few-cases", f"too little was evaluated: {tried}", "")
+        cure = "prove it in steps, or let the premises allow smaller cases"
+        return Diagnostic("too-few-cases", f"too little was evaluated: {tried}", cure)
     return None

@@ -5,18 +5,19 @@ from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings, target
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, target
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Flaky, Unsatisfiable
 
 from pacproofs.errors import PacproofsError
 
 T = TypeVar("T")
-MOST_SHRINKS = 60
+MOST_DRAWS_TO_SHRINK = 60
 
 
 class _Stop(BaseException):
-    """Not an Exception, so that Hypothesis lets it through without a replay."""
+    """Ends the run. It is not an Exception, so that Hypothesis lets it through without a replay."""
 
 
 class _Fails(Exception):
@@ -24,18 +25,23 @@ class _Fails(Exception):
 
 
 def guided(
-    strategy: st.SearchStrategy[T], attempt: Callable[[T], float | None], finished: Callable[[], bool], count: int
-) -> T | None:
-    """Draw up to `count` values, steered towards a high score, until `finished`.
+    strategy: st.SearchStrategy[T], attempt: Callable[[T], float | None], is_finished: Callable[[], bool], count: int
+) -> None:
+    """Attempt up to `count` values, steered towards a high score, until `is_finished`.
 
-    A positive score is a failure. It is shrunk, and the simplest value that failed is returned.
+    A positive score is a failure. From then on Hypothesis shrinks, so the last value that fails is the simplest.
     """
-    failed: list[T] = []
-    shrinks = iter(range(MOST_SHRINKS))
+    has_failed = False
+    draws_since_failure = 0
 
-    def within_budget(_: None) -> None:
-        """It is checked before each draw, since one that is filtered out has taken work as well."""
-        if next(shrinks, None) is None if failed else finished():
+    def check_budget(_: None) -> None:
+        """This is called before each draw, since one that is filtered out has taken work as well."""
+        nonlocal draws_since_failure
+        if has_failed:
+            draws_since_failure += 1
+            if draws_since_failure > MOST_DRAWS_TO_SHRINK:
+                raise _Stop
+        elif is_finished():
             raise _Stop
 
     @seed(0)
@@ -51,34 +57,38 @@ def guided(
         verbosity=Verbosity.quiet,
         print_blob=False,
     )
-    @given(st.none().map(within_budget), strategy)
+    @given(st.none().map(check_budget), strategy)
     def test(_: None, value: T) -> None:
+        nonlocal has_failed
         try:
             score = attempt(value)
         except PacproofsError as error:
             raise _Stop from error
-        if score is not None and score > 0:
-            failed.append(value)
+        if score is None:
+            return
+        if score > 0:
+            has_failed = True
             raise _Fails
-        if score is not None:
-            target(score)
+        target(score)
 
     try:
-        with _elsewhere(), suppress(_Fails, Flaky, Unsatisfiable):
+        with _temporary_home(), suppress(_Fails, Flaky, Unsatisfiable):
             test()
     except _Stop as stop:
         if stop.__cause__:
             raise stop.__cause__ from None
-    return failed[-1] if failed else None
 
 
 @contextmanager
-def _elsewhere() -> Iterator[None]:
-    """Hypothesis keeps files under its home, which by default is in the user's own folder."""
-    before = configuration.storage_directory(intent_to_write=False)
+def _temporary_home() -> Iterator[None]:
+    """Keep Hypothesis from leaving a folder .hypothesis beside the user's files.
+
+    It has no public way to ask where its home is. So afterwards that is the default again, which the variable
+    HYPOTHESIS_STORAGE_DIRECTORY sets.
+    """
     with TemporaryDirectory() as home:
-        configuration.set_hypothesis_home_dir(home)
+        set_hypothesis_home_dir(home)
         try:
             yield
         finally:
-            configuration.set_hypothesis_home_dir(getattr(before, "path", before))  # type: ignore[arg-type]
+            set_hypothesis_home_dir(None)

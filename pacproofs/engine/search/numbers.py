@@ -1,4 +1,8 @@
-"""Values for a statement's numbers that meet its premises, out to their very edge."""
+"""Values for a statement's numbers that meet its premises, out to their very edge.
+
+An edge is a value next to where a comparison changes its answer, such as the least m that a sample bound allows.
+The numbers are chosen one at a time, in a fixed order. If the earlier ones leave no room for one, it is left out.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -6,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import combinations, islice, product
+from typing import NamedTuple
 
 from pacproofs.core.exact import decimals, reals
 from pacproofs.core.exact.reals import Rational, Real
@@ -23,76 +28,102 @@ from pacproofs.support import budget
 Values = Mapping[str, Rational]
 
 # The simplest come first, so the first counterexample is an easy one to read.
-REALS: tuple[Rational, ...] = (
-    *map(Fraction, ("1/2", "1/10", "1/20", "1/4", "9/10", "1/100", "1/5", "3/4", "1/1000", "99/100", "1e-6")),
-    *(1, 0, 2, -1, 10, Fraction(-1, 2), 1000, -1000, 10**6),
-)
-INTEGERS = (0, 1, 2, 3, 4, 5, 7, 10, 20, 50, 100, 1000, 2**20, -1, -2, -10, -1000)
-FAR: Mapping[Sort, tuple[Rational, ...]] = {
+SIMPLE: Mapping[Sort, tuple[Rational, ...]] = {
+    INT: (0, 1, 2, 3, 4, 5, 7, 10, 20, 50, 100, 1000, 2**20, -1, -2, -10, -1000),
+    REAL: (
+        *map(Fraction, ("1/2", "1/10", "1/20", "1/4", "9/10", "1/100", "1/5", "3/4", "1/1000", "99/100", "1e-6")),
+        *(1, 0, 2, -1, 10, Fraction(-1, 2), 1000, -1000, 10**6),
+    ),
+}
+# Three steps outwards, for each sort.
+EXTREME: Mapping[Sort, tuple[Rational, ...]] = {
     INT: (1000, 10**10, 2**1000),
     REAL: (Fraction(1, 10**12), Fraction(1, 10**50), Fraction(1, 10**300)),
 }
-RAREST = Fraction(1, 10**3000)  # for a bound on a chance, of which a sample size takes only the logarithm
-LOOSE = (Fraction(1, 1000), Fraction(1, 5), Fraction(3, 5), Fraction(99, 100))
-MOST_GROUPS = 15
-MOST_PLAIN = 100
-LONGEST = 4000  # bits in a value
+LEAST_CHANCE = Fraction(1, 10**3000)  # for a bound on a chance, of which a sample size takes only the logarithm
+ACROSS_THE_UNIT_INTERVAL = (Fraction(1, 1000), Fraction(1, 5), Fraction(3, 5), Fraction(99, 100))
+MOST_EXTREME_GROUPS = 15  # of variables that go to their extremes together
+MOST_SIMPLEST = 100
+MOST_BITS_IN_AN_EDGE = 4000
+MOST_BITS_IN_A_THRESHOLD = 2000
 
 
 @dataclass(frozen=True)
 class Choices:
-    plain: tuple[Rational, ...]
+    """The allowed values of one number that are worth trying."""
+
+    simple: tuple[Rational, ...]
     edges: tuple[Rational, ...]
 
     @property
     def every(self) -> tuple[Rational, ...]:
-        return tuple(dict.fromkeys([*self.plain, *self.edges]))
+        return tuple(dict.fromkeys([*self.simple, *self.edges]))
+
+
+class _Condition(NamedTuple):
+    formula: Term
+    needs: frozenset[str]  # the numbers that it depends on
+
+
+@dataclass
+class _Memo:
+    choices: Choices | None = None
+    work: int = 0  # that it took to find them
 
 
 @lru_cache(maxsize=1 << 13)
-def _shared(*key: object) -> list[tuple[Choices, int]]:
-    return []
+def _shared(*key: object) -> _Memo:
+    """Return the one memo that all statements have for this key."""
+    return _Memo()
 
 
 class Numbers:
     def __init__(self, judge: Judge) -> None:
-        self.judge, self.statement = judge, judge.statement
-        self.sorts = self.statement.numbers
-        members = {var for var, _ in self.statement.members}  # which have no value yet
-        plain = (part for part in conjuncts(judge.premises) if members.isdisjoint(part.free))
-        self.premises = [(part, self._needs(part)) for part in plain]
-        # For a claim about numbers alone, the edges of the conclusion are worth trying too.
-        watched = [judge.premises] if self.statement.is_about_model else [judge.premises, self.statement.show]
-        self.comparisons = [
-            (node, self._needs(node))
-            for formula in watched
-            for node in _outside_binders(formula)
-            if node.op in (*INEQUALITIES, EQUAL) and node.parts[0].sort in NUMERIC
-        ]
-        pinned = {name for part, needs in self.premises if part.op is EQUAL and len(needs) == 1 for name in needs}
-        drawn = (term.parts[0] for term in self.statement.terms if term.op is SAMPLES)
-        self.lengths = {"m", *(length.name for length in drawn if isinstance(length, Var))} & self.sorts.keys()
-        self.order = sorted(self.sorts, key=lambda name: (name not in pinned, name in self.lengths, name == "m"))
+        self.judge = judge
+        self.statement = statement = judge.statement
+        self.sorts = statement.numbers
         self.work = 0
         self._choices: dict[tuple[object, ...], Choices] = {}
 
-    def _needs(self, node: Term) -> frozenset[str]:
-        model = self.statement.model
-        about_model = model and any(map(self.statement.is_of_model, walk(node)))
-        names = [*(var.name for var in node.free), *(model.sizes if model and about_model else ())]
-        return frozenset(self.sorts).intersection(names)
+        members = {var for var, _ in statement.members}  # which have no value yet
+        self.premises = [self._condition(part) for part in conjuncts(judge.premises) if members.isdisjoint(part.free)]
+        comparisons = list(_comparisons(judge.premises))
+        if not statement.is_about_model:  # then the edges of the conclusion are worth trying too
+            comparisons += _comparisons(statement.show)
+        self.comparisons = [self._condition(comparison) for comparison in comparisons]
 
-    def _value(self, node: Term, values: Values, bits: int) -> Real:
-        run = self.judge.run(Case(values), bits, budget.GLANCE)
+        # The variables that are the size of a sample.
+        written = (term.parts[0] for term in statement.terms if term.op is SAMPLES)
+        self.lengths = {"m", *(length.name for length in written if isinstance(length, Var))} & self.sorts.keys()
+        # A number that a premise fixes comes first. Sample sizes come last, since their bounds depend on the rest.
+        fixed = {name for part, needs in self.premises if part.op is EQUAL and len(needs) == 1 for name in needs}
+        self.order = sorted(self.sorts, key=lambda name: (name not in fixed, name in self.lengths, name == "m"))
+
+    def _condition(self, formula: Term) -> _Condition:
+        model = self.statement.model
+        names = [var.name for var in formula.free]
+        if model and any(map(self.statement.is_of_model, walk(formula))):
+            names += model.sizes
+        return _Condition(formula, frozenset(self.sorts).intersection(names))
+
+    def _value(self, term: Term, values: Values, bits: int) -> Real:
+        run = self.judge.run(Case(values), bits, budget.PREMISE)
         try:
-            value: Real = self.judge.value(run, node)
+            value: Real = self.judge.value(run, term)
             return value
         finally:
-            self.work += (budget.GLANCE - run.fuel + 4) * bits // reals.PRECISIONS[0]
+            self.work += (budget.PREMISE - run.fuel + 4) * bits // reals.PRECISIONS[0]
+
+    def is_complete(self, values: Values) -> bool:
+        return len(values) == len(self.sorts)
 
     def admits(self, values: Values, changed: str | None = None) -> bool:
-        """False if a premise is known to fail. One that is tied, or needs a distribution, may still."""
-        if not all(self.statement.allows(name, values[name]) for name in ([changed] if changed else values)):
+        """False if a premise is known to fail. One that is too close to call, or needs a distribution, may still.
+
+        If only one number has `changed`, only the premises about it are looked at.
+        """
+        names = [changed] if changed else values
+        if not all(self.statement.allows(name, values[name]) for name in names):
             return False
         for premise, needs in self.premises:
             if needs <= values.keys() and (changed is None or changed in needs):
@@ -105,210 +136,267 @@ class Numbers:
                     return False
         return True
 
+    def _allows(self, name: str, value: Rational, others: Values) -> bool:
+        return self.admits({**others, name: value}, name)
+
     def edges(self, name: str, others: Values) -> list[Rational]:
-        """The allowed values next to where a comparison changes its answer, with the others held fixed."""
-        whole, found = self.sorts[name] == INT, list[Rational]()
-        for node, needs in self.comparisons:
+        """Return the allowed values next to where a comparison changes its answer, with the others held fixed."""
+        is_whole = self.sorts[name] == INT
+        candidates: list[Rational] = []
+        for comparison, needs in self.comparisons:
             if name in needs and needs <= {name, *others}:
-                left, right = node.parts
+                gap = partial(self._gap, comparison, name, others)
+                for bracket in roots.roots(gap, is_whole, self.statement.least(name)):
+                    candidates += roots.near(bracket, is_whole)
+        return [
+            value
+            for value in dict.fromkeys(candidates)
+            if reals.length(value) <= MOST_BITS_IN_AN_EDGE and self._allows(name, value, others)
+        ]
 
-                def gap(value: Rational, bits: int, left: Term = left, right: Term = right) -> Real:
-                    values = {**others, name: value}
-                    return reals.subtract(bits, self._value(left, values, bits), self._value(right, values, bits))
-
-                for bracket in roots.roots(gap, whole, self.statement.least(name)):
-                    found += roots.near(bracket, whole)
-        short = (value for value in dict.fromkeys(found) if reals.length(value) <= LONGEST)
-        return [value for value in short if self.admits({**others, name: value}, name)]
+    def _gap(self, comparison: Term, name: str, others: Values, value: Rational, bits: int) -> Real:
+        left, right = comparison.parts
+        values = {**others, name: value}
+        return reals.subtract(bits, self._value(left, values, bits), self._value(right, values, bits))
 
     def choices(self, name: str, values: Values) -> Choices:
         related = {other for _, needs in (*self.premises, *self.comparisons) if name in needs for other in needs}
         others = {other: value for other, value in values.items() if other != name and other in related}
         key = (name, *others.items())
         if key not in self._choices:
-            before, found = self.work, self._slot(name, others)
-            if not found:
-                found.append((self._choose(name, others), self.work - before))
-            self._choices[key], work = found[0]
-            self.work = before + work  # so that no search depends on those that came before it
+            work_before = self.work
+            memo = self._memo(name, others)
+            if memo.choices is None:
+                memo.choices = self._choose(name, others)
+                memo.work = self.work - work_before
+            self._choices[key] = memo.choices
+            self.work = work_before + memo.work  # so that no search depends on those that came before it
         return self._choices[key]
 
-    def _slot(self, name: str, others: Values) -> list[tuple[Choices, int]]:
+    def _memo(self, name: str, others: Values) -> _Memo:
         """Statements with the same premises on a variable, as the steps of a proof are, share its choices."""
-        model, known = self.statement.model, {name, *others}
-        premises, comparisons = (
-            tuple(pair for pair in pairs if name in pair[1] and pair[1] <= known)
-            for pairs in (self.premises, self.comparisons)
-        )
+        model = self.statement.model
+        if model and model.has_user_code:
+            return _Memo()
+        known = {name, *others}
+
+        def relevant(conditions: list[_Condition]) -> tuple[_Condition, ...]:
+            return tuple(each for each in conditions if name in each.needs and each.needs <= known)
+
+        premises, comparisons = relevant(self.premises), relevant(self.comparisons)
         needed = {other for _, needs in (*premises, *comparisons) for other in needs}
-        values = tuple(item for item in others.items() if item[0] in needed)
-        return [] if model and model.python else _shared(model, name, self.sorts[name], premises, comparisons, values)
+        values = tuple((other, value) for other, value in others.items() if other in needed)
+        return _shared(model, name, self.sorts[name], premises, comparisons, values)
 
     def _choose(self, name: str, others: Values) -> Choices:
         edges = self.edges(name, others)
-        pool: list[Rational] = list(INTEGERS if self.sorts[name] == INT else REALS)
-        if len(edges) > 1:  # the pool may miss a narrow range
-            pool += [self.between(name, min(edges), max(edges), Fraction(part, 4)) for part in (2, 1, 3)]
-        plain = [value for value in dict.fromkeys(pool) if self.admits({**others, name: value}, name)]
-        return Choices(tuple(plain), tuple(edges))
+        candidates = list(SIMPLE[self.sorts[name]])
+        if len(edges) > 1:  # the simple values may all miss a narrow range
+            candidates += [self._between(name, min(edges), max(edges), Fraction(part, 4)) for part in (2, 1, 3)]
+        simple = [value for value in dict.fromkeys(candidates) if self._allows(name, value, others)]
+        return Choices(tuple(simple), tuple(edges))
 
-    def between(self, name: str, low: Rational, high: Rational, part: Fraction) -> Rational:
+    def _between(self, name: str, low: Rational, high: Rational, part: Fraction) -> Rational:
+        """Return a simple value about this part of the way from low to high."""
         value = low + (high - low) * part
         if self.sorts[name] == INT:
             return round(value)
         slack = abs(Fraction(high - low, 200))
         return decimals.simplest(value - slack, value + slack)
 
-    def preferred(self, name: str, values: Values) -> tuple[Rational, ...]:
-        choices = self.choices(name, values)
-        return (choices.edges or choices.plain) if self.is_tied(name) else choices.every
+    def is_dependent(self, name: str) -> bool:
+        """Whether it is a sample size or the last variable, and a premise ties it to the others.
 
-    def is_tied(self, name: str) -> bool:
-        """The size of a sample, or the last variable, goes to its edge if it has one: a bound is tightest there."""
-        is_late = name == self.order[-1] or name in self.lengths
-        return is_late and any(name in needs and len(needs) > 1 for _, needs in self.premises)
+        Such a number goes to its edge if it has one, since a bound is tightest there.
+        """
+        comes_late = name == self.order[-1] or name in self.lengths
+        return comes_late and any(name in needs and len(needs) > 1 for _, needs in self.premises)
+
+    def _preferred(self, name: str, values: Values) -> tuple[Rational, ...]:
+        choices = self.choices(name, values)
+        if self.is_dependent(name):
+            return choices.edges or choices.simple
+        return choices.every
 
     @property
     def moderate(self) -> Values:
+        """Values of the usual magnitudes, which the premises may or may not allow."""
         sizes = self.statement.model.sizes if self.statement.model else {}
-        wholes = {name: 30 if name in self.lengths else sizes.get(name, 3) for name in self.order}
-        return {name: wholes[name] if self.sorts[name] == INT else Fraction(1, 20) for name in self.order}
-
-    def toward(self, wanted: Values) -> Values:
-        """Allowed values, each as near as can be to the one that is wanted. Some are left out if there is no room."""
         values: dict[str, Rational] = {}
-        most = self.work + budget.GLANCE // 3  # or a few values too large to compute would keep the rest from a try
         for name in self.order:
-            edges = self.edges(name, values) if self.is_tied(name) else []
-            # A premise that holds by less than one part in 10**13 takes many more digits to check.
-            padded = (int(decimals.above(edge, 13)) for edge in edges if edge > 10**15)
-            edges = [value for value in padded if self.admits({**values, name: value}, name)] or edges
-            if not edges and self.admits({**values, name: wanted[name]}, name):
-                values[name] = wanted[name]
-            elif options := edges or self.choices(name, values).every:
-                values[name] = min(options, key=lambda value: abs(value - wanted[name]))
+            if self.sorts[name] != INT:
+                values[name] = Fraction(1, 20)
+            elif name in self.lengths:
+                values[name] = 30
             else:
-                break
-        self.work = min(self.work, most)
+                values[name] = sizes.get(name, 3)
         return values
 
+    def toward(self, wanted: Values) -> Values:
+        """Return allowed values, each as near as can be to the one that is wanted, or else to a moderate one."""
+        wanted = {**self.moderate, **wanted}
+        values: dict[str, Rational] = {}
+        # The charge is capped, or a few values too large to compute would keep the rest from a try.
+        most_work = self.work + budget.PREMISE // 3
+        for name in self.order:
+            edges = self._edges_with_slack(name, values) if self.is_dependent(name) else []
+            if not edges and self._allows(name, wanted[name], values):
+                values[name] = wanted[name]
+                continue
+            options = edges or self.choices(name, values).every
+            if not options:
+                break
+            values[name] = min(options, key=lambda value: abs(value - wanted[name]))
+        self.work = min(self.work, most_work)
+        return values
+
+    def _edges_with_slack(self, name: str, values: Values) -> list[Rational]:
+        """Round huge edges up, as a premise that holds by less than one part in 10**13 takes many digits to check."""
+        edges = self.edges(name, values)
+        rounded = [int(decimals.above(edge, 13)) for edge in edges if edge > 10**15]
+        return [value for value in rounded if self._allows(name, value, values)] or edges
+
     def extremes(self, fixed: Values) -> Iterator[Values]:
-        """One variable at a time ever further out, and then several at once. The others stay moderate, or small."""
-        free = [name for name in self.order if name not in fixed and not self.is_tied(name)]
-        groups = [group for count in range(1, 5) for group in combinations(free, count)]
-        for rung, group in sorted(product(range(len(FAR[INT])), groups[:MOST_GROUPS]), key=lambda pair: len(pair[1])):
-            if len(group) == 1 or rung:
-                yield self.toward({**self.moderate, **fixed, **{name: FAR[self.sorts[name]][rung] for name in group}})
+        """Yield huge whole numbers and tiny real ones, in the combinations at which bounds most often fail."""
+        free = [name for name in self.order if name not in fixed and not self.is_dependent(name)]
+
+        # One variable at a time ever further out, and then several at once.
+        groups = [group for count in range(1, 5) for group in combinations(free, count)][:MOST_EXTREME_GROUPS]
+        for step, group in sorted(product(range(3), groups), key=lambda pair: len(pair[1])):
+            if len(group) == 1 or step > 0:
+                yield self.toward({**fixed, **{name: EXTREME[self.sorts[name]][step] for name in group}})
+
         wholes = [name for name in free if self.sorts[name] == INT and name not in self.lengths]
         fractions = [name for name in free if self.sorts[name] == REAL][:4]
-        if wholes and fractions:
-            largest = dict.fromkeys(wholes, FAR[INT][-1]) | dict.fromkeys(fractions, Fraction(2, 5))
-            yield self.toward({**self.moderate, **fixed, **largest})
-        for name, least in product(fractions, (1, 2) if wholes else ()):
-            yield self.toward({**self.moderate, **fixed, **dict.fromkeys(wholes, least), name: FAR[REAL][-1]})
-        chances = [name for name in fractions if any(Var(name, REAL) == side for *_, side in self.judge.inequalities)]
-        others = (Fraction(2, 5), Fraction(1, 100), FAR[REAL][0])
-        for name, least, rest in product(chances, (1, 2) if wholes else (1,), others):
-            near = dict.fromkeys(wholes, least) | dict.fromkeys(fractions, rest)
-            yield self.toward({**self.moderate, **fixed, **near, name: RAREST})
 
-    def loose(self, fixed: Values) -> Iterator[Values]:
-        """The real variables at a few plain values. Bounds are often weakest near 1, or at the least m."""
-        free = [name for name in self.order if self.sorts[name] == REAL][:2]
-        for chosen in product(LOOSE, repeat=len(free)):
-            yield self.toward({**self.moderate, **fixed, **dict(zip(free, chosen, strict=True))})
-        yield self.toward({**self.moderate, **fixed, **dict.fromkeys(self.lengths, 0)})
+        def with_all(whole: Rational, fraction: Rational) -> Values:
+            return {**fixed, **dict.fromkeys(wholes, whole), **dict.fromkeys(fractions, fraction)}
+
+        # The largest class at a lax accuracy, and the smallest classes at a strict one.
+        if wholes and fractions:
+            yield self.toward(with_all(EXTREME[INT][-1], Fraction(2, 5)))
+            for name, whole in product(fractions, (1, 2)):
+                yield self.toward({**fixed, **dict.fromkeys(wholes, whole), name: EXTREME[REAL][-1]})
+
+        # A bound on a chance goes further still.
+        bounds = [inequality.large for inequality in self.judge.inequalities]
+        chances = [name for name in fractions if Var(name, REAL) in bounds]
+        least_wholes = (1, 2) if wholes else (1,)
+        accuracies = (Fraction(2, 5), Fraction(1, 100), EXTREME[REAL][0])
+        for name, whole, accuracy in product(chances, least_wholes, accuracies):
+            yield self.toward({**with_all(whole, accuracy), name: LEAST_CHANCE})
+
+    def across_unit_interval(self, fixed: Values) -> Iterator[Values]:
+        """Yield the first two real variables at a few values. Bounds are often weakest near 1, or at the least m."""
+        names = [name for name in self.order if self.sorts[name] == REAL][:2]
+        for chosen in product(ACROSS_THE_UNIT_INTERVAL, repeat=len(names)):
+            yield self.toward({**fixed, **dict(zip(names, chosen, strict=True))})
+        yield self.toward({**fixed, **dict.fromkeys(self.lengths, 0)})
 
     def grid(self) -> Iterator[Values]:
-        """Every combination of the preferred values, the simplest first."""
-        level: list[tuple[int, ...]] = [(0,) * len(self.order)]
+        """Yield every combination of the preferred values, the simplest first, by a breadth-first search."""
+        level: list[tuple[int, ...]] = [(0,) * len(self.order)]  # each has a place in each number's list
         while level:
-            reached = []
+            next_level = []
             for places in level:
-                values: dict[str, Rational] = {}
-                for name, place in zip(self.order, places, strict=True):
-                    options = self.preferred(name, values)
-                    if place >= len(options):
-                        break
-                    values[name] = options[place]
-                complete = len(values) == len(self.order)
-                if complete or not any(places[len(values) :]):  # earlier choices may be to blame
-                    reached += [(*places[:i], places[i] + 1, *places[i + 1 :]) for i in range(len(values))]
+                values = self._at_places(places)
+                # If a number has no value even at its first place, earlier choices may be to blame.
+                if not any(places[len(values) :]):
+                    next_level += [(*places[:i], places[i] + 1, *places[i + 1 :]) for i in range(len(values))]
                 self.work += 5
                 yield values
-            level = list(dict.fromkeys(reached))
+            level = list(dict.fromkeys(next_level))
 
-    def plainest(self) -> Iterator[Values]:
-        """Combinations of a few simple values. No edge is looked for, since that can take all of the work."""
-        count = max(2, int(MOST_PLAIN ** (1 / max(1, len(self.order)))))
-        pools = ((INTEGERS if self.sorts[name] == INT else REALS)[:count] for name in self.order)
-        for chosen in islice(product(*pools), MOST_PLAIN):
-            yield values if self.admits(values := dict(zip(self.order, chosen, strict=True))) else {}
+    def _at_places(self, places: tuple[int, ...]) -> Values:
+        values: dict[str, Rational] = {}
+        for name, place in zip(self.order, places, strict=True):
+            options = self._preferred(name, values)
+            if place >= len(options):
+                break
+            values[name] = options[place]
+        return values
+
+    def simplest(self) -> Iterator[Values]:
+        """Yield combinations of a few simple values. No edge is looked for, since that can take all of the work."""
+        each = max(2, int(MOST_SIMPLEST ** (1 / max(1, len(self.order)))))
+        pools = [SIMPLE[self.sorts[name]][:each] for name in self.order]
+        for chosen in islice(product(*pools), MOST_SIMPLEST):
+            values = dict(zip(self.order, chosen, strict=True))
+            yield values if self.admits(values) else {}
 
     def corners(self, values: Values | None = None) -> Iterator[Values]:
-        """Each variable at its greatest, just below that, or at its least. A dead end is yielded, as it is work too."""
+        """Yield each variable at its least, at its greatest, and just below that. A dead end is yielded too."""
         values = values or {}
-        name = None if self.is_complete(values) else self.order[len(values)]
-        if name is None or not (options := sorted(self.preferred(name, values))):
+        if self.is_complete(values):
             yield values
             return
-        below = options[-2:-1] if self.sorts[name] == REAL else []
-        for value in dict.fromkeys([*options[:1], *options[-1:], *below]):
+        name = self.order[len(values)]
+        options = sorted(self._preferred(name, values))
+        if not options:
+            yield values
+            return
+        chosen = [options[0], options[-1]]
+        if self.sorts[name] == REAL and len(options) > 1:
+            chosen.append(options[-2])
+        for value in dict.fromkeys(chosen):
             yield from self.corners({**values, name: value})
 
     def draw(self, pick: Pick, largest_size: int | None = None) -> Values:
-        """Any allowed values. The result lacks some if the earlier ones leave them no room."""
+        """Return allowed values at random: half of the time preferred ones, and else any, or some between two."""
         values: dict[str, Rational] = {}
         sizes = self.statement.model.sizes if self.statement.model else {}
         for name in self.order:
-            kind = pick(0, 3)
-            options = self.choices(name, values).every if kind == 2 else self.preferred(name, values)
+            way = ("preferred", "preferred", "any", "between")[pick(0, 3)]
+            options = self.choices(name, values).every if way == "any" else self._preferred(name, values)
             if largest_size and name in sizes:
                 options = tuple(value for value in options if value <= largest_size) or options[:1]
             if not options:
                 break
             values[name] = options[pick(0, len(options) - 1)]
-            if kind == 3:
+            if way == "between":
                 other = options[pick(0, len(options) - 1)]
-                value = self.between(name, values[name], other, Fraction(pick(1, 15), 16))
-                values[name] = value if self.admits({**values, name: value}, name) else values[name]
+                value = self._between(name, values[name], other, Fraction(pick(1, 15), 16))
+                if self._allows(name, value, values):
+                    values[name] = value
         return values
 
-    def is_complete(self, values: Values) -> bool:
-        return len(values) == len(self.sorts)
+    def moved(self, values: Values, name: str, value: Rational) -> Values | None:
+        """Set one variable. Each later one that was at an edge, or no longer fits, goes to its new edge.
 
-    def moved(self, values: Values, name: str, value: Rational) -> Iterator[Values]:
-        """Set one variable. Each later one that was at an edge, or no longer fits, goes to its new edge."""
+        Return None if the premises leave no room.
+        """
         result = {other: values[other] for other in self.order[: self.order.index(name)]}
         result[name] = value
         if not self.admits(result, name):
-            return
+            return None
         for later in self.order[len(result) :]:
-            before = {other: values[other] for other in result}
-            tied = any({name, later} <= needs for _, needs in self.premises)
-            at_edge = tied and values[later] in self.choices(later, before).edges
-            if at_edge or not self.admits({**result, later: values[later]}, later):
-                choices = self.choices(later, result)
-                if not choices.every:
-                    return
-                result[later] = min(choices.edges or choices.plain, key=lambda v: abs(Fraction(v - values[later])))
-            else:
-                result[later] = values[later]
-        yield result
+            old = values[later]
+            is_tied = any({name, later} <= needs for _, needs in self.premises)
+            was_at_edge = is_tied and old in self.choices(later, {other: values[other] for other in result}).edges
+            if not was_at_edge and self._allows(later, old, result):
+                result[later] = old
+                continue
+            choices = self.choices(later, result)
+            if not choices.every:
+                return None
+            result[later] = min(choices.edges or choices.simple, key=lambda option: abs(option - old))
+        return result
 
     def thresholds(self, values: Values) -> list[Fraction]:
-        """The numbers that an error or a mass is compared with. Hard masses lie just above shares of them."""
-        found = []
-        for node in self.judge.thresholds:
+        """Return the numbers that an error or a mass is compared with. Hard masses lie just above shares of them."""
+        thresholds = []
+        for term in self.judge.thresholds:
             with suppress(NoValue):
-                high = decimals.ends(self._value(node, values, reals.PRECISIONS[0]))[1]
-                if 0 < high < 1 and reals.length(high) < 2000:
-                    found.append(high)
-        return list(dict.fromkeys(found))
+                _, high = decimals.ends(self._value(term, values, reals.PRECISIONS[0]))
+                if 0 < high < 1 and reals.length(high) < MOST_BITS_IN_A_THRESHOLD:
+                    thresholds.append(high)
+        return list(dict.fromkeys(thresholds))
 
 
-def _outside_binders(node: Term) -> Iterator[Term]:
-    if isinstance(node, Call) and node.sort == BOOL:
-        yield node
-        for arg in node.args:
-            yield from _outside_binders(arg)
+def _comparisons(formula: Term) -> Iterator[Term]:
+    """Yield the comparisons of numbers that lie outside every binder."""
+    if isinstance(formula, Call) and formula.sort == BOOL:
+        if formula.op in (*INEQUALITIES, EQUAL) and formula.args[0].sort in NUMERIC:
+            yield formula
+        for arg in formula.args:
+            yield from _comparisons(arg)

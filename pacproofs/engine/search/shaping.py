@@ -4,223 +4,315 @@ Worlds are drawn by Hypothesis, or taken from a few that are hard for most learn
 exactly. The best are then tried at other values of the numbers, and made finer for as long as that promises a witness.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, islice, takewhile
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacproofs.core.logic.operators import SUM, H
 from pacproofs.core.logic.sorts import SAMPLE
 from pacproofs.core.logic.terms import walk
-from pacproofs.core.probability.distribution import Distribution, Point
+from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate.case import Case, check_sizes
-from pacproofs.engine.search import tuning
-from pacproofs.engine.search.hunt import Search
+from pacproofs.engine.evaluate.judge import UNINFORMATIVE
+from pacproofs.engine.search import cases, tuning
 from pacproofs.engine.search.numbers import Values
 from pacproofs.engine.search.space import Space, space_of
-from pacproofs.engine.search.witness import check_world
+from pacproofs.engine.search.state import Search
 from pacproofs.engine.statement import Statement
-from pacproofs.errors import InputError, NoValue, TooLarge
+from pacproofs.errors import TooLarge
 from pacproofs.models import World
 from pacproofs.support import budget
 
-LEADS = 3  # from Hypothesis, and as many that are known
-BEAM = 4  # of the worlds that are made finer, how many go on to the next step
-HOPELESS = -6  # a call no closer than this is not worth a finer world
-LARGEST_SHAPED = 16  # of the sizes
-PARTS = (2, 3, 5, 8, 12, 20, 32, 48)
-MOST_ATOMS = 100
-FUEL_TO_REFINE = budget.EXACT // 4
-FUEL_FOR_PYTHON = 400_000  # which is traced, and so slower
-HOPE = 4  # a finer world is tried if so many times the last gain would be enough
+LARGEST_SHAPED_SIZE = 16
+WORK_OF_A_DRAW = 40
+FUEL_FOR_OWN_WORLDS = 20 * budget.CASE
+LEADS = 3  # how many of the drawn worlds are followed up, and how many of the general ones
+
+ROW_LENGTHS = (2, 3, 5, 8, 12, 20, 32, 48)  # into how many atoms each light one is split, in turn
+MOST_ATOMS_IN_ROWS = 100
+BEAM_WIDTH = 4  # how many worlds go on from one short row to the next
+HOPELESS_SCORE = -6  # a call that is no closer is not worth a finer world
+OPTIMISM = 4  # a finer world is tried if so many times the last gain would be enough
+FUEL_FOR_ROWS = budget.EXACT // 4
+FUEL_FOR_ROWS_IN_PYTHON = 400_000  # a user's Python is traced, and so slower
+
+
+class _Candidate(NamedTuple):
+    """A case that is being made finer."""
+
+    case: Case  # as it was at first
+    score: float  # of its finest form so far
+    promise: float  # the score that a still finer one is hoped to reach
 
 
 class Shaper:
     def __init__(self, search: Search, work: int, at: Values | None = None) -> None:
         """With `at`, the hardest worlds at those values are wanted, whether or not they come near a witness."""
-        self.search, self.numbers, self.at = search, search.numbers, at
+        self.search = search
+        self.numbers = search.numbers
+        self.at = at
         # Without a closed form, these worlds are all that there is to attack the probability with.
-        self.matters = search.is_about_chance and not search.has_closed_form
-        self.work = work * (8 if self.matters else 1)
-        self.known: set[tuple[Point, ...]] = set()
-        self._places: dict[object, list[Values]] = {}
-        self._spaces: dict[object, Space | None] = {}
-
-    def space(self, values: Values) -> Space | None:
-        sizes = self.search.sizes(values)
-        if (key := tuple(sizes.values())) not in self._spaces:
-            self._spaces[key] = None
-            with suppress(TooLarge):
-                check_sizes(values, dict.fromkeys(sizes, LARGEST_SHAPED) | {**self.search.judge.largest})
-                assert self.search.model is not None
-                space = space_of(self.search.model, sizes, self.search.spend)
-                self._spaces[key] = space if space and space.frames else None
-        return self._spaces[key]
-
-    def probes(self) -> list[Values]:
-        """Moderate values, at which one world is compared with another: at the model's own sizes, and past them."""
-        model, numbers = self.search.model, self.numbers
-        if model is None or model.setting.is_uniform or self.search.evidence.counterexample:
-            return []
-        if self.at:
-            return [self.at]
-        moderate = {**numbers.moderate, **({} if self.search.is_about_chance else {"m": 2})}
-        larger = [{**moderate, **{name: size + 4 for name, size in model.sizes.items()}}] * self.matters
-        found = [numbers.toward(wanted) for wanted in (moderate, *larger)]
-        found += [case.values for _, case in self.search.evidence.best(1) if not numbers.is_complete(found[0])]
-        return [*{(*values.values(),): values for values in found if numbers.is_complete(values)}.values()]
-
-    def tune(self, values: Values, world: World) -> float | None:
-        """The closest call among the shares, which are tried for as long as they come closer."""
-        best = -inf
-        for threshold in self.search.aims(values)[:1] if len(world.distribution.points) > 1 else ():
-            for share in tuning.shares(world, threshold):
-                found = tuning.tuned(world, threshold, share)
-                score = self.search.attempt(Case(values, found, share=share) if found else None)
-                if score is None or -1000 < best >= score or self.search.has_failed:
-                    break
-                best = max(best, score)
-        return inf if self.search.has_failed else best if best > -inf else None
+        self.is_only_attack = search.is_about_chance and not search.has_closed_form
+        self.work = 8 * work if self.is_only_attack else work
+        self._general: set[tuple[Point, ...]] = set()  # the atoms of the general worlds
+        self._to_refine: list[Case] = []
+        self._other_numbers: dict[tuple[int, ...], list[Values]] = {}
+        self._spaces: dict[tuple[int, ...], Space | None] = {}
 
     def draw(self, count: int) -> None:
-        model, search = self.search.model, self.search
-        if model is None or not (probes := self.probes()):
-            return
+        """Let Hypothesis draw worlds, each of a geometry, labels and masses."""
+        from pacproofs.engine.search import drawn  # which loads Hypothesis
+
+        strategies = []
+        for values, space in self._places_to_draw():
+            hard_masses = self.search.hard_masses(values)
+            threshold = hard_masses[0] if hard_masses else Fraction(1, 10)
+            strategies.append((values, drawn.worlds(space, threshold)))
+
+        def score(values: Values, world: World) -> float | None:
+            return self._score_drawn(values, world, as_drawn=not self.is_only_attack)
+
+        self._run_hypothesis(strategies, score, count, self.work, budget.CASE)
+
+    def draw_own(self, count: int) -> None:
+        """Let Hypothesis draw worlds from the strategies that a user added to the model."""
+        from pacproofs.engine.search import drawn
+
+        strategies = [
+            (values, worlds)
+            for values, space in self._places_to_draw()
+            for worlds in drawn.own_worlds(space.model, space.sizes)
+        ]
+
+        def score(values: Values, world: World) -> float | None:
+            drawn.check_own_world(self.search.judge, values, world)
+            return self._score_drawn(values, world, as_drawn=True)
+
+        self._run_hypothesis(strategies, score, count, 2 * FUEL_FOR_OWN_WORLDS, FUEL_FOR_OWN_WORLDS)
+
+    def _run_hypothesis(
+        self,
+        strategies: list[tuple[Values, Any]],
+        score: Callable[[Values, World], float | None],
+        count: int,
+        work: int,
+        fuel: int,
+    ) -> None:
         from hypothesis import strategies as st
 
-        from pacproofs.engine.search import drawn
         from pacproofs.engine.search.guided import guided
 
-        def with_values(values: Values, worlds: st.SearchStrategy[Any], is_own: bool = False) -> Any:
-            return st.tuples(st.just(values), worlds, st.just(is_own))
+        if not strategies:
+            return
+        pairs = st.one_of([st.tuples(st.just(values), worlds) for values, worlds in strategies])
+        is_finished = self.search.allow(work, fuel)
+        failures: list[Case] = []
 
-        def attempt(found: tuple[Values, World, bool]) -> float | None:
-            values, world, is_own = found
-            if is_own:
-                self.check_own(values, world)
-            search.has_failed = False
-            search.spend(40)
-            score = None if self.matters and not is_own else search.attempt(Case(values, world))
-            scores = [score, self.tune(values, world)] if search.is_about_chance and not search.has_failed else [score]
-            return inf if search.has_failed else max((s for s in scores if s is not None), default=None)
+        def attempt(pair: tuple[Values, World]) -> float | None:
+            result = score(*pair)
+            if self.search.last_failure:
+                failures.append(self.search.last_failure)
+            return result
 
-        places = probes if self.matters else [*probes, *search.small_values(4)]
-        options, own = [], []
+        guided(pairs, attempt, is_finished, 3 * count if self.is_only_attack else count)
+        if failures:
+            self.search.evidence.counterexample = failures[-1]  # the last is the one that was shrunk the most
+
+    def _places_to_draw(self) -> Iterator[tuple[Values, Space]]:
+        places = self._moderate_values()
+        if places and not self.is_only_attack:
+            drawn = [cases.random_values(self.search) for _ in range(4)]
+            places += filter(self.numbers.is_complete, drawn)
         for values in places:
-            sizes, threshold = search.sizes(values), (*search.aims(values), Fraction(1, 10))[0]
-            if space := self.space(values):
-                options.append(with_values(values, drawn.worlds(space, threshold)))
-                own += [with_values(values, worlds, True) for worlds in drawn.own_worlds(model, sizes)]
-        for strategies, fuel in ((own, 20 * budget.CASE), (options, budget.CASE)):
-            if strategies and not search.evidence.counterexample:
-                finished = search.begin("Hypothesis", max(self.work, 2 * fuel * bool(own)), fuel)
-                if guided(st.one_of(strategies), attempt, finished, count * (3 if self.matters else 1)):
-                    search.evidence.counterexample = search.last_failure
+            space = self._space(values)
+            if space:
+                yield values, space
 
-    def check_own(self, values: Values, world: object) -> None:
-        assert self.search.model is not None
-        try:
-            if not isinstance(world, World):
-                raise InputError(f"it is a {type(world).__name__}, and not a World")
-            if not isinstance(world.target, self.search.model.concepts.concept):
-                raise InputError("its target is not one of the model's concepts")
-            points, masses = world.distribution.points, world.distribution.masses
-            if not all(isinstance(number, int | Fraction) for number in chain(masses, *points)):
-                raise InputError("it has a number that is not an int or a Fraction")
-            if Distribution.of(zip(points, masses, strict=False)) != world.distribution:
-                raise InputError("it has a point twice, or with no mass")
-            check_world(self.search.judge, Case(values, world), "it")
-        except (InputError, NoValue) as error:
-            raise InputError(
-                f"a strategy of the model '{self.search.model.name}' drew a world that is not the model's: {error}; "
-                "draw a World with one of its targets, and atoms in its X"
-            ) from None
+    def _score_drawn(self, values: Values, world: World, as_drawn: bool) -> float | None:
+        """Try a world with its masses tuned, and perhaps as it was drawn. The score is infinite if it fails."""
+        search = self.search
+        search.last_failure = None
+        search.spend(WORK_OF_A_DRAW)
+        scores = []
+        if as_drawn:
+            scores.append(search.attempt(Case(values, world)))
+        if search.is_about_chance and not search.last_failure:
+            scores.append(self._tune(values, world))
+        if search.last_failure:
+            return inf
+        return max((score for score in scores if score is not None), default=None)
 
-    def try_known(self) -> None:
-        for values in self.probes():
-            finished = self.search.begin("general worlds", self.work, 2 * budget.CASE)
-            space = self.space(values)
-            for world in tuning.known_worlds(space, self.search.is_about_chance) if space else ():
-                if finished():
+    def try_general_worlds(self) -> None:
+        search = self.search
+        for values in self._moderate_values():
+            is_finished = search.allow(self.work, 2 * budget.CASE)
+            space = self._space(values)
+            if space is None:
+                continue
+            for world in tuning.general_worlds(space, every_labelling=search.is_about_chance):
+                if is_finished():
                     break
                 if world:
-                    self.known.add(world.distribution.points)
-                    if self.tune(values, world) is None or self.is_coin(world):
-                        self.search.attempt(Case(values, world))
+                    self._general.add(world.distribution.points)
+                    if self._tune(values, world) is None or self._is_coin(world):
+                        search.attempt(Case(values, world))
 
-    def is_coin(self, world: World) -> bool:
-        """A count strays furthest from its mean on two heavy atoms, so those are tried as they are too."""
-        return self.matters and not self.search.reads_error and len(world.distribution.points) == 2
+    def try_other_numbers(self) -> None:
+        """Try the best worlds at extreme values and at plain ones, and note which cases to make finer."""
+        margins = self.search.evidence.margins
+        for lead in self._leads():
+            seen = len(margins)
+            self.search.try_cases(self._at_other_numbers(lead), self.work // 8, speculative=True)
+            if lead.share:
+                closest = [case for _, case in sorted(margins[seen:], key=lambda entry: -entry[0].score)]
+                extreme = [case for case in closest if min(case.values.values(), default=1) < 1e-9]
+                self._to_refine += [lead, *closest[:1], *extreme[:1]]
 
-    def push(self) -> None:
-        closest, beam = self.search.evidence.closest, []
-        for lead in self.leads() if self.matters else ():
-            seen = len(closest)
-            self.search.stage(None, self.elsewhere(lead), self.work // 8, far=True)
-            calls = [case for _, case in sorted(closest[seen:], key=lambda call: -call[0].score)]
-            far = [case for case in calls if min(case.values.values(), default=1) < 1e-9]
-            beam += [lead, *calls[:1], *far[:1]] if lead.share else []
-        if not _reads_a_count(self.search.judge.statement):
-            self.refine(beam)
-
-    def leads(self) -> list[Case]:
-        """The tuned cases that came closest, without those that are alike; and the best with one light atom.
-
-        The best drawn one that can be made finer is always among them.
-        """
-        best: dict[bool, dict[object, Case]] = {False: {}, True: {}}
-        for _, case in self.search.evidence.best(None):
-            if case.share and case.world:
-                points = case.world.distribution.points
-                best[points in self.known].setdefault(tuple(map(case.world.target, points)), case)
-        pairs = (case for kind in best.values() for case in kind.values() if _light(case) == 1)
-        roomy = (case for case in best[False].values() if case.world and tuning.has_room(case.world))
-        found = [case for kind in best.values() for case in [*kind.values()][:LEADS]]
-        found += [*islice(pairs, 1), *(case for case in islice(roomy, 1) if case not in found)]
-        untuned = (case for _, case in self.search.evidence.best(None) if not case.share)
-        return [*found, *islice((case for case in untuned if case.world and self.is_coin(case.world)), 1)]
-
-    def elsewhere(self, lead: Case) -> Iterator[Case | None]:
-        assert lead.world is not None
-        sizes = self.search.sizes(lead.values)
-        if (key := tuple(sizes.values())) not in self._places:
-            self._places[key] = [] if self.at else [*self.search.extremes(sizes), *self.numbers.loose(sizes)]
-        for values in self._places[key]:
-            yield from self.search.variants(lead, values)
-
-    def refine(self, cases: list[Case]) -> None:
+    def try_finer_worlds(self) -> None:
+        """Split each light atom into ever longer rows, in a beam search among the cases that came closest."""
         search = self.search
-        most = FUEL_FOR_PYTHON if search.model and search.model.python else FUEL_TO_REFINE
-        finished = search.begin(None, 2 * most, far=True)
-        scores = [] if finished() else [(search.attempt(case) or -inf, case) for case in cases]
-        beam = [(score, score, case) for score, case in scores if score > (-1000 if self.at else HOPELESS)]
-        for parts in PARTS:
-            before, beam = beam, []
-            for _, old, case in before:
+        if _reads_only_counts(search.judge.statement):
+            return
+        fuel = FUEL_FOR_ROWS_IN_PYTHON if search.model and search.model.has_user_code else FUEL_FOR_ROWS
+        is_finished = search.allow(2 * fuel, speculative=True)
+        if is_finished():
+            return
+        beam = []
+        for case in self._to_refine:
+            score = search.attempt(case)
+            if score and score > (UNINFORMATIVE if self.at else HOPELESS_SCORE):
+                beam.append(_Candidate(case, score, score))
+
+        for length in ROW_LENGTHS:
+            survivors = []
+            for case, old_score, _ in beam:
+                if is_finished() or length * _light_atoms(case) > MOST_ATOMS_IN_ROWS:
+                    continue
                 # Nothing is known yet of what a finer world gains, so the first step must be cheap.
-                search.begin(None, 0, most if parts > PARTS[0] else 4 * budget.CASE, far=True)
-                new = None if finished() or parts * _light(case) > MOST_ATOMS else self.finer(case, parts)
-                if new is not None and (hope := new + HOPE * (new - old)) > (new + 0.1 if self.at else 0):
-                    beam.append((hope, new, case))
-            beam = sorted(beam, key=lambda entry: -entry[0])[: BEAM if parts < 5 else 1]
+                search.set_fuel(4 * budget.CASE if length == ROW_LENGTHS[0] else fuel, speculative=True)
+                score = self._score_finer(case, length)
+                if score is None:
+                    continue
+                promise = score + OPTIMISM * (score - old_score)
+                if promise > (score + 0.1 if self.at else 0):
+                    survivors.append(_Candidate(case, score, promise))
+            survivors.sort(key=lambda candidate: -candidate.promise)
+            beam = survivors[: BEAM_WIDTH if length < 5 else 1]
 
-    def finer(self, case: Case, parts: int) -> float | None:
-        space = self.space(case.values)
-        if space and case.world and (world := next(tuning.finer(space, case.world, parts), None)):
-            fine = (Case(case.values, world, share=case.share * scale) for scale in (parts, 1))
-            scores = (self.search.attempt(next(self.search.variants(one, case.values), None)) for one in fine)
-            return max(takewhile(lambda score: score is not None, scores), default=None, key=lambda score: score or 0)
-        return None
+    try_known = try_general_worlds  # MOVING
+
+    def push(self):  # MOVING
+        self.try_other_numbers()
+        self.try_finer_worlds()
+
+    def _score_finer(self, case: Case, length: int) -> float | None:
+        """Try rows of this length, with the threshold passed by as much mass as before, and then by as many atoms."""
+        space = self._space(case.values)
+        if space is None or case.world is None:
+            return None
+        world = tuning.finer(space, case.world, length)
+        if world is None:
+            return None
+        scores = []
+        for share in (case.share * length, case.share):
+            tuned = next(cases.variants(self.search, Case(case.values, world, share=share), case.values), None)
+            score = self.search.attempt(tuned)
+            if score is None:
+                break
+            scores.append(score)
+        return max(scores, default=None)
+
+    def _space(self, values: Values) -> Space | None:
+        search = self.search
+        assert search.model is not None
+        sizes = search.sizes(values)
+        key = tuple(sizes.values())
+        if key not in self._spaces:
+            self._spaces[key] = None
+            with suppress(TooLarge):
+                check_sizes(values, {**dict.fromkeys(sizes, LARGEST_SHAPED_SIZE), **search.judge.largest})
+                space = space_of(search.model, sizes, search.spend)
+                if space and space.frames:
+                    self._spaces[key] = space
+        return self._spaces[key]
+
+    def _moderate_values(self) -> list[Values]:
+        """Return the values at which one world is compared with another: at the model's own sizes, and past them."""
+        search, numbers = self.search, self.numbers
+        assert search.model is not None
+        if self.at:
+            return [self.at]
+        wanted = {} if search.is_about_chance else {"m": 2}  # where every sample has to be listed
+        options = [numbers.toward(wanted)]
+        if self.is_only_attack:
+            larger = {name: size + 4 for name, size in search.model.sizes.items()}
+            options.append(numbers.toward(larger))
+        if not numbers.is_complete(options[0]):
+            options += [case.values for _, case in search.evidence.closest(1)]
+        distinct = {tuple(values.values()): values for values in options if numbers.is_complete(values)}
+        return list(distinct.values())
+
+    def _tune(self, values: Values, world: World) -> float | None:
+        """Try ever larger shares for as long as they come closer, and return the best score: infinite if one fails."""
+        search = self.search
+        best = -inf
+        thresholds = search.hard_masses(values) if len(world.distribution.points) > 1 else []
+        for threshold in thresholds[:1]:
+            for share in tuning.shares(world, threshold):
+                tuned = tuning.tuned(world, threshold, share)
+                score = search.attempt(Case(values, tuned, share=share)) if tuned else None
+                if search.last_failure:
+                    return inf
+                if score is None or (best > UNINFORMATIVE and score <= best):
+                    break
+                best = max(best, score)
+        return best if best > -inf else None
+
+    def _is_coin(self, world: World) -> bool:
+        """A count strays furthest from its mean on two heavy atoms, so those are also tried with no tuning."""
+        return self.is_only_attack and not self.search.reads_error and len(world.distribution.points) == 2
+
+    def _leads(self) -> list[Case]:
+        """Choose the cases to follow up, among those that came closest."""
+        drawn: dict[tuple[bool, ...], Case] = {}  # the best with each labelling
+        general: dict[tuple[bool, ...], Case] = {}
+        coins = []
+        for _, case in self.search.evidence.closest():
+            if case.world is None:
+                continue
+            points = case.world.distribution.points
+            if case.share:
+                best = general if points in self._general else drawn
+                best.setdefault(tuple(map(case.world.target, points)), case)
+            elif self._is_coin(case.world):
+                coins.append(case)
+
+        leads = [*drawn.values()][:LEADS] + [*general.values()][:LEADS]
+        with_one_light_atom = [case for case in (*drawn.values(), *general.values()) if _light_atoms(case) == 1]
+        with_room = next((case for case in drawn.values() if case.world and tuning.has_room(case.world)), None)
+        extra = [with_room] if with_room and with_room not in leads else []
+        return [*leads, *with_one_light_atom[:1], *extra, *coins[:1]]
+
+    def _at_other_numbers(self, lead: Case) -> Iterator[Case]:
+        if self.at:
+            return
+        sizes = self.search.sizes(lead.values)
+        key = tuple(sizes.values())
+        if key not in self._other_numbers:
+            extremes = cases.extreme_values(self.search, sizes)
+            self._other_numbers[key] = [*extremes, *self.numbers.across_unit_interval(sizes)]
+        for values in self._other_numbers[key]:
+            yield from cases.variants(self.search, lead, values)
 
 
-def _reads_a_count(statement: Statement) -> bool:
+def _reads_only_counts(statement: Statement) -> bool:
     """With no learner or class to err on more points, a sum over the sample gains nothing from a finer world."""
-    terms = [*walk(statement.show)]
+    terms = list(walk(statement.show))
     adds_up = any(term.op is SUM and term.parts[0].sort == SAMPLE for term in terms)
     return adds_up and not statement.is_about_learner and H not in terms
 
 
-def _light(case: Case) -> int:
+def _light_atoms(case: Case) -> int:
     return len(case.world.distribution.points) - 1 if case.world else 0

@@ -1,11 +1,10 @@
 """Making a counterexample small and readable. Each change is kept only if the statement still fails."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import permutations
 
 from pacproofs.core.exact import decimals, reals
 from pacproofs.core.exact.reals import Rational
@@ -13,124 +12,248 @@ from pacproofs.core.logic.sorts import INT
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.passes import Pass
 from pacproofs.engine.search import tuning
-from pacproofs.engine.search.hunt import Search
+from pacproofs.engine.search.cases import variants
+from pacproofs.engine.search.numbers import Numbers
+from pacproofs.engine.search.state import Search
 from pacproofs.errors import TooLarge
 from pacproofs.models import draw
-from pacproofs.models.model import Family
+from pacproofs.models.family import Family
 from pacproofs.support import budget
 
 WORK = 300_000
-FEW_ATOMS = 8
+MOST_ATOMS_TO_REARRANGE = 8
+LARGEST_SIZE_WRITTEN_OUT = 12
+
+# A pass returns a simpler case that still fails, or None.
+ShrinkPass = Pass[Callable[["_Shrinker", Case], Case | None]]
 
 
-class Shrinker:
-    def __init__(self, search: Search, work: int = WORK) -> None:
-        self.search, self.numbers = search, search.numbers
-        if search.is_about_chance and not search.reads_error:  # a turn on a range of counts takes several times as long
-            work = min(work, WORK // 5)
-        self.work, self.limit = work, search.work + work
+def shrink(search: Search, case: Case) -> Case:
+    """Return a simple counterexample, given any."""
+    shrinker = _Shrinker(search, WORK)
+    while True:
+        while simpler := shrinker.first_success(REPEATED_PASSES, case):
+            case = simpler
+        case = shrinker.simplify_world(case)
+        written_out = shrinker.first_success([WRITE_OUT], case) if case.family else None
+        if written_out is None:
+            return case
+        case = written_out
+
+
+def simplify_world(search: Search, case: Case, work: int) -> Case:
+    """Return a counterexample at the same values of the numbers, with a simpler world if one is found."""
+    return _Shrinker(search, work).simplify_world(case)
+
+
+class _Shrinker:
+    def __init__(self, search: Search, work: int) -> None:
+        self.search = search
+        if search.is_about_chance and not search.reads_error:
+            work = min(work, WORK // 5)  # a unit of work on a range of counts takes several times as long
+        self.work = work
+        self.allow(work)
+
+    def allow(self, work: int) -> None:
+        self.limit = self.search.work + work
+
+    @property
+    def is_spent(self) -> bool:
+        return self.search.work > self.limit
 
     def fails(self, case: Case) -> bool:
-        if self.search.work > self.limit:
+        if self.is_spent:
             return False
-        outcome = self.search.judge.judge(case, 10 * budget.CASE if case.share else budget.CASE, measure=False)
-        self.numbers.work += outcome.work
+        fuel = 10 * budget.CASE if case.share else budget.CASE
+        outcome = self.search.judge.judge(case, fuel, measure=False)
+        self.search.spend(outcome.work)
         return outcome.status == Status.FAILS
 
-    def shrink(self, case: Case) -> Case:
-        while simpler := next(filter(self.fails, self.simpler(case)), None):
-            case = simpler
+    def first_failing(self, cases: Iterable[Case]) -> Case | None:
+        return next(filter(self.fails, cases), None)
+
+    def first_success(self, passes: Iterable[ShrinkPass], case: Case) -> Case | None:
+        for shrink_pass in passes:
+            with shrink_pass.counted() as tally:
+                work_before = self.search.work
+                simpler = shrink_pass.run(self, case)
+                tally.work += self.search.work - work_before
+                if simpler:
+                    tally.successes += 1
+                    return simpler
+        return None
+
+    def simplify_world(self, case: Case) -> Case:
+        self.allow(self.work)
         if case.family is None:
-            return self.with_fewer_digits(case)
-        case, sizes = self.simplest_member(case), self.search.sizes(case.values)
-        if case.family and case.family.atoms(sizes) <= draw.MOST_ATOMS and max(sizes.values(), default=0) <= 12:
-            with suppress(TooLarge):
-                if self.fails(written_out := Case(case.values, case.family.world(sizes))):
-                    return self.shrink(written_out)
-        return case
-
-    def with_fewer_digits(self, case: Case) -> Case:
-        """In its masses, if they were tuned."""
-        self.limit = self.search.work + self.work
-        for digits, threshold in product((1, 2, 3, 4, 6), self.search.aims(case.values)[:1]) if case.share else ():
-            world = case.world and tuning.tuned(case.world, threshold, case.share, digits)
-            if world and self.fails(rounded := replace(case, world=world)):
-                return rounded
-        return case
-
-    def simpler(self, case: Case) -> Iterator[Case]:
-        for name in self.numbers.order:
-            for value in self.simpler_values(case, name):
-                if self.search.work > self.limit:
-                    return
-                for values in self.numbers.moved(case.values, name, value):
-                    yield from self.search.variants(case, values)
-        model = self.search.model
-        if case.world and model and not model.setting.is_uniform and len(case.world.distribution.points) <= FEW_ATOMS:
-            for distribution in _simpler_distributions(case.world.distribution):
-                yield Case(case.values, replace(case.world, distribution=distribution))
-
-    def simpler_values(self, case: Case, name: str) -> list[Rational]:
-        value = case.values[name]
-        earlier = {other: case.values[other] for other in self.numbers.order[: self.numbers.order.index(name)]}
-        options = list(self.numbers.choices(name, earlier).every)
-        if self.numbers.sorts[name] == INT:
-            size, sign = abs(int(value)), 1 if value > 0 else -1
-            wholes = {*map(int, options), *(sign * (size - step) for step in (size // 2, size // 8, 1))}
-            if size > 10**6:
-                wholes = {*map(int, options), *(sign * 10 ** (size.bit_length() * part // 27) for part in range(2, 9))}
-            return [*sorted((v for v in wholes if abs(v) < size), key=lambda v: (abs(v), -v))]
-        for digits in (1, 2, 3, 6):
-            options += [decimals.above(value, digits), decimals.below(value, digits)]
-        if 0 < value < 1e-6:
-            options += [Fraction(1, 10 ** (reals.length(value) * part // 27)) for part in range(2, 8)]
-        return sorted((v for v in set(options) if _cost(v) < _cost(value)), key=lambda v: (_cost(v), -v))
-
-    def simplest_member(self, case: Case) -> Case:
-        """A smaller member of the family that fails too, with as few digits in its masses as will do."""
-        assert case.family is not None
-        best, sizes = case.family, self.search.sizes(case.values)
-        self.limit = self.search.work + self.work
-
-        def fails(member: Family) -> bool:
-            return member.fits(sizes) and self.fails(Case(case.values, family=member))
-
-        for threshold in self.search.aims(case.values):
-            ladder = draw.members(type(best), sizes, threshold, sharp=False)
-            smaller = [member for member in ladder if member.atoms(sizes) < best.atoms(sizes)]
-            # Past the first few, a larger member is taken to be a harder one.
-            found = next(filter(fails, smaller[:4]), None)
-            if found is None and (place := bisect_left(smaller, True, key=fails)) < len(smaller):
-                found = smaller[place]
-            best = found or best
-        self.limit = self.search.work + WORK
-        masses = {name: value for name, value in vars(best).items() if isinstance(value, Fraction)}
-        rounded = (
-            type(best)(**{**vars(best), **{name: decimals.above(mass, digits) for name, mass in masses.items()}})
-            for digits in (2, 3, 4, 5, 6, 8, 12, 20)
-            if any(reals.length(mass) > 4 * digits for mass in masses.values())
-        )
-        return Case(case.values, family=next(filter(fails, rounded), best))
+            return self.first_success([SHORTER_TUNED_MASSES], case) or case
+        case = self.first_success([SMALLER_MEMBER], case) or case
+        self.allow(WORK)
+        return self.first_success([SHORTER_MEMBER_MASSES], case) or case
 
 
-def _cost(value: Rational) -> int:
+def _simpler_numbers(shrinker: _Shrinker, case: Case) -> Case | None:
+    search = shrinker.search
+    for name in search.numbers.order:
+        for value in _simpler_values(search.numbers, case, name):
+            if shrinker.is_spent:
+                return None
+            values = search.numbers.moved(case.values, name, value)
+            if values is None:
+                continue
+            simpler = shrinker.first_failing(variants(search, case, values))
+            if simpler:
+                return simpler
+    return None
+
+
+def _simpler_values(numbers: Numbers, case: Case, name: str) -> list[Rational]:
+    """Return values for one number that are simpler than the one that it has, the simplest first."""
+    value = case.values[name]
+    earlier = {other: case.values[other] for other in numbers.order[: numbers.order.index(name)]}
+    options = list(numbers.choices(name, earlier).every)
+    if numbers.sorts[name] == INT:
+        size = abs(int(value))
+        sign = 1 if value > 0 else -1
+        if size > 10**6:  # powers of ten, with from a quarter of its digits to nearly all
+            smaller = [10 ** (size.bit_length() * part // 27) for part in range(2, 9)]
+        else:
+            smaller = [size - step for step in (size // 2, size // 8, 1)]
+        wholes = {*map(int, options), *(sign * whole for whole in smaller)}
+        return sorted((whole for whole in wholes if abs(whole) < size), key=lambda whole: (abs(whole), -whole))
+    for digits in (1, 2, 3, 6):
+        options += [decimals.above(value, digits), decimals.below(value, digits)]
+    if 0 < value < 1e-6:
+        options += [Fraction(1, 10 ** (reals.length(value) * part // 27)) for part in range(2, 8)]
+    shorter = [option for option in set(options) if _length(option) < _length(value)]
+    return sorted(shorter, key=lambda option: (_length(option), -option))
+
+
+def _length(value: Rational) -> int:
     return abs(value.numerator).bit_length() + reals.length(value)
 
 
-def _simpler_distributions(distribution: Distribution) -> Iterator[Distribution]:
-    """One atom's mass moved onto another, or rounded at another's expense."""
-    points, masses = distribution.points, distribution.masses
-    for source, sink in permutations(range(len(points)), 2):
-        yield Distribution.of((points[sink if i == source else i], mass) for i, mass in enumerate(masses))
-    for source, sink in permutations(range(len(points)), 2):
-        both = masses[source] + masses[sink]
+def _rearranging(
+    rearranged: Callable[[Distribution], Iterator[Distribution]],
+) -> Callable[[_Shrinker, Case], Case | None]:
+    """Make a pass that tries other masses on the atoms of a small world."""
+
+    def run(shrinker: _Shrinker, case: Case) -> Case | None:
+        model, world = shrinker.search.model, case.world
+        if world is None or model is None or model.setting.is_uniform or shrinker.is_spent:
+            return None
+        if len(world.distribution.points) > MOST_ATOMS_TO_REARRANGE:
+            return None
+        worlds = (replace(world, distribution=distribution) for distribution in rearranged(world.distribution))
+        return shrinker.first_failing(Case(case.values, other) for other in worlds)
+
+    return run
+
+
+def _merged(distribution: Distribution) -> Iterator[Distribution]:
+    """Move all of one atom's mass onto another."""
+    for source, sink in permutations(distribution.points, 2):
+        points = [sink if x == source else x for x in distribution.points]
+        yield Distribution.of(zip(points, distribution.masses, strict=True))
+
+
+def _rounded(distribution: Distribution) -> Iterator[Distribution]:
+    """Round one atom's mass at the expense of another's."""
+    masses = distribution.masses
+    for first, second in permutations(range(len(masses)), 2):
+        both = masses[first] + masses[second]
+        length_now = _length(masses[first]) + _length(masses[second])
         for digits in (1, 2):
-            for mass in (
-                decimals.above(masses[source], digits),
-                decimals.below(masses[source], digits),
-                both / 2,
-            ):
-                if 0 < mass < both and _cost(mass) + _cost(both - mass) < _cost(masses[source]) + _cost(masses[sink]):
-                    changed: dict[int, Fraction] = {source: mass, sink: both - mass}
-                    yield Distribution(points, tuple(changed.get(i, old) for i, old in enumerate(masses)))
+            for mass in (decimals.above(masses[first], digits), decimals.below(masses[first], digits), both / 2):
+                if 0 < mass < both and _length(mass) + _length(both - mass) < length_now:
+                    changed = list(masses)
+                    changed[first], changed[second] = mass, both - mass
+                    yield Distribution(distribution.points, tuple(changed))
+
+
+def _shorter_tuned_masses(shrinker: _Shrinker, case: Case) -> Case | None:
+    if not case.share or case.world is None:
+        return None
+    for threshold in shrinker.search.hard_masses(case.values)[:1]:
+        for digits in (1, 2, 3, 4, 6):
+            world = tuning.tuned(case.world, threshold, case.share, digits)
+            if world and shrinker.fails(replace(case, world=world)):
+                return replace(case, world=world)
+    return None
+
+
+def _smaller_member(shrinker: _Shrinker, case: Case) -> Case | None:
+    assert case.family is not None
+    best, sizes = case.family, shrinker.search.sizes(case.values)
+
+    def fails(member: Family) -> bool:
+        return shrinker.fails(Case(case.values, family=member))
+
+    for threshold in shrinker.search.hard_masses(case.values):
+        members = draw.members(type(best), sizes, threshold, sharp=False)
+        smaller = [member for member in members if member.atoms(sizes) < best.atoms(sizes)]
+        failing = next(filter(fails, smaller[:4]), None)
+        if failing is None:
+            # Past the first few, a larger member is taken to be a harder one.
+            place = bisect_left(smaller, True, key=fails)
+            failing = smaller[place] if place < len(smaller) else None
+        best = failing or best
+    return None if best is case.family else Case(case.values, family=best)
+
+
+def _shorter_member_masses(shrinker: _Shrinker, case: Case) -> Case | None:
+    assert case.family is not None
+    parameters, sizes = vars(case.family), shrinker.search.sizes(case.values)
+    masses = {name: value for name, value in parameters.items() if isinstance(value, Fraction)}
+    for digits in (2, 3, 4, 5, 6, 8, 12, 20):
+        if any(reals.length(mass) > 4 * digits for mass in masses.values()):
+            rounded = {name: decimals.above(mass, digits) for name, mass in masses.items()}
+            member = type(case.family)(**{**parameters, **rounded})
+            if member.fits(sizes) and shrinker.fails(Case(case.values, family=member)):
+                return Case(case.values, family=member)
+    return None
+
+
+def _write_out(shrinker: _Shrinker, case: Case) -> Case | None:
+    assert case.family is not None
+    sizes = shrinker.search.sizes(case.values)
+    if case.family.atoms(sizes) > draw.MOST_ATOMS or max(sizes.values(), default=0) > LARGEST_SIZE_WRITTEN_OUT:
+        return None
+    try:
+        return shrinker.first_failing([Case(case.values, case.family.world(sizes))])
+    except TooLarge:
+        return None
+
+
+# These start again from the first, whenever one succeeds.
+REPEATED_PASSES: tuple[ShrinkPass, ...] = (
+    Pass("simpler numbers", "It helps when the statement also fails at smaller or shorter values.", _simpler_numbers),
+    Pass("merge atoms", "It helps when an atom plays no part in the failure.", _rearranging(_merged)),
+    Pass("round masses", "It helps when the exact masses of a small world do not matter.", _rearranging(_rounded)),
+)
+# Each of these runs once, afterwards.
+SHORTER_TUNED_MASSES: ShrinkPass = Pass(
+    "shorter tuned masses",
+    "It helps when the light atoms were tuned to more digits than the failure needs.",
+    _shorter_tuned_masses,
+)
+SMALLER_MEMBER: ShrinkPass = Pass(
+    "smaller member", "It helps when a member of the family with fewer atoms fails too.", _smaller_member
+)
+SHORTER_MEMBER_MASSES: ShrinkPass = Pass(
+    "shorter member masses",
+    "It helps when the masses of a family's member have more digits than the failure needs.",
+    _shorter_member_masses,
+)
+WRITE_OUT: ShrinkPass = Pass(
+    "write out", "It helps when a family's member is small enough to be shown atom by atom.", _write_out
+)
+SHRINK_PASSES = (*REPEATED_PASSES, SHORTER_TUNED_MASSES, SMALLER_MEMBER, SHORTER_MEMBER_MASSES, WRITE_OUT)
+
+
+class Shrinker:  # MOVING
+    def __init__(self, search, work=WORK):
+        self.shrink = lambda case: shrink(search, case)
+        self.simplest_member = self.with_fewer_digits = lambda case: simplify_world(search, case, work)

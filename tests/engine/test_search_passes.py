@@ -1,0 +1,52 @@
+"""The search is a list of passes, each of which finds something that those before it miss."""
+
+from itertools import product
+
+import pytest
+
+from pacproofs.engine.search.examine import examine
+from pacproofs.engine.statement import read_statement
+from pacproofs.models import MODELS
+from pacproofs.report import Wording
+
+
+def about_whole_numbers(*premises, scope=None):
+    wording = Wording(given={"n": "int", "k": "int"}, assume=[*premises], show="n + k == k + n")
+    return examine(read_statement(wording, MODELS), scope=scope)
+
+
+@pytest.mark.parametrize(
+    "premises",
+    [
+        ["0 <= n <= 5", "0 <= k <= n"],
+        ["-3 < n < 3", "2*k < n + 9", "1 - k <= 2"],
+        ["n == 4", "k == 1 or k == n"],
+        ["n in range(2, 6)", "k in {1, 7}"],
+    ],
+)
+def test_an_enumeration_is_exhaustive_if_the_premises_close_every_range(premises):
+    evaluation = about_whole_numbers(*premises)
+    every = product(range(-20, 20), repeat=2)
+    assert evaluation.is_exhaustive
+    assert evaluation.cases == sum(eval(" and ".join(f"({p})" for p in premises), {"n": n, "k": k}) for n, k in every)
+
+
+@pytest.mark.parametrize(
+    ("premises", "scope"),
+    [
+        (["0 <= n", "0 <= k <= 2"], {"n": 3}),
+        (["0 <= n <= 9", "0 <= k <= 2"], {"n": 3}),
+        (["0 <= n <= 2", "0 <= k", "k <= 2 or (k - 617)**2 <= 0"], None),
+        (["0 <= n <= 2", "k <= 2", "0 <= k or (k + 617)**2 <= 0"], None),
+    ],
+)
+def test_an_enumeration_that_leaves_an_allowed_value_out_is_not_exhaustive(premises, scope):
+    evaluation = about_whole_numbers(*premises, scope=scope)
+    assert evaluation.verdict == "checked"
+    assert not evaluation.is_exhaustive
+
+
+@pytest.mark.parametrize(("assume", "is_exhaustive"), [([], False), (["n <= 2"], False), (["n <= 2", "m <= 1"], True)])
+def test_the_sizes_of_a_model_have_to_be_closed_too(assume, is_exhaustive):
+    evaluation = examine(read_statement(Wording(model="conjunctions", assume=assume, show="consistent(h)"), MODELS))
+    assert (evaluation.verdict, evaluation.is_exhaustive) == ("checked", is_exhaustive)
