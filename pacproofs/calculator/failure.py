@@ -6,8 +6,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
 from pacproofs.calculator.guarantee import Values
 from pacproofs.calculator.own_world import own_case
 from pacproofs.calculator.schema import DistributionFile
@@ -17,8 +15,9 @@ from pacproofs.core.exact import decimals, enclosure, reals
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.core.probability.samples import Detail, set_probability
+from pacproofs.core.probability.samples import Detail
 from pacproofs.engine.classes.model import read_classes
+from pacproofs.engine.evaluate import mistakes
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.search.order import check_run
 from pacproofs.engine.statement import find_model
@@ -149,8 +148,9 @@ def _check_values(given: Values) -> None:
 def failure_law(model: Model, case: Case, eps: Rational) -> Law:
     """Give Pr(error(h) > eps), as a function of m."""
     run = Run.of(model, case, reals.PRECISIONS[-1], budget.EXACT)
+    fails = Threshold(eps, bits=run.bits)
     if model.learner.failure:
-        return model.learner.failure(run, Threshold(eps, bits=run.bits))
+        return model.learner.failure(run, fails)
     if model.learner.detail(run.world) != Detail.SET:
         raise InputError(
             f"the learner of the model '{model.name}' depends on order or repeats",
@@ -158,16 +158,10 @@ def failure_law(model: Model, case: Case, eps: Rational) -> Law:
             code="ordered-learner",
             name=model.name,
         )
-    target, distribution = run.world.target, run.world.distribution
-    atoms = len(distribution.points)
+    atoms = len(run.world.distribution.points)
     if atoms > MOST_SLOW_ATOMS:
         raise TooLarge(f"there are {atoms} atoms, and the limit for this model is {MOST_SLOW_ATOMS}")
-    event = np.zeros(1 << atoms, dtype=bool)
-    for seen in range(len(event)):
-        run.cache.clear()
-        sample = tuple(x for i, x in enumerate(distribution.points) if seen >> i & 1)
-        event[seen] = run.error(run.learned(target, sample), target) > eps
-    return set_probability(distribution.weights, distribution.total, event)
+    return mistakes.failure_on_every_set(run, fails)
 
 
 def rounded(law: Law, m: int) -> tuple[float, str]:

@@ -1,30 +1,22 @@
 """Hard worlds on which a number of examples is too few: the low end of the true sample size."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from random import Random
 
 from pacproofs.calculator.guarantee import Values
 from pacproofs.calculator.values import least_whole
 from pacproofs.engine.evaluate import events
 from pacproofs.engine.evaluate.case import Case
-from pacproofs.engine.evaluate.judge import Judge, Status
-from pacproofs.engine.search.evidence import Evidence
-from pacproofs.engine.search.hunt import Search
-from pacproofs.engine.search.shaping import Shaper
-from pacproofs.engine.search.shrink import Shrinker
-from pacproofs.engine.search.stages import PORTABLE
+from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.search import passes, shrink
+from pacproofs.engine.search.state import Search
 from pacproofs.engine.search.witness import make_witness
 from pacproofs.engine.statement import Statement
-from pacproofs.errors import NoValue
-from pacproofs.models import draw
 from pacproofs.report import Witness
 from pacproofs.support import budget
 
-SMALL_WORLDS = 60
+SHRINKING_WORK = 10_000
 LARGEST_OWN_SIZE = 16  # at which a user's Python is run, for a witness
-SAWTOOTH = 60
+SAWTOOTH = 60  # how many more sizes are tried, where the chance is not monotone
 FUEL = 10 * budget.CASE
 
 
@@ -38,15 +30,19 @@ class TooFew:
         assert statement.model is not None
         self.values, self.length = {name: values[name] for name in statement.numbers}, length
         self.chance = statement.show.parts[0]
-        self.search = Search(Judge(statement), Evidence(), dict.fromkeys(statement.model.sizes, LARGEST_OWN_SIZE))
+        self.search = Search(statement, dict.fromkeys(statement.model.sizes, LARGEST_OWN_SIZE))
 
     def witness(self, m: int) -> Witness | None:
-        return next((self._witness(case, m) for case in self._hard_cases() if self._fails(case, m)), None)
+        """Return a hard world on which m examples are too few, if one is found."""
+        for case in passes.hard_cases(self.search, self.values):
+            if self._fails(case, m):
+                return self._witness(case, m)
+        return None
 
     def low_end(self) -> tuple[int, Witness | None]:
         """Return one more than the greatest m at which a hard world is seen to fail, and the witness of that."""
         low, worst = 0, None
-        for case in self._hard_cases():
+        for case in passes.hard_cases(self.search, self.values):
             if enough := self._first_success(case, low):
                 low, worst = enough, case
         if worst is None:
@@ -73,24 +69,5 @@ class TooFew:
         return self.search.judge.judge(self._at(case, m), FUEL, measure=False).status == Status.FAILS
 
     def _witness(self, case: Case, m: int) -> Witness:
-        shrinker, case = Shrinker(self.search, work=10_000), self._at(case, m)
-        simpler = shrinker.simplest_member(case) if case.family else shrinker.with_fewer_digits(case)
+        simpler = shrink.simplify_world(self.search, self._at(case, m), work=SHRINKING_WORK)
         return make_witness(self.search.judge, simpler)
-
-    def _hard_cases(self) -> Iterator[Case]:
-        search, values = self.search, self.values
-        yield from (hardest := [*search.hardest(values)])
-        for threshold in search.aims(values):
-            for family in search.families:
-                yield from (
-                    Case(values, family=found) for found in draw.more_members(family, search.sizes(values), threshold)
-                )
-        if not search.has_closed_form and (events.reads_error(self.chance) or not hardest):
-            shaper = Shaper(search, PORTABLE.work, at=values)
-            shaper.try_known()
-            shaper.push()
-            yield from filter(None, [*search.evidence.held, search.evidence.counterexample])
-            choices = Random(0)
-            for _ in range(SMALL_WORLDS):
-                with suppress(NoValue):
-                    yield from filter(None, [search.complete(values, choices.randint)])

@@ -142,9 +142,4 @@ class ConceptClass:
         fit = self.fit or self.fit_by_search
         return replace(self, hypotheses=self.targets, fit_hypothesis=fit, is_intersection_closed=False, vc=None)
 
-    # MOVING
-    points = property(lambda self: self.domain.points)
-    dimension = property(lambda self: self.domain.coordinates)
-    draw_point = property(lambda self: self.domain.draw_point)
-    python = property(lambda self: self.user_code)
-    is_built_in = property(lambda self: self.always_has_target)
+    python = property(lambda self: self.user_code)  # MOVING

@@ -39,8 +39,6 @@ class Learner:
         """Such code is metered, and neither a proof nor its `detail` is taken on trust."""
         return bool(self.user_code)
 
-    python = property(lambda self: self.user_code)  # MOVING
-
 
 def users_learner(learn: Learn, ordered: bool) -> Learner:
     detail = Detail.ORDER if ordered else Detail.SET

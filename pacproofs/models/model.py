@@ -11,8 +11,6 @@ from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import InputError
 from pacproofs.models.concept_class import ConceptClass, Domain, Listing
 from pacproofs.models.family import Family, as_family
-from pacproofs.models.family import Law as Law  # MOVING
-from pacproofs.models.family import Threshold as Threshold  # MOVING
 from pacproofs.models.learner import FailureLaw, Learn, Learner, users_learner
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import Concept, Pick, Sizes
@@ -179,5 +177,3 @@ class Model:
     def is_given_by_text(self) -> bool:
         """Whether its wording says all that a verdict about it depends on."""
         return self.wording is not None and not self.has_user_code and not self.strategies
-
-    python = user_code  # MOVING

@@ -13,8 +13,8 @@ from pacproofs.engine.classes.memorising import unseen_family, unseen_label
 from pacproofs.engine.classes.statistic import SufficientStatistic
 from pacproofs.engine.evaluate import mistakes
 from pacproofs.engine.evaluate.case import Run
-from pacproofs.engine.evaluate.chance import reading
 from pacproofs.engine.evaluate.compiler import Code, Compiler
+from pacproofs.engine.evaluate.sampling import detail_read
 from pacproofs.models import consistent
 from pacproofs.models.family import Family
 from pacproofs.models.learner import Learner
@@ -59,7 +59,7 @@ def _worst_consistent(own: FormulaClass) -> Learner:
 
 def _by_formula(formula: Term, statistic: SufficientStatistic, has_families: bool) -> Learner:
     code = Compiler().code(formula)
-    detail = reading(THE_SAMPLE, formula)(Run(None, {}))
+    detail = detail_read(THE_SAMPLE, formula)(Run(None, {}))
     if SAMPLE_SIZE in formula.free:
         detail = max(detail, Detail.REPEATS)
 

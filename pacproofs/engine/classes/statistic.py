@@ -88,19 +88,19 @@ class SufficientStatistic:
 
         return circuit
 
-    def on_atoms(self, run: Run) -> mistakes.Statistic:
+    def on_atoms(self, run: Run) -> mistakes.Statistic | None:
         """Give the bits that each atom sets, and the atoms that the learner gets wrong at each state of the bits.
 
-        There is a bit for each question at each atom.
+        There is a bit for each question at each atom. None if the formula has no such statistic.
         """
         circuit, points = self.circuit, run.world.distribution.points
         if circuit is None:
-            return mistakes.set_seen(run)
+            return None
         try:
             at_start = self._answers(run, ())
             adds = [self._answers(run, (y,)) & ~at_start for y in points]
         except Undefined:
-            return mistakes.set_seen(run)
+            return None
         labels = atom_mask(map(run.world.target, points))
         every_atom = (1 << len(points)) - 1
         shifts = range(0, len(self._codes) * len(points), len(points))
