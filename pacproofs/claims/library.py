@@ -116,8 +116,6 @@ class Library:
             self.dimension,
         )
 
-    held = lambda self, model: self.library_theorems(model)  # noqa: E731  MOVING
-
     def library_theorems(self, model: Model) -> list[Claim]:
         """The theorems about a model: ours that are proved, and the user's that come with a proof or a citation."""
         if model not in self._theorems:

@@ -31,7 +31,7 @@ def check(form, text):
 def test_each_example_gets_its_verdict_typeset(tryout, number, verdict):
     tryout.locator("[data-examples] a").nth(number).click()
     tryout.page.wait_for_function(
-        "text => document.forms[document.forms.length - 1].spec.value == text", arg=examples()[number]
+        "text => document.querySelector('form.pac-tool').spec.value == text", arg=examples()[number]
     )
     assert press(tryout, "Check").endswith(f" is {verdict}.")
     assert tryout.locator(".pac-verdict").first.inner_text().endswith(verdict)
@@ -58,6 +58,13 @@ def test_an_error_selects_its_line_and_the_keyboard_is_enough(tryout):
     tryout.page.keyboard.type('show = "2*x <= x**2 + 1"')
     tryout.page.keyboard.press("Control+Enter")
     assert finished(tryout) == "a is proved."
+
+
+def test_a_false_step_leads_to_its_line(tryout):
+    assert check(tryout, TRUE + '[[claim.step]]\nid = "s"\nshow = "x > 0"\n') == "a is flawed."
+    tryout.get_by_role("button", name="Go to line 7").click()
+    box = tryout.get_by_role("textbox")
+    assert box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)") == 'show = "x > 0"'
 
 
 def test_text_from_a_link_is_not_run_and_stays_text(tryout, tab):

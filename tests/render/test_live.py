@@ -152,7 +152,7 @@ def test_the_text_to_edit_brings_the_class_and_the_lemmas_that_it_needs(spec, tm
         ("log2(2/delta)/eps", "Not right"),
         ("0) or True or (0", "There is a mistake"),
         ("answer", "There is a mistake"),
-        ("1 > 0", "Not right"),
+        ("1 > 0", "There is a mistake"),
         ("ln(2/delta)/eps + 0/(eps - 1/3)", "Not marked"),
         ("ln(2/delta)/eps if eps*eps != 1/2 else 0", "Not marked"),
     ],

@@ -12,7 +12,8 @@ from pacproofs.core.logic.operators import TARGET, THE_SAMPLE
 from pacproofs.engine.statement import Statement
 from pacproofs.models import facts
 from pacproofs.render.cards.elements import Part, folded, formula, joined, label, line, maths
-from pacproofs.syntax.latex import is_chain, latex, symbol
+from pacproofs.syntax.latex import latex, symbol
+from pacproofs.syntax.strict import is_chain
 
 NUMBER_SETS = {"real": [r"\mathbb{R}"], "int": [r"\mathbb{Z}"]}
 TO_NUMBERS = r"{}\to \mathbb{R}"
