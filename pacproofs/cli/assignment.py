@@ -133,7 +133,7 @@ def preview(submission: Path, search: bool) -> None:
     questions = find_form(contents.files, submission)
     caveat = "No code was run, and no answer was compared with a key."
     if not questions:
-        caveat += f" The starter's {FORM} is not here, so the questions were guessed."
+        caveat += f" The starter's {FORM} is not here, so only the form of each answer was read."
     _report(preview(Work(contents.files, contents.left_out), questions, search), caveat)
 
 

@@ -31,6 +31,10 @@ COSMETIC = {
     *("id", "points", "text", "wrong", "visibility", "function", "says", "weight", "sample", "milestone", "lemmas"),
     *("if_slip", "if_loose", "tolerance", "title", "plain", "sketch", "source", "step", "expect"),
 }
+CURES_FOR_SOLUTION = {
+    Cause.NO_ANSWER: "Answer it in solution/, as a student would.",
+    Cause.UNLISTED_PACKAGE: "List all that students may import under `packages` in assignment.toml.",
+}
 CANVAS_TOTALS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
 CANVAS_COLUMNS = {
     *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section", "Integration ID"),
@@ -174,10 +178,9 @@ def _check_marking(grader: Grader, question: Question[Any], solution: Work) -> I
         yield Finding(mark.share == 1, f"{name}: the key, {shown}, gets full marks", mark.feedback)
     if not question.needs_a_person and (key is None or solution.answers_to(name)):
         mark = attempt_work(solution).mark
-        cure = "\nAnswer it in solution/, as a student would." if mark.mistake == "no answer" else ""
-        if mark.cause is Cause.UNLISTED_PACKAGE:
-            cure = "\nList all that students may import under `packages` in assignment.toml."
-        yield Finding(mark.share == 1, f"{name}: the solution gets full marks", mark.feedback + cure)
+        if mark.cause:
+            mark = mark.saying(CURES_FOR_SOLUTION[mark.cause])
+        yield Finding(mark.share == 1, f"{name}: the solution gets full marks", mark.feedback)
     mark, fault = attempt_work(grader.assignment.starter)
     yield Finding(mark.share == 0 and not fault, f"{name}: the starter gets none", mark.feedback)
     for number, answer in enumerate(question.table.wrong, 1):

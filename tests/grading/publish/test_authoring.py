@@ -97,6 +97,11 @@ def test_a_student_is_told_to_copy_a_damaged_form_again(run, hand_in, form):
     assert result.stderr.rstrip().endswith("; copy it from there again")
 
 
+def test_check_says_where_to_put_a_missing_solution(run, small):
+    (small / "solution/solution.py").unlink()
+    assert run("assignment", "check", small).stdout.count("Answer it in solution/, as a student would.") == 1
+
+
 def test_new_overwrites_nothing(run, small):
     assert run("assignment", "new", small).exit_code == 2
 
@@ -145,7 +150,7 @@ def test_preview_passes_what_gets_full_marks(preview, files):
 @pytest.mark.parametrize(
     "name",
     [
-        *("a bound with no base", "a product under a bar", "a bound in m", "a decimal comma"),
+        *("a bound with no base", "a product under a bar", "a decimal comma"),
         *("two answers", "rounded masses", "a misspelt key", "a misspelt use", "a syntax error"),
         *("answers that are not text", "code that is not text"),
         *("a broken notebook", "masses that do not add up", "assumes the claim"),

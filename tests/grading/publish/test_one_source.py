@@ -267,6 +267,7 @@ def preview(run, hand_in):
         (WRONG["a false step beside a whole proof"][1], "is false"),
         (proof('show = "Pr(foolde) <= 1"'), "unknown name 'foolde'"),
         (bound("2*k/eps"), "unknown name 'k'"),
+        (REVIEW["a bound in m"][1], "leave out m"),
         (answer("finite-m", 'answer = "ln(H)/eps"'), "is not a number"),
         (answer("counterexample", "m = 1\natoms = [{ point = 0, label = 1, mass = 1 }]"), "not a point of the model"),
         ({"answers.toml": ANSWERS.replace("[finite-m]", "[finit-m]")}, "did you mean 'finite-m'"),

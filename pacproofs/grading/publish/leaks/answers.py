@@ -13,6 +13,7 @@ from pacproofs.grading.publish.leaks.layout import COMMENT_MARK, MOST_LINE_LENGT
 from pacproofs.grading.publish.leaks.prose import NUMBER, WORDS
 from pacproofs.grading.publish.starter import starter_files
 from pacproofs.support.files import MAX_CHARACTERS
+from pacproofs.syntax.spellings import NUMBER_WORDS
 
 MOST_CANDIDATES, MOST_BARE_NUMBERS = 20, 2  # for one question in one text. More are a column of data
 LEAST_ESSAY_WORDS = 3  # of an answer for a person to mark
@@ -24,6 +25,7 @@ SAYS_THE_ANSWER = re.compile(rf"(?i)\W*(?:(?:the|correct|right|my|model) )*{CUE}
 CUED_NUMBER = re.compile(f"{CUE}({NUMBER})")
 ANSWER_COLUMN = re.compile(CUE)
 OTHER_COLUMN = re.compile(r"(?i)\b(points?|pts|marks?|score|worth|weight|page|section|chapter|lecture|week|parts)\b")
+WORTH = re.compile(r"(?i)\W*+(?P<points>\d++(?:\.\d+)?) ?(?:points?|pts?|marks?)\W*")
 COPIES_A_NAME = re.compile(r"\s*\w+ *= *([^\W\d]\w*),?\s*")
 BINDS_NAMES = re.compile(r"\s*(?:def |for |import |from \S+ import )(.*)|([\w, ]+)=")
 
@@ -82,7 +84,8 @@ class AnswerFinder:
         for section in sections:
             yield from self.in_essay(section)
         written = [label for label in labels if label.question in self.questions]
-        plain = [answer for label in written for answer in self.beside(label, lines)]
+        rows = [(label, layout.columns(label, lines)) for label in written]
+        plain = [answer for label, row in rows for answer in self.beside(label, row)]
         stated = [answer for label in written if not label.rest.startswith("=") for answer in self.stated_beside(label)]
         for heading, above, below in sections:
             plain += self.in_lines(heading.question, [*above, *below])
@@ -92,7 +95,7 @@ class AnswerFinder:
         # Each is counted apart, so that a long explanation does not pass a key off as data.
         yield from self.unless_data(plain)
         yield from self.unless_data(stated)
-        yield from self.unless_data(answer for label in written for answer in self.in_row(label, lines))
+        yield from self.unless_data(answer for label, row in rows for answer in self.in_row(label, row))
 
     def unless_data(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         """Yield each distinct candidate, unless a question has so many that they must be a column of data."""
@@ -151,6 +154,7 @@ class AnswerFinder:
     def in_tables(self, text: str) -> Iterator[tuple[str, Any]]:
         """Read TOML as it stands, with its comments switched on, and with only the lines that look like TOML."""
         lines = [line for line in text[:MAX_CHARACTERS].splitlines() if line not in self.public_comments]
+        lines = [line for line in lines if not WORTH.fullmatch(line)]  # `in_lines` tells those from answers
         switched_on = [COMMENT_MARK.sub("", line) for line in lines]
         typed, commented, both = [], [], []
         for line, plain in zip(lines, switched_on, strict=True):
@@ -198,12 +202,11 @@ class AnswerFinder:
         ]
         return own if len(" ".join(own).split()) >= LEAST_ESSAY_WORDS else []
 
-    def beside(self, label: Label, lines: list[Line]) -> Iterator[Candidate]:
+    def beside(self, label: Label, row: list[tuple[str, str]]) -> Iterator[Candidate]:
         """Yield what follows an id, as in `finite-m: 99`. After a short id, as in `m = 3`, it must be distinctive."""
         if not label.rest or (_is_short(label) and label.rest.startswith((",", ";", "\t"))):
             return
-        cells = layout.columns(label, lines)
-        if cells and self.is_no_answer(*cells[0]):
+        if row and self.is_no_answer(*row[0]):
             return
         rest = label.rest if label.rest.startswith("-") else label.rest.lstrip("=:,;|.)-\t ")
         for answer in self.in_lines(label.question, [Line(label.line.number, rest)]):
@@ -215,11 +218,11 @@ class AnswerFinder:
         if not _is_short(label):
             yield from self.in_sentences(label.question, [Line(label.line.number, f"It {label.rest.lstrip(': ')}")])
 
-    def in_row(self, label: Label, lines: list[Line]) -> Iterator[Candidate]:
+    def in_row(self, label: Label, row: list[tuple[str, str]]) -> Iterator[Candidate]:
         """Yield the cells in the label's row of a table. Outside a column of answers, many numbers are data."""
         if essays.is_code(label.line.text):
             return
-        cells = [(top, cell) for top, cell in layout.columns(label, lines) if not self.is_no_answer(top, cell)]
+        cells = [(top, cell) for top, cell in row if not self.is_no_answer(top, cell)]
         is_data = _is_short(label) or _has_many_numbers(cell for _, cell in cells)
         for top, cell in cells:
             if ANSWER_COLUMN.search(top) or not is_data:
@@ -239,6 +242,8 @@ class AnswerFinder:
             for part in (statement, remark):
                 if said := SAYS_THE_ANSWER.match(part):
                     values.append(_unquoted(said[1]))
+                elif self.is_its_worth(name, part):
+                    continue
                 elif part is remark or not self.is_given(name, part):
                     bare.append(Candidate(name, _unquoted(part), number))
             yield from (Candidate(name, value, number) for value in values)
@@ -254,8 +259,7 @@ class AnswerFinder:
             is_code = essays.is_code(line)
             for sentence in prose.statements(line):
                 for value, counts_things in prose.stated_values(sentence):
-                    is_number_or_letter = re.fullmatch(rf"{NUMBER}|\w", value.strip())
-                    if (is_code or counts_things) and is_number_or_letter and not self.is_distinctive(value, 2):
+                    if (is_code or counts_things) and _is_number_or_letter(value) and not self.is_distinctive(value, 2):
                         continue
                     if not self.is_public(sentence):
                         yield Candidate(name, _unquoted(value), number)
@@ -264,6 +268,11 @@ class AnswerFinder:
         """Whether the cell is there for another reason, as in a table of points."""
         is_for_other_things = bool(OTHER_COLUMN.search(column)) and not ANSWER_COLUMN.search(column)
         return is_for_other_things and not self.is_distinctive(cell, 2)
+
+    def is_its_worth(self, name: str, text: str) -> bool:
+        """Whether the text only says what the question is worth. The grader would read "4 points" as the answer 4."""
+        match = WORTH.fullmatch(text)
+        return match is not None and float(match["points"]) == self.questions[name].table.points
 
     def is_public(self, sentence: str) -> bool:
         return _only_words(sentence) in self.public_prose
@@ -288,6 +297,11 @@ def _may_be_toml(line: str) -> bool:
 def _is_short(label: Label) -> bool:
     """Whether its id is one letter or a number, with nothing to announce it. Such a line is often code or data."""
     return not label.is_announced and (len(label.question) == 1 or label.question.isdigit())
+
+
+def _is_number_or_letter(text: str) -> bool:
+    word = text.strip()
+    return word.lower() in NUMBER_WORDS or bool(re.fullmatch(rf"{NUMBER}|\w", word))
 
 
 def _has_many_numbers(texts: Iterable[str]) -> bool:
