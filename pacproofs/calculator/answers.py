@@ -12,7 +12,7 @@ from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import read_formula, read_statement
 from pacproofs.errors import InputError, NoValue
 from pacproofs.report import Wording
-from pacproofs.syntax.answers import INFINITY, Answer, Side
+from pacproofs.syntax.answers import INFINITE, Answer, Side
 from pacproofs.syntax.strict import strict
 
 FIGURES_WORTH_A_REVIEW = 3  # a key that is rightly rounded to so many is never marked wrong
@@ -30,7 +30,7 @@ def value_of(tree: Written) -> Real:
 
 def is_rounded(side: Side, exact: Written, figures: int = FIGURES_WORTH_A_REVIEW) -> bool:
     """Whether the side is a decimal that the constant `exact` rounds to, at so many significant figures or more."""
-    if not side.is_decimal or exact == INFINITY:
+    if not side.is_decimal or exact in INFINITE:
         return False
     try:
         (decimal, _), (low, high) = ends(value_of(side.tree)), ends(value_of(exact))

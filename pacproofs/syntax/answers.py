@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from pacproofs.core.formula.resolve import Scope
-from pacproofs.core.formula.written import Form, Name, Numeral, Written
+from pacproofs.core.formula.written import Form, Name, Numeral, Written, names
 from pacproofs.core.logic.numbers import NUMBERS
 from pacproofs.core.logic.sorts import BOOL
 from pacproofs.errors import InputError
@@ -29,7 +29,16 @@ from pacproofs.syntax.tokens import depths, spelt, with_thousands
 from pacproofs.syntax.vocabulary import Vocabulary
 
 MOST_SIDES = 6
-INFINITY = Name("∞")  # no formula can have this name
+SIGNS_OF_HABITS = {
+    Habit.OTHER_DECIMAL_MARK: ",.·",
+    Habit.E_IS_NO_EXPONENT: "e",
+    Habit.OTHER_E: "e𝑒",
+    Habit.ASIDE: "([",
+    Habit.SQUARE_FLOOR: "[",
+    Habit.SQUARE_CEILING: "[",
+}
+INFINITY, MINUS_INFINITY = Name("∞"), Name("-∞")  # no formula can have these names
+INFINITE: dict[Written, str] = {INFINITY: "infinity", MINUS_INFINITY: "-infinity"}
 EQUALS, NEARLY = ("=", "==", ":="), ("≈", "~")
 ABOUT = ("about", "approximately", "approx", "roughly")
 # A word that has a value, or is part of one, and so is no label.
@@ -44,8 +53,12 @@ class Side:
     is_approximate: bool = False  # whether ≈ or "about" stands beside it
     is_decimal: bool = False  # whether it is one number in digits, such as 0.05, 5% or 4.1×10⁻⁹, and so may be rounded
 
+    @property
+    def is_infinite(self) -> bool:
+        return self.tree in INFINITE
+
     def __str__(self) -> str:
-        return "infinity" if self.tree == INFINITY else strict(self.tree)
+        return INFINITE.get(self.tree) or strict(self.tree)
 
 
 @dataclass(frozen=True)
@@ -79,15 +92,25 @@ class Answer:
 
     def rivals(self) -> Iterator["Answer"]:
         """The same text as it would be read if the writer had one of the rarer habits, where that differs."""
-        for habit in Habit:
+        for habit in filter(self._may_have, Habit):
             with suppress(InputError):
                 if (rival := replace(self, habit=habit)).sides != self.sides:
                     yield rival
+
+    def _may_have(self, habit: Habit) -> bool:
+        """Most answers have no other reading, and are not read again."""
+        if habit is Habit.OTHER_E and "e" not in self.vocabulary.names:
+            eps = self.vocabulary.known("eps")
+            if eps is None or any(eps in names(side.tree) for side in self.sides):
+                return False  # who writes eps does not also write e for it
+        return any(sign in self.typed for sign in SIGNS_OF_HABITS[habit])
 
     def _with_habit(self, tokens: list[Token]) -> list[Token]:
         if self.habit is Habit.E_IS_NO_EXPONENT:
             return [piece for token in tokens for piece in _with_e_as_factor(token)]
         if self.habit is Habit.OTHER_DECIMAL_MARK:
+            if [token.typed if token.kind == "TIMES" else token.kind for token in tokens] == ["NUMBER", "·", "NUMBER"]:
+                return spelt(f"{tokens[0].text}.{tokens[2].text}")
             return [*map(_with_other_decimal_mark, with_thousands(tokens, commas=True))]
         return tokens
 
@@ -119,8 +142,7 @@ class Answer:
         for token in tokens:
             word = token.text.lower() if token.kind == "WORD" and token.text not in self.vocabulary.names else ""
             if word == "least" and result and result[-1].text.lower() == "at":
-                result.pop()
-                sign = ">="
+                sign, token = ">=", replace(token, typed=f"{result.pop().typed} {token.typed}")
             elif word == "is" or word in ABOUT:
                 sign = "=" if word == "is" else "≈"
             else:
@@ -173,6 +195,8 @@ class Answer:
             match words:
                 case [word] | ["+", word] if word in INFINITIES:
                     return Side(INFINITY)
+                case ["-", word] if word in INFINITIES:
+                    return Side(MINUS_INFINITY)
                 case [word] if word in NUMBER_WORDS:
                     return Side(Numeral(Fraction(NUMBER_WORDS[word])))
         tree = Reader(self.vocabulary, self.habit).formula(tokens, is_number=True)

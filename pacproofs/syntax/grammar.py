@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 10_000
 MOST_NESTED_BRACKETS = 30
-MOST_TREE_DEPTH = 150
+MOST_TREE_DEPTH = 200  # where each term of a sum or a product lies deeper than the next
+MOST_TREE_PARTS = 20_000  # where the middle terms of a chain count twice
 
 RAISED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉᶠᵍʰʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺᵟ"
 LOWERED = "₀-₉ₐₑₒₓₕ-ₜᵢⱼ"
@@ -43,7 +44,7 @@ TEXT.3: /\\(?:text(?:rm|it|bf|normal)?|mbox) ?\{{[^{{}}]*\}}/
 STYLED.3: /\\(?:math(?:rm|it|sf|tt|bf|bb|bbm|cal|scr|ds)|operatorname\*?)(?: ?\{{ ?(?:\w|\\_)+ ?\}}| \w)/
 SIZED.3: /\\(?:left|right|[bB]igg?[lr]) ?(?:\||\\vert(?![a-zA-Z]))/
 ENVIRONMENT.3: /\\(?:begin|end)\{{(?:aligned|align|equation|gathered)\*?\}}/
-COMMAND.2: /\\(?:[a-zA-Z]+|[^a-zA-Z])/
+COMMAND.2: /\\(?:boxed\{{|[a-zA-Z]+|[^a-zA-Z])/
 MARK: /<==?>|==>|\*\*|[<>=!:~]=|=[<>]|->|\.\.\.|\{{[-,]?\}}|[\s\S]/
 
 items: _item (_separator _item)* COMMA?
@@ -131,14 +132,28 @@ def parse_tokens(tokens: Sequence[Token]) -> Node:
         tree = parser.feed_token(lark.Token("$END", ""))
     except lark.UnexpectedToken:
         raise unfinished(tokens[-1]) from None
-    return _node(tree, 0)
+    node = _node(tree, 0)
+    _size(node)
+    return node
 
 
 def _node(tree: Any, depth: int) -> Node:
+    depth += len(tree.children) // 2 + 1 if tree.data in ("sum", "product", "union") else 1
     if depth > MOST_TREE_DEPTH:
         raise too_deep()
-    parts = [_node(child, depth + 1) if hasattr(child, "children") else child.value for child in tree.children]
+    parts = [_node(child, depth) if hasattr(child, "children") else child.value for child in tree.children]
     return Node(str(tree.data), tuple(parts))
+
+
+def _size(part: Part) -> int:
+    """It is an error if the written tree would be too large to walk."""
+    if isinstance(part, Token):
+        return 1
+    sizes = [*map(_size, part.parts)]
+    size = sum(sizes) + (sum(sizes[2:-2]) if part.rule == "comparison" else 0)
+    if size > MOST_TREE_PARTS:
+        raise too_deep()
+    return size
 
 
 def first_token(part: Part) -> Token:
@@ -197,7 +212,9 @@ def unfinished(token: Token) -> InputError:
 
 
 def too_deep() -> InputError:
-    return InputError("the formula is nested too deeply", "write it more simply", code="too-deep")
+    return InputError(
+        "the formula has too many terms, or is nested too deeply", "write it more simply", code="too-deep"
+    )
 
 
 def ambiguous(what: str, *readings: str, cure: str = "write the one that you mean") -> InputError:

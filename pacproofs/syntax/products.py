@@ -34,7 +34,8 @@ from pacproofs.syntax.grammar import (
 )
 from pacproofs.syntax.notation import SUBSCRIPTED
 from pacproofs.syntax.spellings import LOGARITHMS, PREFIX_FUNCTIONS
-from pacproofs.syntax.strict import EULER, call, number, strict
+from pacproofs.syntax.strict import EULER, ONE, call, number, strict
+from pacproofs.syntax.tokens import spelt
 
 if TYPE_CHECKING:
     from pacproofs.syntax.reader import Reader
@@ -110,6 +111,8 @@ class Product:
             if divided and (not sign or (sign.text == "×" and _power_of_ten(factor.tree) is not None)):
                 inside = Form("/", (divided, Form("*", (previous.tree, factor.tree))))
                 raise ambiguous("a product after a slash", strict(inside), _bracketed_product(product, factor.tree))
+            if op == "/":
+                self.check_divisor(previous, factor)
             divided = product if op == "/" else None
             product = _scientific(product, sign, factor.tree) or Form(op, (product, factor.tree))
             previous = factor
@@ -151,6 +154,15 @@ class Product:
         is_other_form = is_decimal and is_last_bracket and _is_set_apart(self.last) and _is_constant(right.tree)
         if is_statement or is_other_form:  # as in "m + 1 (m > 0)" and "0.33 (1/3)"
             raise ambiguous("the bracket", "a remark", "a factor", cure="leave it out, or add a *")
+
+    def check_divisor(self, left: Factor, divisor: Factor) -> None:
+        """Whoever writes 1/2% or m^1/2 hardly means what the order of operations says."""
+        if is_token(self.last, "PERCENT") and isinstance(left.tree, Numeral) and not divisor.start.is_spaced:
+            raise ambiguous("'%' after a fraction", "part of the divisor", "outside the fraction", cure="add brackets")
+        end = left.open_end
+        if end and end.is_exponent and end.operand in (ONE, Form("neg", (ONE,))) and isinstance(divisor.tree, Numeral):
+            inside = strict(end.rebuilt(Form("/", (end.operand, divisor.tree))))
+            raise ambiguous("an exponent without brackets", inside, f"({strict(left.tree)})/{strict(divisor.tree)}")
 
     def check_open_end(self, left: Factor, op: str, right: Factor, is_side_by_side: bool) -> None:
         end = left.open_end
@@ -312,11 +324,10 @@ class Product:
             return part
         if part.kind == "WORD" and self.vocabulary.known(part.text):
             return part
-        first, rest = part.text[0], part.text[1:]
-        if not (part.text.isdigit() or part.text.isalpha()):
+        if not (part.text.isdigit() or (part.kind == "WORD" and part.text.isalnum())):
             raise unexpected(part)
-        self.rest.appendleft(Token(part.kind, rest, rest))
-        return Token(part.kind, first, first)
+        self.rest.extendleft(reversed(spelt(part.text[1:], self.vocabulary.names)))
+        return Token(part.kind, part.text[0], part.text[0])
 
     def tex_argument(self) -> Written:
         atom = self.tex_atom()
@@ -368,7 +379,7 @@ class Product:
                     return self.primary()
             name = spell_name(word.text)
             if not self.vocabulary.is_open or not is_name(name):
-                raise self.vocabulary.unknown(word.text)
+                raise self.vocabulary.unknown(word.text if is_name(name) else word.typed)
         if name in ("True", "False"):
             return Factor(TRUE if name == "True" else FALSE, word)
         if name in PREFIX_FUNCTIONS and self.vocabulary.is_built_in(name):
@@ -425,6 +436,7 @@ class Product:
             return Factor(at(argument.tree), word, OpenEnd(argument.tree, at), is_logarithm=is_logarithm)
         bracket = self.take()
         if separators_of(bracket) and not (base or power or degree):
+            name = "log" if word.typed == "math.log" else name  # whose second argument is a base
             return Factor(reader.arguments(name, bracket), word, is_logarithm=is_logarithm)
         inside = reader.group(bracket)
         is_set_apart = word.is_latex or first_token(bracket).is_spaced

@@ -47,10 +47,12 @@ SIZES = ("H", "X", "C", "S")  # where one of these is a whole number, it stands 
 class Habit(Enum):
     """A rarer meaning of a text. The reader takes the usual one unless it is told otherwise."""
 
-    OTHER_DECIMAL_MARK = auto()  # 1,718 has a decimal comma, and the dot in 1.718 marks the thousands
+    OTHER_DECIMAL_MARK = auto()  # 1,718 and 0·5 have a decimal mark, and the dot in 1.718 marks the thousands
     E_IS_NO_EXPONENT = auto()  # 2e-1 is 2*e - 1
     OTHER_E = auto()  # e is the constant though a variable has that name, or else it is short for eps
     ASIDE = auto()  # the bracket in "0.5 (1/2)" is a remark, and no factor
+    SQUARE_FLOOR = auto()  # [x] is typed for ⌊x⌋
+    SQUARE_CEILING = auto()  # or for ⌈x⌉
 
 
 def read(text: str, scope: Scope, local: Mapping[str, Sort | None] | None = None, *, is_open: bool = False) -> Written:
@@ -117,7 +119,10 @@ class Reader:
         if separators := separators_of(items):
             raise _stray_separator(separators[0], tokens)
         [item] = items_of(items)
-        tree = self.number(item) if is_number else self.read(item)
+        try:
+            tree = self.number(item) if is_number else self.read(item)
+        except RecursionError:  # words that split into many factors make a tree deeper than the grammar saw
+            raise too_deep() from None
         if not isinstance(tree, Numeral):
             parse(strict(tree))  # which has limits of its own
         return tree
@@ -268,6 +273,8 @@ class Reader:
                 return call("floor", self.group(bracket))
             case "⌈":
                 return call("ceil", self.group(bracket))
+            case "[" if self.habit in (Habit.SQUARE_FLOOR, Habit.SQUARE_CEILING):
+                return call("floor" if self.habit is Habit.SQUARE_FLOOR else "ceil", self.group(bracket))
             case r"\lvert":
                 return self.between_bars(bracket)
             case "(" if separators:
@@ -275,7 +282,7 @@ class Reader:
             case "(" if is_bracket(lone_atom(items[0]), "{"):
                 return self.read(items[0])
             case "{" if not separators and items[0].rule != "generator":
-                if items[0].rule == "stacked" or not is_alone:
+                if items[0].rule == "stacked" or not is_alone or first_token(bracket).is_latex:
                     return self.group(bracket)
                 member = self.read(items[0])
                 return member if member == EULER else Form("set", (member,))

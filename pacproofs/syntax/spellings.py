@@ -30,7 +30,7 @@ _TOKENS = {
     "COMMA": [", {,}"],
     "COLON": [r": \colon \mid ∣"],
     "SEPARATOR": [";", "\\\\"],
-    "OPEN": ["(", r"[ \lbrack", "{", r"\{ \lbrace", r"⌊ \lfloor", r"⌈ \lceil", r"\lvert"],
+    "OPEN": ["(", r"[ \lbrack", r"{ \boxed{", r"\{ \lbrace", r"⌊ \lfloor", r"⌈ \lceil", r"\lvert"],
     "CLOSE": [")", r"] \rbrack", "}", r"\} \rbrace", r"⌋ \rfloor", r"⌉ \rceil", r"\rvert"],
     "BAR": [r"| \vert"],
     # A symbol that keeps its backslash cannot be hidden by a name of the user's.

@@ -11,7 +11,6 @@ from pacproofs.core.formula.written import COMPARISONS, TRUE, Form, Loop, Name, 
 from pacproofs.errors import InputError
 from pacproofs.syntax.grammar import too_deep
 
-MOST_PRINTED_PARTS = 20_000
 # How tightly each form binds.
 IF, OR, AND, NOT, RELATION, ADD, TIMES, MINUS, POWER, ATOM = range(10)
 
@@ -76,11 +75,11 @@ def strict(node: Written) -> str:
 
 class _Printer:
     def __init__(self) -> None:
-        self.depth = self.parts = 0
+        self.depth = 0
 
     def at(self, node: Written, level: int) -> str:
-        self.depth, self.parts = self.depth + 1, self.parts + 1
-        if self.depth > MAX_DEPTH or self.parts > MOST_PRINTED_PARTS:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
             raise too_deep()
         text, own = self.write(node)
         self.depth -= 1

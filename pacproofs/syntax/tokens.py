@@ -28,7 +28,9 @@ def spelt(text: str, names: Container[str] = ()) -> list[Token]:
             token = Token(*phrase, f"{first.typed} {token.typed}", first.is_spaced)
         elif tokens and tokens[-1].kind == "FOR" and token.kind == "UNDERSCORE":
             token = replace(token, kind="WORD")
-        elif token.text == "(" and tokens and tokens[-1].text == "choose" and not _ends_operand(tokens[:-1]):
+        elif token.text in ("e", "pi") and _ends_with_percent_prefix(tokens) and not token.is_spaced:
+            token = replace(token, is_spaced=tokens.pop().is_spaced)  # %e, as Maxima has it
+        elif token.text == "(" and tokens and tokens[-1].text == "choose" and not _ends_operand(tokens[-2:-1]):
             tokens[-1] = replace(tokens[-1], kind="WORD")
         tokens.append(token)
     return _without_alignment(tokens)
@@ -36,6 +38,10 @@ def spelt(text: str, names: Container[str] = ()) -> list[Token]:
 
 def _ends_operand(tokens: Sequence[Token]) -> bool:
     return bool(tokens) and tokens[-1].kind in ENDS_OPERAND
+
+
+def _ends_with_percent_prefix(tokens: Sequence[Token]) -> bool:
+    return bool(tokens) and tokens[-1].typed == "%" and not _ends_operand(tokens[-2:-1])
 
 
 def _plain_letter(character: str) -> str:

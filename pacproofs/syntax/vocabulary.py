@@ -46,9 +46,9 @@ class Vocabulary:
         """The name in scope, or the derived function, that this word spells."""
         name = spell_name(word)
         spellings = [name, SYNONYMS.get(name, name)]
-        head, _, subscript = name.partition("_")
+        head, underscore, subscript = name.partition("_")
         for letter in (head, SYNONYMS[head]) if head in ("eps", "epsilon") else (head,):
-            spellings.append(f"{letter}_{subscript}" if subscript else letter)
+            spellings.append(letter + underscore + subscript)
             if subscript.isdigit():
                 spellings.append(letter + subscript)
         if len(name) > 1 and name.lower() in (*FUNCTIONS, *DERIVED_FUNCTIONS):
@@ -85,7 +85,11 @@ class Vocabulary:
 
         if len(ways(0)) > 1:
             raise ambiguous(f"'{word}'", *map(" ".join, ways(0)), cure="write each * and each bracket")
-        return ways(0)[0] if ways(0) else None
+        pieces = ways(0)[0] if ways(0) else []
+        if {"log2", "log10"} & set(pieces[:-1]):
+            cure = "write log2(n) or ln(2*n)"
+            raise ambiguous(f"'{word}'", "a logarithm to that base", "that of a product", cure=cure)
+        return pieces or None
 
     def _pieces(self, word: str, start: int) -> Iterator[str]:
         rest = word[start:]

@@ -30,7 +30,7 @@ from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.models import Model
 from pacproofs.report import Result, Witness, Wording
 from pacproofs.support.files import inside
-from pacproofs.syntax.answers import INFINITY, Answer, Side, read_answer
+from pacproofs.syntax.answers import Answer, Side, read_answer
 from pacproofs.syntax.strict import call, replaced, strict
 
 UNDECIDED = "the bound was neither derived from the theorems of the course nor refuted"
@@ -92,7 +92,7 @@ class BoundQuestion(WrittenQuestion[BoundTable]):
 
     def formula(self, side: Side) -> Written:
         """The bound, with H for the size of the class. It must be a formula in the question's numbers."""
-        if side.tree != INFINITY:
+        if not side.is_infinite:
             tree = replaced(side.tree, _with_size)
             term = read_formula(self.scope, "formula", strict(tree), REAL)
             if not any(map(_is_more_than_arithmetic, walk(term))):

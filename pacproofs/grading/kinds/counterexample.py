@@ -29,7 +29,7 @@ from pacproofs.grading.kinds.typed import read_as, single, unescaped
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.support.files import Table, inside, validate
-from pacproofs.syntax.answers import INFINITY, read_list
+from pacproofs.syntax.answers import read_list
 from pacproofs.syntax.vocabulary import Vocabulary
 
 FUEL = 2_000_000  # for evaluating the claim on one example
@@ -75,7 +75,7 @@ def _is_value(key: str) -> bool:
 
 def _count(typed: str) -> Rational:
     side, *others = read_count(typed).sides
-    if others or side.tree == INFINITY:
+    if others or side.is_infinite:
         raise InputError(f"'{typed[:60]}' is not one number", "write it alone", code="not-a-number")
     return exact_value(side.tree, typed)
 

@@ -27,7 +27,7 @@ from pacproofs.grading.kinds.typed import mark_every_reading, single
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.report import Wording
-from pacproofs.syntax.answers import INFINITY, Answer, Side, read_answer
+from pacproofs.syntax.answers import Answer, Side, read_answer
 from pacproofs.syntax.strict import number, replaced, strict
 
 Slip = Literal["rounding", "base", "swap"]
@@ -163,7 +163,7 @@ def read_count(typed: str) -> Answer:
 
 
 def _value(side: Side) -> Rational:
-    if side.tree == INFINITY:
+    if side.is_infinite:
         raise InputError("infinity is not a number of examples", "write a whole number", code="not-a-number")
     return exact_value(side.tree, str(side))
 
@@ -173,7 +173,7 @@ def _claimed(answer: Answer) -> list[Side]:
     *working, last = answer.sides
     with suppress(InputError, NoValue):
         m = _value(last)
-        spans = [ends(value_of(side.tree)) for side in working if side.tree != INFINITY]
+        spans = [ends(value_of(side.tree)) for side in working if not side.is_infinite]
         is_within_one = len(spans) == len(working) and all(m - 1 < low <= high < m + 1 for low, high in spans)
         if m.denominator == 1 and is_within_one:
             return [last]

@@ -34,7 +34,7 @@ from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.report import Wording
 from pacproofs.support.files import inside
-from pacproofs.syntax.answers import INFINITY, Answer, Side, read_answer
+from pacproofs.syntax.answers import INFINITE, INFINITY, Answer, Side, read_answer
 from pacproofs.syntax.reader import read_name
 from pacproofs.syntax.strict import number, strict
 
@@ -78,7 +78,7 @@ def _in_terms_of(given: Mapping[str, str]) -> Iterator[None]:
 
 
 def _check(tree: Written, scope: Scope) -> None:
-    if tree != INFINITY:
+    if tree not in INFINITE:
         read_formula(scope, "answer", strict(tree), REAL)
 
 
@@ -162,7 +162,7 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
         if asked is None:
             return _without_question(single(answer))
         reading = _read(single(answer), asked.form.given)
-        if reading.sides[0].tree == INFINITY:
+        if reading.sides[0].is_infinite:
             return str(reading)
         if asked.form.tolerance:
             return f"the value {reading}, which must be within {asked.form.tolerance} of the true value"
@@ -178,10 +178,8 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
         return mark
 
     def against_key(self, tree: Written) -> Mark:
-        if tree == self.key == INFINITY:
-            return right()
-        if INFINITY in (tree, self.key):
-            return wrong("another value", "That is not the value.")
+        if tree in INFINITE or self.key in INFINITE:
+            return right() if tree == self.key else wrong("another value", "That is not the value.")
         decision = self.compared(tree)
         if decision.is_established:
             return right()

@@ -18,7 +18,7 @@ from pacproofs.render.cards.elements import box, formula, joined, line
 from pacproofs.render.live.forms import Fields, Reply, button, form, hidden, row
 from pacproofs.report import Verdict, Wording
 from pacproofs.support.markup import tag
-from pacproofs.syntax.answers import INFINITY, Answer, Side, read_answer
+from pacproofs.syntax.answers import Answer, Side, read_answer
 
 if TYPE_CHECKING:
     from pacproofs.engine.decide.decision import Decision
@@ -67,7 +67,7 @@ def run(fields: Fields) -> Iterator[Reply]:
             raise
         yield Reply([], _not_marked(str(error)).sentence)
         return
-    if any(side.tree == INFINITY for side in answer.sides):
+    if any(side.is_infinite for side in answer.sides):
         raise InputError("infinity is not a number", "write a number or a formula", code="not-a-number")
     outcome = _outcome(question, answer)
     shown = joined((formula(str(side), scope) for side in answer.sides), " and ")
