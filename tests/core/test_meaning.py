@@ -16,7 +16,8 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.statement import read_statement
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.prover import PLAIN, Prover
+from pacproofs.engine.tactics.effort import PLAIN
+from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import InputError
 from pacproofs.models import MODELS
 from pacproofs.report import Wording

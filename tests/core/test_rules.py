@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -14,9 +15,7 @@ from hypothesis import strategies as st
 from proving import follows
 
 from pacproofs import strategies
-from pacproofs.claims.schema import RULE_NAMES
 from pacproofs.core.formula.resolve import template
-from pacproofs.core.kernel import rules
 from pacproofs.core.kernel.rules import RULES
 from pacproofs.core.kernel.rules.inference import Inference
 from pacproofs.core.kernel.rules.sums import Code
@@ -29,8 +28,9 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import read_statement
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.guesses import GUESSES
-from pacproofs.engine.tactics.prover import FULL, Prover
+from pacproofs.engine.tactics.effort import FULL
+from pacproofs.engine.tactics.guesses import GUESSES, RELATED
+from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import NoValue, Refused, Undefined
 from pacproofs.models import MODELS, draw
 from pacproofs.models.facts import facts
@@ -259,10 +259,25 @@ def outcome(inference, world, random):
     return conditions, conclusion
 
 
-def test_the_schema_and_the_tactics_know_just_the_kernels_rules():
-    assert tuple(RULES) == RULE_NAMES == tuple(SPACES)
-    assert RULES.keys() - GUESSES.keys() == {"induction", "derivative"}  # which take their variable from `on`
-    assert all(f"    {rule} " in rules.__doc__ for rule in RULES)
+@pytest.mark.parametrize("rule", RULES)
+def test_a_new_rule_is_explained_and_has_arguments_to_be_tested_on(rule):
+    table = (Path(__file__).parents[2] / "docs" / "manual" / "proof-rules.md").read_text(encoding="utf-8")
+    assert RULES[rule].__doc__, f"give {rule} a docstring, whose first sentence says what it concludes"
+    assert f"| `{rule}` |" in table, f"add a row for {rule} to docs/manual/proof-rules.md"
+    assert rule in SPACES, f"list arguments for {rule} in SPACES, in this file"
+    assert instances(rule), f"{rule} refuses all the arguments that SPACES lists for it"
+
+
+def test_nothing_is_kept_for_a_rule_that_the_kernel_lacks():
+    related = {name for names in RELATED.values() for name in names}
+    assert {*GUESSES, *RELATED, *related, *SPACES} <= RULES.keys()
+
+
+def test_a_rule_with_no_guess_is_applied_to_the_terms_that_the_step_names(monkeypatch):
+    monkeypatch.delitem(GUESSES, "max-at-least-mean")
+    show = "any(n*i >= sum(j for j in range(n)) for i in range(n))"
+    assert not follows("conjunctions", "max-at-least-mean", show)
+    assert follows("conjunctions", "max-at-least-mean", show, terms=["sum(j for j in range(n))"])
 
 
 @pytest.mark.parametrize("rule", RULES)

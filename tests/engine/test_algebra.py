@@ -5,7 +5,8 @@ import pytest
 from pacproofs.engine.statement import read_statement
 from pacproofs.engine.tactics.algebra import laws
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.prover import FULL, Prover
+from pacproofs.engine.tactics.effort import FULL
+from pacproofs.engine.tactics.prover import Prover
 from pacproofs.report import Wording
 
 GIVEN = {**dict.fromkeys(["x", "y", "r", "eps"], "real"), **dict.fromkeys(["m", "n", "d", "N"], "int")}

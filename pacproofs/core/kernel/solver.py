@@ -1,10 +1,10 @@
 """Asking Z3 whether formulas contradict each other. Only the answer `unsat` is ever trusted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import z3
@@ -12,6 +12,8 @@ import z3
 from pacproofs.core.kernel.session import Session, ask
 from pacproofs.core.logic.sorts import INT
 from pacproofs.core.logic.terms import Var
+
+Numbers = tuple[tuple[Var, str], ...]  # the variables to guess values for, each with its name in the text
 
 ARITHMETIC = "(define-fun times ((a Real) (b Real)) Real (* a b)) (define-fun over ((a Real) (b Real)) Real (/ a b))"
 NO_ARITHMETIC = "(declare-fun times (Real Real) Real) (declare-fun over (Real Real) Real)"
@@ -24,8 +26,16 @@ class Method(Enum):
     GENERAL = auto()
     MATCHING = auto()  # forgets what * and / mean, and tries a quantifier only at the terms that match it
     WITHOUT_QUANTIFIERS = auto()  # the same, and forgets what each quantified formula means
-    CONGRUENCE = auto()  # the same again, and the translation leaves small powers as unknown functions
     REALS = auto()  # forgets all but the arithmetic of the reals
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a question is to be put. Whatever it says, it can only lose a proof."""
+
+    methods: Callable[[str], tuple[Method, ...]] = lambda text: (Method.GENERAL,)  # to try in turn, on this text
+    naming: bool = False  # whether each quantified formula gets a name, so that Z3 knows it when it comes again
+    multiplies_out: bool = True  # whether a small power is a product, and not an unknown function
 
 
 @dataclass(frozen=True)
@@ -34,50 +44,55 @@ class Doubt:
 
     hopeless: bool  # more effort would not find one
     guess: Mapping[str, Fraction] = field(default_factory=dict)  # values worth trying
-    has_products: bool = False  # of unknowns, in the question
-    has_quantifiers: bool = False
 
 
 @lru_cache(maxsize=256)
-def refute(text: str, effort: int, numbers: tuple[tuple[Var, str], ...], method: Method) -> Doubt | None:
-    """Return None if the assertions in the text cannot all hold. `numbers` pairs variables with their names in it."""
-    return ask(partial(_refute, text, effort, numbers, method))
+def refute(text: str, effort: int, numbers: Numbers, methods: tuple[Method, ...]) -> Doubt | None:
+    """Return None if one of the methods shows that the assertions in the text cannot all hold."""
+    return ask(partial(_refute, text, effort, numbers, methods))
 
 
-def _refute(
-    text: str, effort: int, numbers: tuple[tuple[Var, str], ...], method: Method, session: Session
-) -> Doubt | None:
-    solver = _solver(text, method, session.context)
-    answer = session.check(solver, effort)
-    if answer == z3.unsat:
-        return None
-    has_products = any(sign in text for sign in ("(times", "(over", "(* 1.0"))
-    has_quantifiers = "(forall" in text or "(exists" in text
-    if answer == z3.sat and method in (Method.GENERAL, Method.REALS):
-        hopeless = method is Method.GENERAL or not has_quantifiers
-        return Doubt(hopeless, _guess(solver, numbers), has_products, has_quantifiers)
-    return Doubt(False, {}, has_products, has_quantifiers)
+def _refute(text: str, effort: int, numbers: Numbers, methods: tuple[Method, ...], session: Session) -> Doubt | None:
+    @cache
+    def parsed(preamble: str) -> Any:
+        return z3.parse_smt2_string(preamble + text, ctx=session.context)
+
+    solvers = []  # they are kept to the end, since what Z3 frees changes the order in which it tries terms
+    for method in methods:
+        solver = _solver(method, parsed, session.context)
+        solvers.append(solver)
+        answer = session.check(solver, effort)
+        if answer == z3.unsat:
+            return None
+        if answer == z3.sat and method in (Method.GENERAL, Method.REALS):
+            hopeless = method is Method.GENERAL or not has_quantifiers(text)
+            return Doubt(hopeless, _guess(solver, numbers))
+    return Doubt(hopeless=False)
 
 
-def _solver(text: str, method: Method, context: Any) -> Any:
-    """Make a solver that holds as much of the text as the method keeps."""
-    preamble = ARITHMETIC if method in (Method.GENERAL, Method.REALS) else NO_ARITHMETIC
-    assertions = z3.parse_smt2_string(preamble + text, ctx=context)
+def has_quantifiers(text: str) -> bool:
+    return "(forall" in text or "(exists" in text
+
+
+def _solver(method: Method, parsed: Callable[[str], Any], context: Any) -> Any:
+    """Make a solver that holds as much of the question as the method keeps."""
     if method is Method.GENERAL:
+        assertions = parsed(ARITHMETIC)
         solver = z3.SimpleSolver(context)
-        solver.add(assertions)
     elif method is Method.REALS:
         solver = z3.Tactic("qfnra-nlsat", context).solver()
-        solver.add(_forgetting(z3.simplify(z3.And(assertions), push_to_real=True), all_but_reals=True))
+        assertions = _forgetting(z3.simplify(z3.And(parsed(ARITHMETIC)), push_to_real=True), all_but_reals=True)
     else:
+        assertions = z3.And(parsed(NO_ARITHMETIC))
+        if method is Method.WITHOUT_QUANTIFIERS:
+            assertions = _forgetting(assertions, all_but_reals=False)
         solver = z3.SimpleSolver(context)
         solver.set(mbqi=False)
-        formula = z3.And(assertions)
-        solver.add(formula if method is Method.MATCHING else _forgetting(formula, all_but_reals=False))
+    solver.add(assertions)
     return solver
 
 
-def _guess(solver: Any, numbers: Iterable[tuple[Var, str]]) -> dict[str, Fraction]:
+def _guess(solver: Any, numbers: Numbers) -> dict[str, Fraction]:
     """Read the values of the variables off Z3's model, as fractions."""
     model, guess = solver.model(), {}
     for var, name in numbers:

@@ -30,7 +30,7 @@ from pacproofs.core.exact import decimals, reals
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel import solver
 from pacproofs.core.kernel.rules import RULES
-from pacproofs.core.kernel.solver import Doubt, Method
+from pacproofs.core.kernel.solver import Doubt, Plan
 from pacproofs.core.kernel.translate import Translation, any_of, negation
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.functions import applied
@@ -42,6 +42,9 @@ from pacproofs.core.logic.terms import Bind, Num, Term, Var, require, substitute
 from pacproofs.errors import NoValue, Refused
 
 LETTERS = tuple(Var(letter, REAL) for letter in "abc")  # the variables of the facts
+AT_ONCE = Plan()
+LONGEST_ENCLOSURE = 1000  # in bits
+DIGITS_OF_AN_ENCLOSURE = 12
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Application:
 
 @final
 class Theorem:
-    """It cannot be constructed, changed or subclassed."""
+    """A statement that the kernel has derived. Nothing else can construct, change or subclass one."""
 
     __slots__ = ("by", "rests_on", "statement")
     statement: Sequent
@@ -79,12 +82,14 @@ class Theorem:
 
 
 def _theorem(statement: Sequent, by: Application, rests_on: Iterable[Assumption] | None = None) -> Theorem:
-    inherited = (assumption for used in by.uses for assumption in used.rests_on)
-    made = object.__new__(Theorem)
-    fields = {"statement": statement, "by": by, "rests_on": frozenset(inherited if rests_on is None else rests_on)}
-    for name, value in fields.items():
-        object.__setattr__(made, name, value)
-    return made
+    """Make a theorem. Unless told otherwise, it rests on all that the theorems which it uses do."""
+    if rests_on is None:
+        rests_on = (assumption for used in by.uses for assumption in used.rests_on)
+    theorem = object.__new__(Theorem)
+    object.__setattr__(theorem, "statement", statement)
+    object.__setattr__(theorem, "by", by)
+    object.__setattr__(theorem, "rests_on", frozenset(rests_on))
+    return theorem
 
 
 def _statement(theorem: Theorem) -> Sequent:
@@ -92,72 +97,73 @@ def _statement(theorem: Theorem) -> Sequent:
     return theorem.statement
 
 
-def _has_value(term: Term) -> list[Term]:
-    return [call(DEFINED, term)] if term.op not in (None, FUNCTION) else []
+def _have_values(terms: Iterable[Term]) -> list[Term]:
+    """The premises that say that the terms have values. A variable, a numeral or a function always has one."""
+    return [call(DEFINED, term) for term in terms if term.op not in (None, FUNCTION)]
 
 
 def assume(assumption: Assumption) -> Theorem:
+    """Take the assumption as true. The theorem rests on it, and on all that it needs."""
     return _theorem(assumption.statement, Application(assume, (assumption,), ()), [assumption, *assumption.needs])
 
 
 def discharge(theorem: Theorem, assumption: Assumption, proof: Theorem) -> Theorem:
+    """Make the theorem rest on what the proof rests on, in place of the assumption that it proves."""
     require(_statement(proof).covers(assumption.statement), "the proof is of something else than the assumption")
     by = Application(discharge, (theorem, assumption, proof), (theorem, proof))
     return _theorem(_statement(theorem), by, (theorem.rests_on - {assumption}) | proof.rests_on)
 
 
 def instantiate(theorem: Theorem, values: Mapping[Var, Term]) -> Theorem:
-    """Each term must have a value, which becomes a premise."""
+    """Put terms for variables, in the premises too. Each term must have a value, which becomes a premise."""
     old, values = _statement(theorem), dict(values)
     require(not any(var.fixed for var in values), "a size of the model cannot be given another value")
     show, *premises = (applied(substitute(formula, values)) for formula in old.formulas)
-    needed = [premise for value in values.values() for premise in _has_value(value)]
-    return _theorem(Sequent((*needed, *premises), show), Application(instantiate, (theorem, values), (theorem,)))
+    statement = Sequent((*_have_values(values.values()), *premises), show)
+    return _theorem(statement, Application(instantiate, (theorem, values), (theorem,)))
 
 
 def generalise(theorem: Theorem, var: Var, over: Term) -> Theorem:
-    """The premises about the variable move inside the `all`, but for the one that says it is in `over`."""
+    """Turn a variable into `all(... for var in over)`.
+
+    The premises about the variable move inside the `all`, but for the one that says it is in `over`.
+    """
     old = _statement(theorem)
     require(not var.fixed and var not in over.free, "the variable is a size of the model, or its own collection's")
     about = [premise for premise in old.premises if var in premise.free and premise != call(IN, var, over)]
     others = [premise for premise in old.premises if var not in premise.free]
     body = implies(call(HOLDS, conjunction(*about)), old.show) if about else old.show
-    statement = Sequent((*others, *_has_value(over)), for_all(var, over, body))
+    statement = Sequent((*others, *_have_values([over])), for_all(var, over, body))
     return _theorem(statement, Application(generalise, (theorem, var, over), (theorem,)))
 
 
 def instance(quantifier: Bind, member: Term) -> Theorem:
+    """An `all` gives its body at a member of its collection, and the body at a member gives an `any`."""
     require(quantifier.op in (ALL, ANY), "it needs an all or an any")
-    given, show = (quantifier, quantifier.at(member))[:: 1 if quantifier.op is ALL else -1]
-    statement = Sequent((call(IN, member, quantifier.over), given), show)
+    body = quantifier.at(member)
+    is_member = call(IN, member, quantifier.over)
+    if quantifier.op is ALL:
+        statement = Sequent((is_member, quantifier), body)
+    else:
+        statement = Sequent((is_member, body), quantifier)
     return _theorem(statement, Application(instance, (quantifier, member), ()))
 
 
 def cut(theorem: Theorem, lemma: Theorem) -> Theorem:
+    """Replace the premise that the lemma concludes by the lemma's own premises."""
     old, shown = _statement(theorem), _statement(lemma)
-    premises = (*(premise for premise in old.premises if premise != shown.show), *shown.premises)
-    return _theorem(Sequent(premises, old.show), Application(cut, (theorem, lemma), (theorem, lemma)))
+    kept = [premise for premise in old.premises if premise != shown.show]
+    statement = Sequent((*kept, *shown.premises), old.show)
+    return _theorem(statement, Application(cut, (theorem, lemma), (theorem, lemma)))
 
 
-def follows(
-    goal: Sequent,
-    theorems: Iterable[Theorem],
-    effort: int = 30_000,
-    naming: bool = False,
-    method: Method | None = None,
-) -> Theorem | Doubt:
-    """Ask Z3, once, whether the theorems contradict the failure of the goal.
+def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, plan: Plan = AT_ONCE) -> Theorem | Doubt:
+    """Ask Z3 whether the theorems contradict the failure of the goal.
 
     Each theorem is used at the goal's own values of the variables. For others, instantiate or generalise it.
     """
     used = tuple(theorems)
-    if method is None:  # for the callers that do not use engine/solving.py yet
-        for method in (Method.GENERAL, Method.WITHOUT_QUANTIFIERS, Method.MATCHING, Method.REALS):
-            result = follows(goal, used, effort, naming, method)
-            if isinstance(result, Theorem) or result.hopeless:
-                break
-        return result
-    smt = Translation(naming, multiplies_out=method is not Method.CONGRUENCE)
+    smt = Translation(plan.naming, plan.multiplies_out)
 
     def truth(statement: Sequent) -> str:
         """The goal's own premises are asserted outright, so only the others are conditions."""
@@ -171,31 +177,36 @@ def follows(
     if "false" not in formulas:
         numbers = tuple((var, smt.variable(var)) for var in sorted(goal.free, key=repr) if var.sort in NUMERIC)
         assertions = [f"(assert {formula})" for formula in dict.fromkeys(formulas)]
-        doubt = solver.refute("\n".join([*smt.lines, *assertions]), effort, numbers, method)
+        text = "\n".join([*smt.lines, *assertions])
+        doubt = solver.refute(text, effort, numbers, plan.methods(text))
         if doubt is not None:
             return doubt
-    return _theorem(goal, Application(follows, (goal, used, effort, naming, method), used))
+    return _theorem(goal, Application(follows, (goal, used, effort, plan), used))
 
 
 def fact(name: str) -> Theorem:
+    """State one of the facts in logic/numbers.py, about the reals a, b and c."""
     require(name in FACTS, f"there is no fact called '{name}'")
     return _theorem(Sequent((), template(FACTS[name], *LETTERS)), Application(fact, (name,), ()))
 
 
 def enclose(term: Term) -> Theorem:
+    """Put a constant between two rationals, which are rounded outwards unless they are equal."""
     try:
         low, high = decimals.ends(constant(term))
     except NoValue as error:
         raise Refused(f"it is no constant: {error}") from None
-    require(term.sort in NUMERIC and max(reals.length(low), reals.length(high)) < 1000, "it is no short number")
-    ends = (low, high) if low == high else (decimals.below(low, 12), decimals.above(high, 12))
-    return _theorem(
-        Sequent((), template("a <= b <= c", Num(ends[0]), term, Num(ends[1]))), Application(enclose, (term,), ())
-    )
+    is_short = max(reals.length(low), reals.length(high)) < LONGEST_ENCLOSURE
+    require(term.sort in NUMERIC and is_short, "it is no short number")
+    if low != high:
+        low, high = decimals.below(low, DIGITS_OF_AN_ENCLOSURE), decimals.above(high, DIGITS_OF_AN_ENCLOSURE)
+    statement = Sequent((), template("a <= b <= c", Num(low), term, Num(high)))
+    return _theorem(statement, Application(enclose, (term,), ()))
 
 
 def apply(rule: str, *arguments: Any) -> Theorem:
+    """State a rule at these arguments. Its premises are its side conditions, and that its terms have values."""
     require(rule in RULES, f"there is no rule called '{rule}'")
     inference = RULES[rule](*arguments)
-    premises = (*inference.conditions, *(premise for term in inference.terms for premise in _has_value(term)))
-    return _theorem(Sequent(premises, inference.conclusion), Application(apply, (rule, *arguments), ()))
+    statement = Sequent((*inference.conditions, *_have_values(inference.terms)), inference.conclusion)
+    return _theorem(statement, Application(apply, (rule, *arguments), ()))

@@ -31,7 +31,7 @@ from pacproofs.core.logic.operators import FALSE, TRUE, call
 from pacproofs.core.logic.sorts import BOOL, INT, NUMERIC, REAL, SAMPLE, Sort, fits
 from pacproofs.core.logic.terms import UNSTATED, Bind, Bound, Call, Every, Num, Term, Var, fresh, walk
 
-Method = TypeVar("Method", bound=Callable[..., str])
+Translator = TypeVar("Translator", bound=Callable[..., str])
 
 LONGEST = 300  # a longer translation gets a name, so that shared parts are written once
 LARGEST_PRODUCT = 12
@@ -43,9 +43,11 @@ NATIVE = (TRUE.op, FALSE.op, ops.IF, ops.EQUAL)
 
 
 def unfolded(term: Term) -> Term:
-    """An operator that is defined by others, written in them."""
+    """Write an operator that is defined by others in those others. Any other term is returned as it is."""
     if term.op is WHOLE_POWER:  # its formula would be read as itself again
-        return call(POWER, *term.parts) if isinstance(b := term.parts[1], Num) and b.value >= 0 else term
+        base, exponent = term.parts
+        is_natural = isinstance(exponent, Num) and exponent.value >= 0
+        return call(POWER, base, exponent) if is_natural else term
     if isinstance(term, Call) and term.op.means and is_arithmetic(term.op):
         return template(term.op.means, *term.args)
     return term
@@ -53,45 +55,65 @@ def unfolded(term: Term) -> Term:
 
 def is_product(term: Term) -> bool:
     """Whether it is a small power that is multiplied out. Powers of powers are not, or the degree could explode."""
-    small = term.op is POWER and rational(term.parts[1]) in range(1, LARGEST_PRODUCT + 1)
-    return small and not any(unfolded(part).op is POWER and (part.free or part.loose) for part in walk(term.parts[0]))
+    if term.op is not POWER or rational(term.parts[1]) not in range(1, LARGEST_PRODUCT + 1):
+        return False
+    return not any(unfolded(part).op is POWER and (part.free or part.loose) for part in walk(term.parts[0]))
 
 
 def _is_whole(term: Term) -> bool:
-    """Whether Z3 can see that it is."""
+    """Whether Z3 can see that it is a whole number, by linear arithmetic alone."""
     if term.op in RING:
-        linear = term.op is not MULTIPLY or any(rational(part) is not None for part in term.parts)
-        return linear and all(map(_is_whole, term.parts))
-    return term.sort == INT and not (isinstance(term, Call) and (term.op.means or term.op is ops.IF))
+        is_linear = term.op is not MULTIPLY or any(rational(part) is not None for part in term.parts)
+        return is_linear and all(map(_is_whole, term.parts))
+    if isinstance(term, Call) and (term.op.means or term.op is ops.IF):
+        return False
+    return term.sort == INT
 
 
-def join(every: bool, parts: Iterable[str]) -> str:
-    """`and` if `every`, and otherwise `or`."""
-    neutral, decisive = ("true", "false") if every else ("false", "true")
-    kept = list(dict.fromkeys(part for part in parts if part != neutral))
-    if decisive in kept or len(kept) < 2:
-        return decisive if decisive in kept else kept[0] if kept else neutral
-    return f"({'and' if every else 'or'} {' '.join(kept)})"
+def _is_nonlinear(term: Call) -> bool:
+    """Whether it multiplies two unknowns, or divides by one."""
+    if term.op is MULTIPLY:
+        return rational(term.args[0]) is None and rational(term.args[1]) is None
+    return term.op is DIVIDE and rational(term.args[1]) is None
+
+
+def _quantified_variables(variables: Iterable[Var]) -> list[Var]:
+    """Those at which the translation itself has opened a binder. They alone have no name."""
+    return sorted((var for var in variables if not var.name), key=repr)
 
 
 def all_of(formulas: Iterable[str]) -> str:
-    return join(True, formulas)
+    return _joined("and", formulas, neutral="true", decisive="false")
 
 
 def any_of(formulas: Iterable[str]) -> str:
-    return join(False, formulas)
+    return _joined("or", formulas, neutral="false", decisive="true")
+
+
+def _joined(connective: str, formulas: Iterable[str], neutral: str, decisive: str) -> str:
+    kept = list(dict.fromkeys(formula for formula in formulas if formula != neutral))
+    if decisive in kept:
+        return decisive
+    if not kept:
+        return neutral
+    if len(kept) == 1:
+        return kept[0]
+    return f"({connective} {' '.join(kept)})"
 
 
 def negation(formula: str) -> str:
     return {"true": "false", "false": "true"}.get(formula, f"(not {formula})")
 
 
-def _remembered(method: Method) -> Method:
+def _remembered(method: Translator) -> Translator:
+    """Translate each term only once, and give a long translation a name."""
+
     @wraps(method)
     def remembered(self: "Translation", term: Term, *more: Any) -> str:
         key = (method, term, *more)
         if key not in self.memory:
-            self.memory[key] = self.shortened(method(self, term, *more), term, method.__name__ == "value")
+            text = method(self, term, *more)
+            self.memory[key] = self.shortened(text, term, is_value=method.__name__ == "value")
         return self.memory[key]
 
     return remembered  # type: ignore[return-value]
@@ -99,13 +121,15 @@ def _remembered(method: Method) -> Method:
 
 @lru_cache(maxsize=1 << 12)
 def _alone(formula: Term, naming: bool, multiplies_out: bool) -> tuple[str, "Translation"]:
+    """Translate one formula, with the blanks {0}, {1}, ... for its names."""
     part = Translation(naming, multiplies_out, spelling="{{{}}}")
-    text, part.memory = part.truth(formula, True), {}
+    text = part.truth(formula, True)
+    part.memory = {}  # it is no longer needed, and this translation is kept
     return text, part
 
 
 class Translation:
-    """Every name in the text is one of ours, so no name of a user's can clash with it."""
+    """The text of one question to Z3. Every name in it is one of ours, so no name of a user's can clash with it."""
 
     def __init__(self, naming: bool = False, multiplies_out: bool = True, spelling: str = "t{}") -> None:
         self.multiplies_out = multiplies_out  # whether a small power is a product, and not an unknown function
@@ -120,10 +144,11 @@ class Translation:
 
     @property
     def lines(self) -> list[str]:
+        """The declarations and definitions of the names."""
         return [f"({command} {name} {rest})" for (_, command, rest), name in self.names.items()]
 
     def stated(self, formula: Term) -> str:
-        """That it is true. A formula comes up in many queries, so it is translated once, with blanks for the names."""
+        """Say that the formula is true. It comes up in many questions, so its translation is kept and filled in."""
         text, part = _alone(formula, self.naming, self.multiplies_out)
         names: list[str] = []
         for key, command, rest in part.names:
@@ -136,49 +161,72 @@ class Translation:
 
     @_remembered
     def truth(self, term: Term, wanted: bool) -> str:
-        """The formula has a value, and it is `wanted`."""
+        """Say that the formula has a value, and that this is `wanted`."""
         match term:
             case Call(ops.NOT, (a,)):
                 return self.truth(a, not wanted)
-            case Call(ops.HOLDS | ops.DEFINED as op, (a,)):
-                found = self.truth(a, True) if op is ops.HOLDS else self.defined(a)
-                return found if wanted else negation(found)
-            case Call(ops.AND | ops.OR as op, args):
-                return join((op is ops.AND) == wanted, (self.truth(arg, wanted) for arg in args))
+            case Call(ops.HOLDS, (a,)):
+                return self.truth(a, True) if wanted else negation(self.truth(a, True))
+            case Call(ops.DEFINED, (a,)):
+                return self.defined(a) if wanted else negation(self.defined(a))
+            case Call(ops.AND, args):
+                parts = [self.truth(arg, wanted) for arg in args]
+                return all_of(parts) if wanted else any_of(parts)
+            case Call(ops.OR, args):
+                parts = [self.truth(arg, wanted) for arg in args]
+                return any_of(parts) if wanted else all_of(parts)
             case Call(ops.IMPLIES, (a, b)):
-                return join(not wanted, [self.truth(a, not wanted), self.truth(b, wanted)])
-            case Bind(ops.ALL | ops.ANY as op, over):
-                # Where no part can lack a value, false is just not true, and Z3 sees the same formula twice.
-                plainly = "false" if wanted else self.plainly_defined(term)
-                simple = "false" if plainly == "false" else join(True, [plainly, negation(self.truth(term, True))])
-                if plainly == "true":
-                    return simple
-                inner = self.quantify((op is ops.ALL) == wanted, term, lambda body: self.truth(body, wanted))
-                meaning = join(False, [simple, join(True, [self.defined(over), inner])])
-                return self.named(term, meaning) if wanted and self.naming else meaning
-        return join(True, [self.defined(term), self.value(term) if wanted else negation(self.value(term))])
+                if wanted:
+                    return any_of([self.truth(a, False), self.truth(b, True)])
+                return all_of([self.truth(a, True), self.truth(b, False)])
+            case Bind(ops.ALL | ops.ANY):
+                return self.quantifier_is_true(term) if wanted else self.quantifier_is_false(term)
+        return all_of([self.defined(term), self.value(term) if wanted else negation(self.value(term))])
+
+    def quantifier_is_true(self, term: Bind) -> str:
+        quantify = self.for_every if term.op is ops.ALL else self.for_some
+        quantified = quantify(term, lambda body: self.truth(body, True))
+        meaning = all_of([self.defined(term.over), quantified])
+        return self.named(term, meaning) if self.naming else meaning
+
+    def quantifier_is_false(self, term: Bind) -> str:
+        # Where no part can lack a value, false is just not true, and Z3 sees the same formula twice.
+        is_total = self.plainly_defined(term)
+        is_not_true = "false" if is_total == "false" else all_of([is_total, negation(self.truth(term, True))])
+        if is_total == "true":
+            return is_not_true
+        quantify = self.for_some if term.op is ops.ALL else self.for_every
+        quantified = quantify(term, lambda body: self.truth(body, False))
+        return any_of([is_not_true, all_of([self.defined(term.over), quantified])])
 
     @_remembered
     def value(self, term: Term) -> str:
-        """What the term is, where it is defined. Every number is a Z3 real."""
-        if (known := term.value if isinstance(term, Num) else rational(term)) is not None:
+        """Say what the term is, where it is defined. Every number is a Z3 real."""
+        known = term.value if isinstance(term, Num) else rational(term)
+        if known is not None:
             return str(known).lower() if term.sort == BOOL else _numeral(*known.as_integer_ratio())
         if term.sort.name == "set" and (isinstance(term, Every) or term.op in SET_FORMS):
             self.built.append(term)
         if term.op is ops.EQUAL:
             self.inspected.add(term.parts[0].sort)
-        match term := unfolded(term):
+        term = unfolded(term)
+        match term:
             case Var():
                 return f"(to_real {self.variable(term)})" if term.sort == INT else self.variable(term)
             case Every():
                 return self.unknown(term, [], term.sort)
             case Call() | Bind() if term.op in LOGIC:
                 return self.truth(term, True)
-            case Bind() if ops.is_chance(term):
+            case Bind() if ops.is_chance(term):  # all that is known of it is that it lies between 0 and 1
                 share = "1.0" if term.body.parts[0] == TRUE else self.opaque(term, "value", REAL)
                 return f"(let ((p {share})) (ite (< p 0.0) 0.0 (ite (> p 1.0) 1.0 p)))"
             case Bind():
                 return self.opaque(term, "value", term.sort)
+        assert isinstance(term, Call)
+        return self.value_of_a_call(term)
+
+    def value_of_a_call(self, term: Call) -> str:
+        match term:
             case Call(ops.IN, (member, collection)):
                 return self.member(member, collection)
             case Call(ops.FINITE, (collection,)):
@@ -190,98 +238,119 @@ class Translation:
             case Call(op, (a,)) if op is INTEGER and a.sort == INT:
                 return "true"
             case Call(_, (base, exponent)) if self.multiplies_out and is_product(term):
-                return f"(* 1.0 {' '.join([self.value(base)] * int(rational(exponent) or 0))})"
+                factors = [self.value(base)] * int(rational(exponent) or 0)
+                return f"(* 1.0 {' '.join(factors)})"
             case Call(op, (a, b)) if op in (LESS, AT_MOST, ops.EQUAL) and _is_whole(a) and _is_whole(b):
                 return f"({op.smt} {self.whole(a)} {self.whole(b)})"  # so that Z3 sees no room between k and k + 1
             case Call(op) if op in RING and _is_whole(term):
                 return f"(to_real {self.whole(term)})"
-            case Call(op, (a, b)) if op in NONLINEAR and rational(b) is None and (op is DIVIDE or rational(a) is None):
+            case Call(op, (a, b)) if _is_nonlinear(term):
                 return f"({NONLINEAR[op]} {self.value(a)} {self.value(b)})"
             case Call(op, args) if op.smt and (op in NATIVE or is_arithmetic(op)):
                 return f"({op.smt} {' '.join(map(self.value, args))})" if args else op.smt
-        assert isinstance(term, Call)
         return self.unknown(term.op, self.operands(term), term.sort)
 
     def whole(self, term: Term) -> str:
-        """The value of a whole number, as a Z3 integer."""
+        """Give the value of a whole number as a Z3 integer."""
         if isinstance(term, Call) and term.op in RING and _is_whole(term):
             return f"({term.op.smt} {' '.join(map(self.whole, term.args))})"
-        return self.variable(term) if isinstance(term, Var) and term.sort == INT else f"(to_int {self.value(term)})"
+        if isinstance(term, Var) and term.sort == INT:
+            return self.variable(term)
+        return f"(to_int {self.value(term)})"
 
     @_remembered
     def defined(self, term: Term) -> str:
-        """The term has a value."""
-        if (
-            not isinstance(term, Call | Bind)
-            or term.op in (ops.HOLDS, ops.DEFINED, ops.FUNCTION)
-            or rational(term) is not None
-        ):
+        """Say that the term has a value."""
+        if not isinstance(term, Call | Bind) or term.op in (ops.HOLDS, ops.DEFINED, ops.FUNCTION):
+            return "true"
+        if rational(term) is not None:
             return "true"
         if term.op in LOGIC or term.op is ops.IF:
-            if (plainly := self.plainly_defined(term)) == "true":
-                return plainly
-            test, *results = term.parts if term.op is ops.IF else (term, TRUE, TRUE)
-            sides = zip((True, False), results, strict=True)
-            return join(False, [plainly, *(join(True, [self.truth(test, t), self.defined(v)]) for t, v in sides)])
+            return self.choice_is_defined(term)
         if isinstance(term, Call):
-            return join(True, [*map(self.defined, term.args), self.domain(term)])
-        # A binder can have a value for reasons that we cannot see: the bad points may have no mass.
-        inner = self.plainly_defined(term.body)
-        inner = inner if inner == "true" else join(False, [inner, self.quantify(True, term, self.defined)])
-        surely = join(True, [inner, self.truth(bounded(term), True) if term.op is ops.MEAN else "true"])
-        somehow = surely if surely == "true" else join(False, [surely, self.opaque(term, "defined", BOOL)])
-        needed = self.truth(term.op.domain(term), True) if term.op.domain else "true"
-        return join(True, [*map(self.defined, (term.over, *term.args)), needed, somehow])
+            return all_of([*map(self.defined, term.args), self.domain(term)])
+        return self.binder_is_defined(term)
+
+    def choice_is_defined(self, term: Term) -> str:
+        """A formula has a value if it is true or false. An `if` has one if its test and the chosen branch do."""
+        plainly = self.plainly_defined(term)
+        if plainly == "true":
+            return plainly
+        test, if_true, if_false = term.parts if term.op is ops.IF else (term, TRUE, TRUE)
+        takes_the_first = all_of([self.truth(test, True), self.defined(if_true)])
+        takes_the_second = all_of([self.truth(test, False), self.defined(if_false)])
+        return any_of([plainly, takes_the_first, takes_the_second])
+
+    def binder_is_defined(self, term: Bind) -> str:
+        """It is enough that the body has a value throughout, and for a mean that it is bounded."""
+        throughout = self.plainly_defined(term.body)
+        if throughout != "true":
+            throughout = any_of([throughout, self.for_every(term, self.defined)])
+        is_bounded = self.truth(bounded(term), True) if term.op is ops.MEAN else "true"
+        has_value = all_of([throughout, is_bounded])
+        if has_value != "true":  # it may have one for reasons that we cannot see: the bad points may have no mass
+            has_value = any_of([has_value, self.opaque(term, "defined", BOOL)])
+        in_domain = self.truth(term.op.domain(term), True) if term.op.domain else "true"
+        return all_of([*map(self.defined, (term.over, *term.args)), in_domain, has_value])
 
     @_remembered
     def plainly_defined(self, term: Term) -> str:
-        """Enough for the term to have a value, whatever its loose variables are. It needs no quantifier."""
+        """Say enough for the term to have a value, whatever its loose variables are, and with no quantifier."""
         if term.op in (ops.HOLDS, ops.DEFINED) or (not term.loose and term.op not in (*LOGIC, ops.IF)):
             return self.defined(term)
-        inner = [self.plainly_defined(part) if part.loose else self.defined(part) for part in term.parts]
+        parts = [self.plainly_defined(part) if part.loose else self.defined(part) for part in term.parts]
         if isinstance(term, Call) and term.op.domain != UNSTATED:
-            return join(True, [*inner, self.plainly_true(template(term.op.domain, *term.args))])
+            return all_of([*parts, self.plainly_true(template(term.op.domain, *term.args))])
         if isinstance(term, Bind) and term.op in (ops.SUM, ops.PRODUCT):
-            return join(True, [*inner, self.plainly_true(call(ops.FINITE, term.over))])
-        total = ops.is_chance(term) or term.op in (None, ops.ALL, ops.ANY, ops.FILTER, ops.IMAGE)
-        return join(True, inner) if total else "false"
+            return all_of([*parts, self.plainly_true(call(ops.FINITE, term.over))])
+        is_total = ops.is_chance(term) or term.op in (None, ops.ALL, ops.ANY, ops.FILTER, ops.IMAGE)
+        return all_of(parts) if is_total else "false"
 
     def plainly_true(self, term: Term) -> str:
+        """Say enough for the formula to be true, whatever its loose variables are, and with no quantifier."""
         if not term.loose:
             return self.truth(term, True)
-        if term.op in (ops.AND, ops.OR):
-            return join(term.op is ops.AND, map(self.plainly_true, term.parts))
-        if term.op is ops.FINITE:
-            return "true" if term.parts[0].sort == SAMPLE else "false"
-        return "true" if term.op is INTEGER and term.parts[0].sort == INT else "false"
+        if term.op is ops.AND:
+            return all_of(map(self.plainly_true, term.parts))
+        if term.op is ops.OR:
+            return any_of(map(self.plainly_true, term.parts))
+        if term.op is ops.FINITE and term.parts[0].sort == SAMPLE:
+            return "true"
+        if term.op is INTEGER and term.parts[0].sort == INT:
+            return "true"
+        return "false"
 
     def domain(self, term: Call) -> str:
+        """Say that the arguments are in the domain of the operator."""
         if term.op.domain == UNSTATED:
             return self.unknown((term.op, "defined"), self.operands(term), BOOL)
-        return "true" if term.op.domain == "True" else self.truth(template(term.op.domain, *term.args), True)
+        if term.op.domain == "True":
+            return "true"
+        return self.truth(template(term.op.domain, *term.args), True)
 
     def member(self, member: Term, collection: Term) -> str:
+        """Say that the term is in the collection, by what the collection's form means where it has one."""
         match collection:
             case Every(sort):
                 return "true" if fits(member.sort, sort) else self.value(call(INTEGER, member))
             case Call(ops.RANGE, ends):
                 return self.truth(template("integer(c) and a <= c < b", *ends, member), True)
             case Call(ops.SET, listed):
-                return join(False, (self.value(ops.equal(member, other)) for other in listed))
+                return any_of(self.value(ops.equal(member, other)) for other in listed)
             case Call(ops.SAMPLES, (length,)):
                 return self.value(ops.equal(call(ops.SIZE, member), length))
             case Call(ops.SUBSETS, (whole,)):
                 var = fresh(Var("", ops.member_sort(whole)), member, whole)
                 return self.truth(ops.for_all(var, member, call(ops.IN, var, whole)), True)
             case Call(ops.UNION, parts):
-                return join(False, (self.member(member, part) for part in parts))
+                return any_of(self.member(member, part) for part in parts)
             case Call(ops.MAPS, (whole,)):
                 var = fresh(Var("", ops.member_sort(whole)), member, whole)
                 return self.truth(ops.for_all(var, whole, call(ops.DEFINED, call(ops.AT, member, var))), True)
             case Bind(ops.FILTER, over) if fits(member.sort, collection.hint.sort):
-                return join(True, [self.member(member, over), self.truth(collection.at(member), True)])
+                return all_of([self.member(member, over), self.truth(collection.at(member), True)])
             case Bind(ops.IMAGE):
-                return self.quantify(False, collection, lambda body: self.truth(ops.equal(member, body), True), member)
+                return self.for_some(collection, lambda body: self.truth(ops.equal(member, body), True), member)
         if collection.sort == SAMPLE:
             return self.unknown(ops.IN, self.arguments([member, collection]), BOOL)
         self.inspected.add(collection.sort)
@@ -291,57 +360,75 @@ class Translation:
         """A set is an array of truth values, so Z3 knows that sets with the same members are equal."""
         if ops.member_sort(collection) != INT:
             return f"(select {self.value(collection)} {self.value(member)})"
-        return join(
-            True, [self.value(call(INTEGER, member)), f"(select {self.value(collection)} {self.whole(member)})"]
-        )
+        return all_of([self.value(call(INTEGER, member)), f"(select {self.value(collection)} {self.whole(member)})"])
 
     def links(self) -> list[str]:
-        """That the value of each set has the members that its form gives it, where that can matter."""
-        found: dict[Term, str] = {}
-        while waiting := [term for term in self.built if term.sort in self.inspected and term not in found]:
+        """Return the assertions that give the names their meanings. Call it once all the formulas are stated."""
+        # The value of each set has the members that its form gives it. Saying so may bring up further sets.
+        memberships: dict[Term, str] = {}
+        while waiting := [term for term in self.built if term.sort in self.inspected and term not in memberships]:
             for term in waiting:
-                x = fresh(Var("", ops.member_sort(term)), term)
-                same = f"(= {self.select(x, term)} {self.member(x, term)})"
-                opened = sorted((var for var in term.free | {x} if not var.name), key=repr)
-                body = join(False, [negation(self.defined(term)), same])
-                found[term] = f"(forall ({' '.join(map(self.typed, opened))}) {body})"
-        sets = [term for term, *_ in self.names if isinstance(term, Var)] + self.built
-        every = [Var("", sort) for sort in self.quantified]
-        seen = [self.seen(term) for term in sets if term.sort in self.quantified and all(v.name for v in term.free)]
-        seen += [f"(forall ({self.typed(var)}) {self.seen(var)})" for var in every]
-        return [*found.values(), *seen, *self.meanings]
+                memberships[term] = self.has_its_members(term)
+        # Each set is `seen`, if a quantifier ranges over sets of its sort.
+        sets = [key for key, _, _ in self.names if isinstance(key, Var)] + self.built
+        seen = [
+            self.seen(term) for term in sets if term.sort in self.quantified and not _quantified_variables(term.free)
+        ]
+        for var in [Var("", sort) for sort in self.quantified]:
+            seen.append(f"(forall ({self.typed(var)}) {self.seen(var)})")
+        return [*memberships.values(), *seen, *self.meanings]
+
+    def has_its_members(self, collection: Term) -> str:
+        x = fresh(Var("", ops.member_sort(collection)), collection)
+        same = f"(= {self.select(x, collection)} {self.member(x, collection)})"
+        body = any_of([negation(self.defined(collection)), same])
+        variables = " ".join(map(self.typed, _quantified_variables(collection.free | {x})))
+        return f"(forall ({variables}) {body})"
 
     def finite(self, collection: Term) -> str:
-        empty = collection.op is ops.FILTER and collection.parts[1] == FALSE
-        if empty or collection.sort == SAMPLE or collection.op in (ops.RANGE, ops.SET):
+        """Say that the collection is finite. One that is made from a finite source is, but need not be otherwise."""
+        is_empty = collection.op is ops.FILTER and collection.parts[1] == FALSE
+        if is_empty or collection.sort == SAMPLE or collection.op in (ops.RANGE, ops.SET):
             return "true"
         if collection.op in (ops.SUBSETS, ops.UNION):
-            return join(True, map(self.finite, collection.parts))
-        if collection.op in (ops.FILTER, ops.IMAGE) and (source := self.finite(collection.parts[0])) != "false":
-            return join(False, [source, self.unknown(ops.FINITE, self.arguments([collection]), BOOL)])
-        return self.unknown(ops.FINITE, self.arguments([collection]), BOOL)
+            return all_of(map(self.finite, collection.parts))
+        source_is_finite = self.finite(collection.parts[0]) if collection.op in (ops.FILTER, ops.IMAGE) else "false"
+        return any_of([source_is_finite, self.unknown(ops.FINITE, self.arguments([collection]), BOOL)])
 
-    def quantify(self, every: bool, binder: Bind, translate: Callable[[Term], str], *avoid: Term) -> str:
-        """All, or else some, of the binder's members give a body whose translation is true."""
+    def for_every(self, binder: Bind, translate: Callable[[Term], str]) -> str:
+        """Say that the translation of the binder's body is true at all the members of its collection."""
+        var, is_member = self.new_member(binder)
+        return self.bound("forall", var, any_of([negation(is_member), translate(binder.at(var))]))
+
+    def for_some(self, binder: Bind, translate: Callable[[Term], str], *avoid: Term) -> str:
+        """Say that it is true at some member. `avoid` has any other terms that `translate` puts beside the body."""
+        var, is_member = self.new_member(binder, *avoid)
+        return self.bound("exists", var, all_of([is_member, translate(binder.at(var))]))
+
+    def new_member(self, binder: Bind, *avoid: Term) -> tuple[Var, str]:
+        """Return a fresh variable, and the formula that says it is in the binder's collection."""
         var = fresh(Var("", binder.hint.sort), binder, *avoid)
-        self.quantified |= {var.sort: None} if var.sort.name == "set" else {}
-        member = join(True, [self.seen(var), self.member(var, binder.over)])
-        body = join(not every, [negation(member) if every else member, translate(binder.at(var))])
-        return body if body in ("true", "false") else f"({'forall' if every else 'exists'} ({self.typed(var)}) {body})"
+        if var.sort.name == "set":
+            self.quantified[var.sort] = None
+        return var, all_of([self.seen(var), self.member(var, binder.over)])
+
+    def bound(self, quantifier: str, var: Var, body: str) -> str:
+        return body if body in ("true", "false") else f"({quantifier} ({self.typed(var)}) {body})"
 
     def named(self, term: Bind, meaning: str) -> str:
-        """Like the value of any binder, its truth depends only on its shape and on the parts outside that."""
+        """Name a quantified formula. Like any binder, it depends only on its shape and on the parts outside that."""
         name = self.opaque(term, "true", BOOL)
-        opened = " ".join(self.typed(var) for var in sorted(term.free, key=repr) if not var.name)
-        self.meanings.append(f"(forall ({opened}) (= {name} {meaning}))" if opened else f"(= {name} {meaning})")
+        variables = " ".join(map(self.typed, _quantified_variables(term.free)))
+        definition = f"(= {name} {meaning})"
+        self.meanings.append(f"(forall ({variables}) {definition})" if variables else definition)
         return name
 
     def seen(self, term: Term) -> str:
-        """Always true. Z3 tries a quantifier at the terms that it can match, and a set would often offer it none."""
+        """This is always true. Z3 tries a quantifier at the terms that it can match, and a set often offers none."""
         return self.unknown("seen", self.arguments([term]), BOOL) if term.sort.name == "set" else "true"
 
     def opaque(self, term: Bind, role: str, sort: Sort) -> str:
-        """One unknown function for each shape of binder, applied to the parts that its variable does not reach."""
+        """Apply an unknown function, one for each shape of binder, to the parts that hold no bound variable."""
         args: list[tuple[str, Sort]] = []
 
         def shape(part: Term) -> Hashable:
@@ -360,19 +447,21 @@ class Translation:
         return self.arguments(term.args)
 
     def arguments(self, terms: Iterable[Term]) -> list[tuple[str, Sort]]:
-        return [(self.value(term), REAL if term.sort in NUMERIC else term.sort) for term in terms]
+        return [(self.value(term), _sort_of_value(term)) for term in terms]
 
     def unknown(self, key: Hashable, args: list[tuple[str, Sort]], sort: Sort, whole: bool = False) -> str:
+        """Apply the unknown function that has this key. An integer result becomes a real, unless `whole`."""
         signature = f"({' '.join(self.sort(kind) for _, kind in args)}) {self.sort(sort)}"
         name = self.declared(key, "declare-fun", signature)
         applied = f"({name} {' '.join(value for value, _ in args)})" if args else name
         return f"(to_real {applied})" if sort == INT and not whole else applied
 
     def shortened(self, text: str, term: Term, is_value: bool) -> str:
+        """Define a name for a long text, which is the term's value or else a formula about it."""
         if len(text) <= LONGEST:
             return text
-        opened = sorted((var for var in term.free if not var.name), key=repr)
-        sort = self.sort(BOOL if not is_value else REAL if term.sort in NUMERIC else term.sort)
+        opened = _quantified_variables(term.free)
+        sort = self.sort(_sort_of_value(term) if is_value else BOOL)
         definition = f"({' '.join(map(self.typed, opened))}) {sort} {text}"
         name = self.declared("definition", "define-fun", definition)
         return f"({name} {' '.join(map(self.variable, opened))})" if opened else name
@@ -389,9 +478,15 @@ class Translation:
         return {BOOL: "Bool", INT: "Int", REAL: "Real"}.get(sort) or self.declared(sort, "declare-sort", "0")
 
     def declared(self, key: Hashable, command: str, rest: str) -> str:
+        """Return the name for this key and declaration, which is the next new one if there is none yet."""
         return self.names.setdefault((key, command, rest), self.spelling.format(len(self.names)))
 
 
+def _sort_of_value(term: Term) -> Sort:
+    return REAL if term.sort in NUMERIC else term.sort
+
+
 def _numeral(top: int, bottom: int) -> str:
+    """Write a fraction. It goes through Decimal, since str refuses a very long integer."""
     size = f"{Decimal(abs(top))}.0" if bottom == 1 else f"(/ {Decimal(abs(top))}.0 {Decimal(bottom)}.0)"
     return size if top >= 0 else f"(- {size})"

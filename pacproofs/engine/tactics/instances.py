@@ -1,9 +1,13 @@
 """Choosing the instances of the facts that a goal is likely to need. A bad choice only loses a proof."""
 
-from collections.abc import Iterable, Iterator
-from enum import IntEnum
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations, islice
 
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.theorem import LETTERS, Theorem
 from pacproofs.core.kernel.translate import is_product
 from pacproofs.core.logic.numbers import (
     ADD,
@@ -14,115 +18,227 @@ from pacproofs.core.logic.numbers import (
     INEQUALITIES,
     LN,
     MULTIPLY,
-    NUMBERS,
     POWER,
+    SQRT,
     SUBTRACT,
 )
 from pacproofs.core.logic.operators import EQUAL, MEAN, TWO, ZERO, call
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Call, Num, Term, walk
+from pacproofs.engine.passes import Pass
+from pacproofs.engine.tactics.effort import Facts
 from pacproofs.engine.tactics.normal import ground_terms, normal
+from pacproofs.errors import Refused
 
-Instance = tuple[str, tuple[Term, ...]]
+Instance = tuple[str, tuple[Term, ...]]  # the name of a fact, and the terms for its a, b and c
 Pair = tuple[Term, ...]
 
-ENCLOSE = "enclosures of constants"
-FEW = 6
+ENCLOSE = "enclosures of constants"  # it stands where the name of a fact would
+FEW_INSTANCES = 6
 MOST_LOGARITHMS = 40
 MOST_PAIRS = 200
 MOST_EXPONENTS = 6
 SMALL_PRIMES = (2, 3, 5, 7)
-# The facts of these operators are chosen with care below. Any other's are stated for each use of it.
-CHOSEN = (POWER, EXP, LN)
-LAWS = ("n! = n (n - 1)!", "Pascal's rule", "binomials by factorials")
+LARGEST_NUMBER_FACTORED = 10**12
+
+SMALL_POWERS = "powers of 0, and to 0 and 1"
+FACTORIAL_STEP = "n! = n (n - 1)!"
+PASCALS_RULE = "Pascal's rule"
+BINOMIAL_BY_FACTORIALS = "binomials by factorials"
+# These facts, and those of these operators, are chosen below. Any other is stated at each use of its operator.
+CHOSEN_FACTS = (FACTORIAL_STEP, PASCALS_RULE, BINOMIAL_BY_FACTORIALS)
+CHOSEN_OPERATORS = (POWER, EXP, LN)
 
 
-class Reach(IntEnum):
-    FACTS = 0  # those of each function that comes up
-    LAWS = 1
-    LOGARITHMS = 2
+class _Chooser:
+    """Each public method gives the instances of one tier, or None if that tier is not worth a question.
+
+    The tiers about logarithms build on each other, so they are called in order. Inequalities between products and
+    powers are compared by their logarithms, in which they are linear.
+    """
+
+    def __init__(self, formulas: Iterable[Term]) -> None:
+        self.terms = list(dict.fromkeys(term for formula in formulas for term in ground_terms(normal(formula))))
+        self.chosen = _direct(self.terms)
+        self.logged: dict[Term, None] = {}  # the terms whose logarithms the chosen instances speak of
+
+    def none(self) -> list[Instance] | None:
+        return [] if len(self.chosen) > FEW_INSTANCES else None
+
+    def direct(self) -> list[Instance]:
+        return self.chosen
+
+    def equations(self) -> list[Instance] | None:
+        equations = _equations(self.terms)
+        return self.chosen + equations if equations else None
+
+    def logarithms(self) -> list[Instance] | None:
+        pairs = [pair for pair in self._compared if any(map(_grows, pair))]
+        sides = [side for pair in pairs for side in pair]
+        self.chosen = self.chosen + self._take_apart([*self._written, *self._growing, *sides]) + _increasing(pairs)
+        return self.chosen if self.logged else None
+
+    def linked_logarithms(self) -> list[Instance] | None:
+        """What is compared with a logged term is logged too, and a sum is compared with twice a part."""
+        logged = self.logged
+        if not logged:
+            return None
+        both_ways = [pair for a, b in self._compared for pair in ((a, b), (b, a))]
+        links: list[Pair] = [(a, b) for a, b in both_ways if a in logged and b not in logged and _is_monomial(b)]
+        links += [(a, b) for a, b in self._compared if a in logged and b in logged]
+        for total in (term for term in logged if term.op is ADD):
+            links += [(total, call(MULTIPLY, TWO, part)) for part in total.parts if _grows(part)]
+        self.chosen = self.chosen + _increasing(links) + self._take_apart([*self._inverses, *(b for _, b in links)])
+        return self.chosen + _increasing(self._near_pairs())
+
+    def tangents_of_exp(self) -> list[Instance] | None:
+        if not self.logged:
+            return None
+        tangents: list[Instance] = [("1 + x <= exp(x)", term.parts) for term in self.terms if term.op is EXP]
+        pairs = combinations(dict.fromkeys([*self._leaves(), *self._written]), 2)
+        self.chosen = self.chosen + tangents + _increasing(pairs)
+        return self.chosen
+
+    def tangents_of_ln(self) -> list[Instance] | None:
+        if not self.logged:
+            return None
+        facts = ("ln(x) >= 1 - 1/x", "ln(x) <= x - 1")
+        tangents: list[Instance] = [(fact, (term,)) for term in self.logged for fact in facts]
+        return self.chosen + tangents + _increasing(self._near_pairs())
+
+    @cached_property
+    def _compared(self) -> list[Pair]:
+        comparisons = (term for term in self.terms if term.op in (*INEQUALITIES, EQUAL))
+        return [term.parts for term in comparisons if term.parts[0].sort in NUMERIC]
+
+    @cached_property
+    def _growing(self) -> list[Term]:
+        return [term for term in self.terms if _grows(term)]
+
+    @cached_property
+    def _written(self) -> list[Term]:
+        """The terms whose logarithms the formulas themselves take."""
+        return [term.parts[0] for term in self.terms if term.op is LN]
+
+    @cached_property
+    def _inverses(self) -> list[Term]:
+        """Solving for m compares a power with delta/K, where only ln(K/delta) is written."""
+        return [normal(call(DIVIDE, term.parts[1], term.parts[0])) for term in self._written if term.op is DIVIDE]
+
+    def _leaves(self) -> list[Term]:
+        """The logged terms that are not taken apart."""
+        return [term for term in self.logged if term.op not in (MULTIPLY, DIVIDE, POWER) and not _grows(term)]
+
+    def _near_pairs(self) -> list[Pair]:
+        """Each growing term, with each term that it may have to be compared with."""
+        others = dict.fromkeys([*self._leaves(), *self._inverses, *self._written])
+        return [*((a, b) for a in self._growing for b in others if a != b), *combinations(self._growing, 2)]
+
+    def _take_apart(self, terms: Iterable[Term]) -> list[Instance]:
+        """Log each term, and return the instances that take its logarithm apart."""
+        chosen: list[Instance] = []
+        for term in terms:
+            if term not in self.logged and len(self.logged) < MOST_LOGARITHMS:
+                self.logged[term] = None
+                instances, parts = _logarithm_of(term)
+                chosen += instances + self._take_apart(parts)
+        return chosen
 
 
-def tiers(formulas: Iterable[Term], reach: Reach) -> Iterator[list[Instance]]:
-    """Ever larger sets of instances. Z3 does best with few."""
-    terms = list(dict.fromkeys(term for formula in formulas for term in ground_terms(normal(formula))))
-    found = _direct(terms)
-    yield from ([], found) if len(found) > FEW else (found,)
-    if reach >= Reach.LAWS and (more := _laws(terms)):
-        yield found + more
-    if reach < Reach.LOGARITHMS:
-        return
-    algebra = _Logarithms(terms)
-    found = found + algebra.taken_apart()
-    if not algebra.logged:
-        return
-    yield found
-    found = found + algebra.linked()
-    yield found + _increasing(algebra.near())
-    tangents: list[Instance] = [("1 + x <= exp(x)", term.parts) for term in terms if term.op is EXP]
-    found = found + tangents + _increasing(combinations(dict.fromkeys([*algebra.leaves(), *algebra.written]), 2))
-    yield found
-    tangents = [(fact, (term,)) for term in algebra.logged for fact in ("ln(x) >= 1 - 1/x", "ln(x) <= x - 1")]
-    yield found + tangents + _increasing(algebra.near())
+Source = Pass[Callable[[_Chooser], list[Instance] | None]]
+
+# Z3 does best with few instances, so each tier is a question of its own.
+TIERS: Sequence[tuple[Facts, Source]] = [
+    (Facts.DIRECT, Pass("facts: none", "It helps when many functions come up, but none matters.", _Chooser.none)),
+    (Facts.DIRECT, Pass("facts: direct", "It helps when the goal needs no facts, or only signs.", _Chooser.direct)),
+    (Facts.EQUATIONS, Pass("facts: equations", "It helps when a power or an exp is split.", _Chooser.equations)),
+    (Facts.LOGARITHMS, Pass("facts: logarithms", "It helps when two products are compared.", _Chooser.logarithms)),
+    (
+        Facts.LOGARITHMS,
+        Pass("facts: linked logarithms", "It helps when a bound is solved for m.", _Chooser.linked_logarithms),
+    ),
+    (
+        Facts.LOGARITHMS,
+        Pass("facts: tangents of exp", "It helps when the goal needs 1 + x <= exp(x).", _Chooser.tangents_of_exp),
+    ),
+    (
+        Facts.LOGARITHMS,
+        Pass("facts: tangents of ln", "It helps when the goal needs ln(x) <= x - 1.", _Chooser.tangents_of_ln),
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Tier:
+    source: Source
+    theorems: Sequence[Theorem]
+
+
+def tiers(formulas: Iterable[Term], facts: Facts) -> Iterator[Tier]:
+    """Yield ever larger sets of instances for the terms of the formulas."""
+    chooser = _Chooser(formulas)
+    for level, source in TIERS:
+        if level <= facts and (instances := source.run(chooser)) is not None:
+            theorems = map(_theorem, dict.fromkeys(instances))
+            yield Tier(source, [theorem for theorem in theorems if theorem is not None])
+
+
+@lru_cache(maxsize=1 << 14)
+def _theorem(instance: Instance) -> Theorem | None:
+    name, terms = instance
+    with suppress(Refused):
+        if name == ENCLOSE:
+            return kernel.enclose(*terms)
+        return kernel.instantiate(kernel.fact(name), dict(zip(LETTERS, terms, strict=False)))
+    return None
 
 
 def _direct(terms: list[Term]) -> list[Instance]:
-    found: list[Instance] = [
-        (name, term.args)
-        for term in terms
-        if isinstance(term, Call) and term.op not in CHOSEN
-        for name in term.op.facts
-        if name not in LAWS
-    ]
-    found += _recurrences(terms)
+    """The facts of each function at the arguments that it has, and an enclosure of each irrational constant."""
+    chosen: list[Instance] = []
+    for term in terms:
+        if isinstance(term, Call) and term.op not in CHOSEN_OPERATORS:
+            chosen += [(name, term.args) for name in term.op.facts if name not in CHOSEN_FACTS]
+    chosen += _recurrences(terms)
     powers = [term.parts for term in terms if term.op is POWER and not is_product(term)]
-    found += [("powers grow with the base", (a, b, p)) for a, p in powers for b, q in powers if p == q][:MOST_PAIRS]
-    found += [("powers are positive", pair) for pair in powers if pair[1].sort != INT]
-    found += [("powers of 0, and to 0 and 1", pair) for pair in powers if pair[1] == ZERO]
-    irrational = (*CHOSEN, NUMBERS["sqrt"])
-    constants = (part for term in terms for part in walk(term) if part.op in irrational and not part.free | part.loose)
-    return found + [(ENCLOSE, (term,)) for term in dict.fromkeys(constants)]
+    chosen += [("powers grow with the base", (a, b, p)) for a, p in powers for b, q in powers if p == q][:MOST_PAIRS]
+    chosen += [("powers are positive", (a, p)) for a, p in powers if p.sort != INT]
+    chosen += [(SMALL_POWERS, (a, p)) for a, p in powers if p == ZERO]
+    constants = (part for term in terms for part in walk(term) if not part.free and not part.loose)
+    irrational = dict.fromkeys(term for term in constants if term.op in (POWER, EXP, LN, SQRT))
+    return chosen + [(ENCLOSE, (term,)) for term in irrational]
 
 
 def _recurrences(terms: list[Term]) -> list[Instance]:
     """Where two powers of one base come up, or two factorials or binomials, one may follow from the other."""
     powers = [term.parts for term in terms if term.op is POWER]
-    related = [(a, p) for a, p in powers if any(a == b and p != q for b, q in powers) and p.free]
-    found: list[Instance] = [
-        (name, pair) for pair in related for name in ("one more factor", "powers of 0, and to 0 and 1")
-    ]
-    for op, name in ((FACTORIAL, LAWS[0]), (BINOMIAL, LAWS[1])):
+    related = [(a, p) for a, p in powers if p.free and any(a == b and p != q for b, q in powers)]
+    chosen: list[Instance] = [(name, pair) for pair in related for name in ("one more factor", SMALL_POWERS)]
+    for op, name in ((FACTORIAL, FACTORIAL_STEP), (BINOMIAL, PASCALS_RULE)):
         uses = [term.parts for term in terms if term.op is op]
-        found += [(name, args) for args in uses if len(uses) > 1]
-    return found
+        if len(uses) > 1:
+            chosen += [(name, args) for args in uses]
+    return chosen
 
 
-def _laws(terms: list[Term]) -> list[Instance]:
-    """The laws of exponents and binomials that are equations."""
+def _equations(terms: list[Term]) -> list[Instance]:
+    """The facts of exponents and binomials that are equations."""
+    chosen: list[Instance] = []
     exponents = [term.parts[0] for term in terms if term.op is EXP]
-    found: list[Instance] = [("exp is positive and undoes ln", (a,)) for a in exponents if len(exponents) > 1]
+    if len(exponents) > 1:
+        chosen += [("exp is positive and undoes ln", (a,)) for a in exponents]
     if 2 < len(exponents) <= MOST_EXPONENTS:
-        found += [("exp of a sum", pair) for pair in combinations(exponents, 2)]
+        chosen += [("exp of a sum", pair) for pair in combinations(exponents, 2)]
     powers = [term.parts for term in terms if term.op is POWER and term.parts[1].sort == INT and term.parts[1].free]
     if 2 < len(powers) <= MOST_EXPONENTS:
-        found += [("powers of a product", (a, b, p)) for (a, p), (b, q) in combinations(powers, 2) if p == q]
+        chosen += [("powers of a product", (a, b, p)) for (a, p), (b, q) in combinations(powers, 2) if p == q]
     if any(term.op is FACTORIAL for term in terms):
-        found += [(LAWS[2], term.parts) for term in terms if term.op is BINOMIAL]
-    return found + [("powers of 0, and to 0 and 1", pair) for pair in powers]
-
-
-def written_out(goal: Term) -> list[Instance]:
-    """What turns a few binomials into factorials, and relates those. Any other fact would only distract Z3."""
-    pairs = dict.fromkeys(term.parts for term in ground_terms(normal(goal)) if term.op is BINOMIAL)
-    if not 2 <= len(pairs) <= 3:
-        return []
-    counts = dict.fromkeys(count for a, b in pairs for count in (a, b, call(SUBTRACT, a, b)))
-    found: list[Instance] = [(name, (count,)) for count in counts for name in (LAWS[0], "factorials are positive")]
-    return found + [(LAWS[2], pair) for pair in pairs]
+        chosen += [(BINOMIAL_BY_FACTORIALS, term.parts) for term in terms if term.op is BINOMIAL]
+    return chosen + [(SMALL_POWERS, pair) for pair in powers]
 
 
 def _increasing(pairs: Iterable[Pair]) -> list[Instance]:
-    return [("ln is increasing", pair) for pair, _ in zip(pairs, range(MOST_PAIRS), strict=False)]
+    return [("ln is increasing", pair) for pair in islice(pairs, MOST_PAIRS)]
 
 
 def _grows(term: Term) -> bool:
@@ -136,65 +252,33 @@ def _is_monomial(term: Term) -> bool:
     return term != ZERO and all(part.op not in (LN, ADD, SUBTRACT, MEAN) for part in ground_terms(term))
 
 
-class _Logarithms:
-    """Inequalities between products and powers are compared by their logarithms, in which they are linear."""
-
-    def __init__(self, terms: list[Term]) -> None:
-        self.compared = [t.parts for t in terms if t.op in (*INEQUALITIES, EQUAL) and t.parts[0].sort in NUMERIC]
-        self.growing = [term for term in terms if _grows(term)]
-        self.written = [term.parts[0] for term in terms if term.op is LN]
-        # Solving for m compares a power with delta/K, which is seldom written anywhere.
-        self.inverses = [normal(Call(DIVIDE, term.parts[::-1])) for term in self.written if term.op is DIVIDE]
-        self.logged: dict[Term, None] = {}
-
-    def taken_apart(self) -> list[Instance]:
-        pairs = [pair for pair in self.compared if any(map(_grows, pair))]
-        sides = [side for pair in pairs for side in pair]
-        return self.expand([*self.written, *self.growing, *sides]) + _increasing(pairs)
-
-    def linked(self) -> list[Instance]:
-        """What is compared with a logged term is logged too, and a sum is compared with twice a part."""
-        logged, both_ways = self.logged, [(a, b) for pair in self.compared for a, b in (pair, pair[::-1])]
-        links: list[Pair] = [(a, b) for a, b in both_ways if a in logged and b not in logged and _is_monomial(b)]
-        links += [(a, b) for a, b in self.compared if a in logged and b in logged]
-        links += [(t, call(MULTIPLY, TWO, part)) for t in logged if t.op is ADD for part in t.parts if _grows(part)]
-        return _increasing(links) + self.expand([*self.inverses, *(b for _, b in links)])
-
-    def leaves(self) -> list[Term]:
-        return [term for term in self.logged if term.op not in (MULTIPLY, DIVIDE, POWER) and not _grows(term)]
-
-    def near(self) -> list[Pair]:
-        others = dict.fromkeys([*self.leaves(), *self.inverses, *self.written])
-        return [*((a, b) for a in self.growing for b in others if a != b), *combinations(self.growing, 2)]
-
-    def expand(self, terms: Iterable[Term]) -> list[Instance]:
-        """The instances that take the logarithm of each term apart."""
-        found: list[Instance] = []
-        for term in terms:
-            if term not in self.logged and len(self.logged) < MOST_LOGARITHMS:
-                self.logged[term] = None
-                instances, inner = _one_level(term)
-                found += instances + self.expand(inner)
-        return found
-
-
-def _one_level(term: Term) -> tuple[list[Instance], Pair]:
-    """The instances for the outermost operator, and the parts whose logarithms they speak of."""
+def _logarithm_of(term: Term) -> tuple[list[Instance], Pair]:
+    """The instances for the logarithm of the outermost operator, and the parts whose logarithms they speak of."""
     parts = term.parts
     if isinstance(term, Num):
-        if term.value > 0 and term.value.denominator > 1:
-            parts = (Num(term.value.numerator), Num(term.value.denominator))
-            return [("ln of a quotient", parts)], parts
-        if prime := next((p for p in SMALL_PRIMES if p < term.value < 10**12 and term.value % p == 0), None):
-            parts = (Num(prime), Num(term.value // prime))
-            return [("ln of a product", parts)], parts
-        return [(ENCLOSE, (call(LN, term),))] if term.value > 0 else [], ()
-    if term.op in (MULTIPLY, DIVIDE):
-        return [("ln of a product" if term.op is MULTIPLY else "ln of a quotient", parts)], parts
+        return _logarithm_of_a_number(term)
+    if term.op is MULTIPLY:
+        return [("ln of a product", parts)], parts
+    if term.op is DIVIDE:
+        return [("ln of a quotient", parts)], parts
     if term.op is POWER:
-        return [("ln of a power", parts), ("powers of 0, and to 0 and 1", parts)], parts[:1]
+        return [("ln of a power", parts), (SMALL_POWERS, parts)], parts[:1]
     if term.op is FACTORIAL:
         return [], parts
     if term.op is EXP:
         return [("exp is positive and undoes ln", parts)], ()
     return [("ln(x) <= x - 1", (term,)), ("ln(x) > 0 for x > 1", (term,))], ()
+
+
+def _logarithm_of_a_number(number: Num) -> tuple[list[Instance], Pair]:
+    value = number.value
+    if value <= 0:
+        return [], ()
+    if value.denominator > 1:
+        parts = (Num(value.numerator), Num(value.denominator))
+        return [("ln of a quotient", parts)], parts
+    for prime in SMALL_PRIMES:
+        if prime < value < LARGEST_NUMBER_FACTORED and value % prime == 0:
+            parts = (Num(prime), Num(value // prime))
+            return [("ln of a product", parts)], parts
+    return [(ENCLOSE, (call(LN, number),))], ()

@@ -11,28 +11,34 @@ from pacproofs.core.logic.terms import Term, Var, walk
 Values = Mapping[Var, Term]
 
 MOST_MATCHES = 12
-UNTELLING = (None, *LOGIC, ops.IF, ops.EQUAL, ops.RANGE, ops.SUBSETS)
+TOO_COMMON = (None, *LOGIC, ops.IF, ops.EQUAL, ops.RANGE, ops.SUBSETS)
 
 
-def telling(formulas: Iterable[Term]) -> list[Term]:
-    """The subterms that say what the formulas are about."""
+def key_terms(formulas: Iterable[Term]) -> list[Term]:
+    """Return the subterms that say what the formulas are about: all but their logic and arithmetic."""
     terms = (term for formula in formulas for term in walk(formula) if not term.loose)
-    return [term for term in dict.fromkeys(terms) if term.op not in UNTELLING and not is_arithmetic(term.op)]
+    return [term for term in dict.fromkeys(terms) if term.op not in TOO_COMMON and not is_arithmetic(term.op)]
 
 
 def matches(formulas: Sequence[Term], variables: frozenset[Var], terms: Sequence[Term]) -> list[Values]:
-    """Each gives values to as many of the variables as the terms suggest."""
-    found: list[Values] = [{}]
-    for pattern in sorted(telling(formulas), key=lambda pattern: -len(pattern.free & variables)):
-        for values in found[:MOST_MATCHES]:
-            if pattern.free & variables - values.keys():
-                more = (_match(pattern, term, variables, values) for term in terms if term.op is pattern.op)
-                found += [new for new in more if new and new not in found]
-    fullest = [values for values in found if values and not any(values.items() < other.items() for other in found)]
+    """Match the key terms of the formulas with the terms. Each result gives values to as many variables as it can."""
+    partial_matches: list[Values] = [{}]
+    for pattern in sorted(key_terms(formulas), key=lambda pattern: -len(pattern.free & variables)):
+        for values in partial_matches[:MOST_MATCHES]:
+            if pattern.free & variables <= values.keys():
+                continue
+            extended = (_match(pattern, term, variables, values) for term in terms if term.op is pattern.op)
+            partial_matches += [match for match in extended if match and match not in partial_matches]
+
+    def is_maximal(values: Values) -> bool:
+        return not any(values.items() < other.items() for other in partial_matches)
+
+    fullest = [values for values in partial_matches if values and is_maximal(values)]
     return sorted(fullest, key=len, reverse=True)[:MOST_MATCHES]
 
 
 def _match(pattern: Term, term: Term, variables: frozenset[Var], values: Values) -> Values | None:
+    """Extend the values so that they turn the pattern into the term, if that can be done."""
     if pattern.free.isdisjoint(variables):
         return values if pattern == term else None
     if isinstance(pattern, Var):
@@ -40,8 +46,9 @@ def _match(pattern: Term, term: Term, variables: frozenset[Var], values: Values)
         return {**values, pattern: term} if suits else None
     if pattern.op is not term.op or len(pattern.parts) != len(term.parts):
         return None
-    for part, other in zip(pattern.parts, term.parts, strict=True):
-        if (extended := _match(part, other, variables, values)) is None:
+    for pattern_part, part in zip(pattern.parts, term.parts, strict=True):
+        extended = _match(pattern_part, part, variables, values)
+        if extended is None:
             return None
         values = extended
     return values

@@ -13,7 +13,7 @@ from pacproofs.core.logic.terms import Bind, Call, Num, Term, walk
 
 @lru_cache(maxsize=1 << 14)
 def normal(term: Term) -> Term:
-    """With constants worked out, and each defined operator written in the others. Binders are left alone."""
+    """Work out the constants, and write each defined operator in the others. Binders are left alone."""
     if not isinstance(term, Call):
         return term
     if term.sort in NUMERIC and (value := rational(term)) is not None:
@@ -25,16 +25,17 @@ def normal(term: Term) -> Term:
 
 @lru_cache(maxsize=1 << 12)
 def ground_terms(term: Term) -> tuple[Term, ...]:
-    """The subterms that Z3 can see, and that hold no bound variable. It does not see into a mean or a sum."""
-    found = [] if term.loose else [term]
-    if not isinstance(term, Bind) or term.op in (ops.ALL, ops.ANY):
-        for part in term.parts:
-            found += ground_terms(normal(part) if isinstance(term, Bind) else part)
-    return tuple(dict.fromkeys(found))
+    """Return the subterms that Z3 can see, and that hold no bound variable. It does not see into a mean or a sum."""
+    terms = [] if term.loose else [term]
+    if not isinstance(term, Bind):
+        terms += [inner for part in term.parts for inner in ground_terms(part)]
+    elif term.op in (ops.ALL, ops.ANY):
+        terms += [inner for part in term.parts for inner in ground_terms(normal(part))]
+    return tuple(dict.fromkeys(terms))
 
 
 def comparisons(formula: Term) -> Iterator[tuple[Term, Term]]:
-    """The smaller and the larger side of each comparison of numbers, wherever it stands. An equation gives both."""
+    """Yield the smaller and the larger side of each comparison of numbers in it. An equation gives both orders."""
     for term in walk(formula):
         if term.op in (LESS, AT_MOST, ops.EQUAL) and term.parts[0].sort in NUMERIC:
             yield term.parts[0], term.parts[1]

@@ -3,12 +3,16 @@
 from functools import lru_cache
 
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import EXP, LN, POWER
+from pacproofs.core.logic.numbers import EXP, LN, POWER, is_arithmetic
 from pacproofs.core.logic.sorts import INT, NUMERIC
-from pacproofs.core.logic.terms import Bind, Term, walk
+from pacproofs.core.logic.terms import Bind, Every, Term, Var, walk
 from pacproofs.engine.tactics.normal import comparisons, normal
 
 FOLDS = (ops.MEAN, ops.SUM, ops.PRODUCT, ops.LEAST, ops.GREATEST, ops.QUANTILE)
+OF_NO_MODEL = (
+    *(None, ops.TRUE.op, ops.FALSE.op, ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.HOLDS, ops.IF, ops.EQUAL, ops.IN),
+    *(ops.RANGE, ops.SET, ops.ALL, ops.ANY, ops.SUM, ops.PRODUCT, ops.LEAST, ops.GREATEST),
+)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -16,23 +20,35 @@ def length(term: Term) -> int:
     return 1 + sum(map(length, term.parts))
 
 
-def loops(term: Term) -> int:
-    """How many stand one inside another."""
+def nested_loops(term: Term) -> int:
+    """Count the binders that stand one inside another."""
     return _nested(term, quantifiers_alone=False)
 
 
-def quantifiers(term: Term) -> int:
-    """How many stand one inside another."""
+def nested_quantifiers(term: Term) -> int:
+    """Count the `all`s and `any`s that stand one inside another."""
     return _nested(term, quantifiers_alone=True)
 
 
 @lru_cache(maxsize=1 << 15)
 def _nested(term: Term, quantifiers_alone: bool) -> int:
-    counts = term.op in (ops.ALL, ops.ANY) if quantifiers_alone else isinstance(term, Bind)
-    return counts + max((_nested(part, quantifiers_alone) for part in term.parts), default=0)
+    inside = max((_nested(part, quantifiers_alone) for part in term.parts), default=0)
+    is_counted = term.op in (ops.ALL, ops.ANY) if quantifiers_alone else isinstance(term, Bind)
+    return inside + 1 if is_counted else inside
+
+
+def needs_no_model(formula: Term) -> bool:
+    """Whether it is made of numbers, logic and loops over numbers alone."""
+    for term in walk(formula):
+        if isinstance(term, Every) or (isinstance(term, Var) and term.sort not in NUMERIC):
+            return False
+        if term.op not in OF_NO_MODEL and not is_arithmetic(term.op):
+            return False
+    return True
 
 
 def is_doubt(premise: Term) -> bool:
+    """Whether it is the supposition that some goal fails."""
     return premise.op is ops.NOT and premise.parts[0].op is ops.HOLDS
 
 
@@ -41,16 +57,21 @@ def has_means(formula: Term) -> bool:
 
 
 def has_folds(goal: Term) -> bool:
-    """Whether any obvious step could bear on it."""
+    """Whether it has a sum, a mean, a size or the like, on which an obvious step could bear."""
     kinds = (*FOLDS, ops.SIZE, ops.FINITE, ops.DRAW)
     return any(term.op in kinds or (term.op is ops.EQUAL and term.parts[0].sort not in NUMERIC) for term in walk(goal))
 
 
 def may_need_logarithms(goal: Term) -> bool:
-    """One that compares no numbers does not. Nor does an equation of polynomials, powers and sums, but for 1**k."""
+    """A goal that compares no numbers does not. Nor does an equation of polynomials, whole powers and sums."""
     if goal != ops.FALSE and not any(comparisons(goal)):
         return False
-    return goal.op is not ops.EQUAL or any(
-        term.op in (EXP, LN) or (term.op is POWER and (term.parts[1].sort != INT or term.parts[0] == ops.ONE))
-        for term in walk(normal(goal))
-    )
+    return goal.op is not ops.EQUAL or any(map(_is_transcendental, walk(normal(goal))))
+
+
+def _is_transcendental(term: Term) -> bool:
+    """1**k counts too, since it is known to be 1 only by its logarithm."""
+    if term.op is POWER:
+        base, exponent = term.parts
+        return exponent.sort != INT or base == ops.ONE
+    return term.op in (EXP, LN)

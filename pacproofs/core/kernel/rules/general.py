@@ -4,7 +4,7 @@ from functools import reduce
 
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel.bounded import bounded
-from pacproofs.core.kernel.rules.inference import Inference, binder
+from pacproofs.core.kernel.rules.inference import Inference, binder, rule
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT, is_arithmetic
 from pacproofs.core.logic.operators import (
@@ -23,23 +23,29 @@ from pacproofs.core.logic.sorts import INT, REAL
 from pacproofs.core.logic.terms import Bind, Call, Every, Term, Var, bind, fresh, require, substitute, walk
 
 
+@rule
 def congruence(first: Term, second: Term) -> Inference:
+    """Two binders are equal if their bodies are equal everywhere."""
     require(isinstance(first, Bind) and isinstance(second, Bind) and first.op is second.op, "it needs two like binders")
     assert isinstance(first, Bind) and isinstance(second, Bind)
     v = first.fresh(second)
-    outside = [
-        equal(a, b) for a, b in zip((first.over, *first.args), (second.over, *second.args), strict=True) if a != b
-    ]
+    outer_parts = zip((first.over, *first.args), (second.over, *second.args), strict=True)
+    outside = [equal(a, b) for a, b in outer_parts if a != b]
     inside = for_all(v, first.over, equal(first.at(v), second.at(v)))
     return Inference([first, second], [*outside, inside], equal(first, second))
 
 
+@rule
 def linearity(total: Term, combination: Term) -> Inference:
-    """The mean of a constant is itself. In a sum, the size of the collection is the sum of 1s."""
+    """The mean, or sum, of a linear combination is that combination of the means, or sums.
+
+    The mean of a constant is itself. In a sum, the size of the collection is the sum of 1s.
+    """
     e = binder(total, MEAN, SUM)
     v = e.fresh(combination)
 
     def pointwise(term: Term) -> Term:
+        """The combination with each mean or sum replaced by its body at v."""
         match term:
             case Bind(op, over) if op is e.op and over == e.over:
                 return term.at(v)
@@ -53,8 +59,8 @@ def linearity(total: Term, combination: Term) -> Inference:
             case Call(op, args) if op in (ADD, SUBTRACT, NEGATE):
                 return call(op, *map(pointwise, args))
             case Call(op, (a, b)) if op in (MULTIPLY, DIVIDE):  # only one factor may vary
-                varies = op is DIVIDE or any(part.parts[:1] == (e.over,) for part in walk(a))
-                return call(op, pointwise(a), b) if varies else call(op, a, pointwise(b))
+                first_varies = op is DIVIDE or any(part.parts[:1] == (e.over,) for part in walk(a))
+                return call(op, pointwise(a), b) if first_varies else call(op, a, pointwise(b))
         require(e.op is MEAN or term == ZERO, "a constant is no part of a sum")
         return term
 
@@ -62,18 +68,28 @@ def linearity(total: Term, combination: Term) -> Inference:
     return Inference([e, combination], [condition], equal(e, combination))
 
 
+@rule
 def exchange(total: Term) -> Inference:
-    """Two means need one bound for all the values, or the order could matter."""
+    """Two means, or two sums, may be taken in either order.
+
+    Two means need one bound for all the values, or the order could matter.
+    """
     outer = binder(total, MEAN, SUM)
-    inner = binder(outer.at(u := outer.fresh()), outer.op)
+    u = outer.fresh()
+    inner = binder(outer.at(u), outer.op)
     require(u not in inner.over.free, "the inner collection depends on the outer variable")
     v = inner.fresh(u, outer)
     turned = bind(inner.op, v, inner.over, bind(outer.op, u, outer.over, inner.at(v)))
-    return Inference([outer, turned], [bounded(outer)] if outer.op is MEAN else [], equal(outer, turned))
+    conditions = [bounded(outer)] if outer.op is MEAN else []
+    return Inference([outer, turned], conditions, equal(outer, turned))
 
 
+@rule
 def induction(goal: Term, var: Var, start: Term = ZERO) -> Inference:
-    """On a whole number from `start`, or on a finite set: each case follows from all the smaller ones."""
+    """What follows from all its smaller cases is true.
+
+    The variable is a whole number from `start`, or a finite set.
+    """
     require(var.sort == INT or var.sort.name == "set", "induction is on a whole number or a finite set")
     k = fresh(var, goal, start, var)
     j = fresh(var, goal, start, var, k)
@@ -88,14 +104,21 @@ def induction(goal: Term, var: Var, start: Term = ZERO) -> Inference:
     return Inference([], [begins, for_all(k, cases, step)], goal)
 
 
+@rule
 def derivative(function: Term, var: Var, low: Term, high: Term) -> Inference:
-    """Where the formula for the derivative has a value, the function has that derivative."""
+    """A function whose derivative is not positive does not increase.
+
+    Where the formula for the derivative has a value, the function has that derivative.
+    """
     t = fresh(Var(var.name, REAL), function, low, high)
     curve = substitute(function, {var: t})
 
     def slope(term: Term) -> Term:
-        if term == t or t not in term.free:
-            return ONE if term == t else ZERO
+        """Its derivative by t, by the chain rule."""
+        if term == t:
+            return ONE
+        if t not in term.free:
+            return ZERO
         require(isinstance(term, Call) and is_arithmetic(term.op) and term.op.slopes, "a part has no derivative")
         assert isinstance(term, Call)
         links = zip(term.op.slopes, term.args, strict=True)
@@ -104,5 +127,5 @@ def derivative(function: Term, var: Var, low: Term, high: Term) -> Inference:
 
     falls = conjunction(call(ops.DEFINED, curve), at_most(slope(curve), ZERO))
     condition = for_all(t, Every(REAL), implies(template("a <= b <= c", low, t, high), falls))
-    ends = (substitute(function, {var: end}) for end in (high, low))
-    return Inference([], [at_most(low, high), condition], at_most(*ends))
+    conclusion = at_most(substitute(function, {var: high}), substitute(function, {var: low}))
+    return Inference([], [at_most(low, high), condition], conclusion)

@@ -90,7 +90,7 @@ def _is_zero(rewriter: Rewriter, term: Term) -> bool | None:
     """If that is not known, each of its factors may be a case to split on."""
     is_zero = rewriter.decided(ops.equal(term, ZERO))
     if is_zero is None:
-        for factor in factored(term, rewriter.divisors)[1]:
+        for factor in factored(term, rewriter.tools.divisors)[1]:
             rewriter.decided(ops.equal(factor, ZERO))
     return is_zero
 
@@ -162,7 +162,7 @@ def ln_of_a_product(rewriter: Rewriter, term: Term) -> Term | None:
 
 def _positive_factors(rewriter: Rewriter, term: Term) -> tuple[Fraction, Factors]:
     """Factor the absolute value of a term. Each factor is given the sign that makes it positive."""
-    coefficient, factors = factored(term, rewriter.divisors)
+    coefficient, factors = factored(term, rewriter.tools.divisors)
     coefficient, positive = abs(coefficient), defaultdict[Term, int](int)
     for factor, power in factors.items():
         if factor.op is ABS:

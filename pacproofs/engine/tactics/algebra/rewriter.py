@@ -26,7 +26,7 @@ from pacproofs.errors import Refused
 Rewrite = Callable[["Rewriter", Term], Term | None]
 
 MOST_QUESTIONS = 600  # to Z3, for one goal with all its cases
-MOST_FAILED_WORK = 12 * QUICK  # on the questions that Z3 gives up on
+MOST_GIVEN_UP = 6  # of those questions, since each costs all the work that it is allowed
 # What says the sign of each of these functions. Of any other function, all the facts are used.
 SIGNS: dict[object, Sequence[Law | str]] = {
     EXP: [laws.EXP_IS_POSITIVE],
@@ -46,39 +46,38 @@ class Allowance:
     """The work that has gone into rewriting one goal."""
 
     questions: int = 0
-    failed_work: int = 0
+    given_up: int = 0
+
+
+@dataclass(frozen=True)
+class Tools:
+    """What all the rewriters of one goal share."""
+
+    allowance: Allowance
+    inside_sums: Sequence[Rewrite]  # for the body of a sum, before its closed form is looked for
+    prove: Callable[["Rewriter", Term], Theorem | None]  # for an identity that a rewrite needs
+    divisors: Sequence[Term]  # the sums that are worth trying as factors of other sums
 
 
 @dataclass
 class Rewriter:
     """It rewrites terms under one list of premises."""
 
-    premises: tuple[Term, ...]
-    known: tuple[Theorem, ...]  # which need no other premises
+    tools: Tools
     rewrites: Sequence[Rewrite]
-    inside_sums: Sequence[Rewrite]
-    prove: Callable[["Rewriter", Term], Theorem | None]
-    allowance: Allowance
-    divisors: Sequence[Term] = ()  # the sums that are worth trying as factors of other sums
+    premises: tuple[Term, ...]
+    known: tuple[Theorem, ...] = ()  # which need only the premises of the goal
     equations: list[Theorem] = field(default_factory=list)  # one for each change
     undecided: list[Term] = field(default_factory=list)  # conditions that held up a change, and may be split on
     _results: dict[Term, Term] = field(default_factory=dict)
     _answers: dict[Term, bool] = field(default_factory=dict)
 
     def supposing(self, *premises: Term, rewrites: Sequence[Rewrite] | None = None) -> "Rewriter":
-        """A new rewriter with more premises, which shares this one's allowance."""
-        return Rewriter(
-            (*self.premises, *premises),
-            self.known,
-            rewrites or self.rewrites,
-            self.inside_sums,
-            self.prove,
-            self.allowance,
-            self.divisors,
-        )
+        """Return a new rewriter with more premises, and perhaps with other rewrites."""
+        return Rewriter(self.tools, rewrites or self.rewrites, (*self.premises, *premises), self.known)
 
     def under(self, loop: Bind, rewrites: Sequence[Rewrite] | None = None) -> tuple[Var, "Rewriter"]:
-        """A fresh member of the loop's collection, and a rewriter that knows it to be one."""
+        """Return a fresh member of the loop's collection, and a rewriter that knows it to be one."""
         member = loop.fresh(*self.premises, *(theorem.statement.show for theorem in self.known))
         return member, self.supposing(ops.call(ops.IN, member, loop.over), rewrites=rewrites)
 
@@ -100,10 +99,7 @@ class Rewriter:
             except Refused:  # a whole number came back as a real one, in a place that takes only whole ones
                 return term
             if rebuilt != term:
-                if any(
-                    isinstance(new, Num) and rational(old) is None
-                    for old, new in zip(term.args, rebuilt.args, strict=True)
-                ):
+                if _gains_a_numeral(term, rebuilt):
                     self.equations += laws.congruences(term, rebuilt)
                 return self.rewritten(rebuilt)
         for rewrite in self.rewrites:
@@ -112,17 +108,17 @@ class Rewriter:
         return term
 
     def by(self, law: Law, *terms: Term) -> Term | None:
-        """The right side of a law at these terms, if its condition can be shown."""
+        """Return the right side of a law at these terms, if its condition can be shown."""
         return self.by_theorem(laws.instance(law, *terms))
 
     def by_theorem(self, theorem: Theorem, *others: Theorem) -> Term | None:
-        """The right side of the equation that a theorem concludes, if its conditions can be shown."""
+        """Return the right side of the equation that a theorem concludes, if its conditions can be shown."""
         show = theorem.statement.show
         left, right = (show.parts[1] if show.op is ops.IMPLIES else show).parts
         return self.equated(left, right, theorem, *others)
 
     def equated(self, term: Term, result: Term, *reasons: Theorem) -> Term | None:
-        """The result, if these reasons show that the term equals it."""
+        """Return the result, if these reasons show that the term equals it."""
         equation = self.shown(ops.equal(term, result), *reasons)
         if equation is None:
             return None
@@ -134,7 +130,7 @@ class Rewriter:
         for premise in theorem.statement.premises:
             if isinstance(premise, Bind) and premise.op is ops.ALL:
                 member, inside = self.under(premise)
-                each = self.prove(inside, premise.at(member))
+                each = self.tools.prove(inside, premise.at(member))
                 if each is None:
                     return None
                 theorem = kernel.cut(theorem, kernel.generalise(each, member, premise.over))
@@ -156,22 +152,25 @@ class Rewriter:
 
     def shown(self, goal: Term, *reasons: Theorem) -> Theorem | None:
         """Ask Z3 once, with the signs of the functions that come up."""
-        return self.asked(goal, [*self.known, *reasons, *signs([goal, *self.premises])])
-
-    def asked(self, goal: Term, theorems: Iterable[Theorem], limit: int = QUICK) -> Theorem | None:
-        self.allowance.questions += 1
-        if self.allowance.questions > MOST_QUESTIONS or self.allowance.failed_work > MOST_FAILED_WORK:
+        allowance = self.tools.allowance
+        allowance.questions += 1
+        if allowance.questions > MOST_QUESTIONS or allowance.given_up > MOST_GIVEN_UP:
             raise OutOfWork
-        result = solving.follows(Sequent(self.premises, goal), theorems, limit)
+        theorems = [*self.known, *reasons, *signs([goal, *self.premises])]
+        result = solving.follows(Sequent(self.premises, goal), theorems, QUICK)
         if isinstance(result, Theorem):
             return result
         if not result.hopeless:
-            self.allowance.failed_work += limit
+            allowance.given_up += 1
         return None
 
 
+def _gains_a_numeral(old: Call, new: Call) -> bool:
+    return any(isinstance(b, Num) and rational(a) is None for a, b in zip(old.args, new.args, strict=True))
+
+
 def signs(formulas: Iterable[Term]) -> list[Theorem]:
-    """What is known of the sign of each function in the formulas, and of the value of each constant."""
+    """Return what is known of the sign of each function in the formulas, and of the value of each constant."""
     terms = dict.fromkeys(term for formula in formulas for term in ground_terms(normal(formula)))
     return [theorem for term in terms for theorem in _signs_of(term)]
 

@@ -4,25 +4,24 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.kernel.solver import Method
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.sequent import Sequent
-from pacproofs.core.logic.terms import Bind, Term, walk
+from pacproofs.core.logic.terms import Term
 from pacproofs.engine import solving
+from pacproofs.engine.tactics import shapes
 from pacproofs.engine.tactics.algebra import factorials, powers, sums
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials
-from pacproofs.engine.tactics.algebra.rewriter import Allowance, OutOfWork, Rewrite, Rewriter, signs
+from pacproofs.engine.tactics.algebra.rewriter import Allowance, OutOfWork, Rewrite, Rewriter, Tools, signs
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import HARD
-from pacproofs.engine.tactics.shapes import length
 from pacproofs.errors import Refused
 
-Prove = Callable[[Context, Term], Theorem | None]
+Solve = Callable[[Context, Term], Theorem | None]
 
 MOST_SPLITS = 4  # into cases, one inside another
 
+# These leave a power as it is written, which is how the facts about inequalities know it.
 CLOSED_FORMS: Sequence[Rewrite] = (
     powers.constant_power,
     powers.power_of_exp,
@@ -42,72 +41,73 @@ NORMAL_FORM: Sequence[Rewrite] = (
 )
 
 
-def by_rewriting(context: Context, goal: Term, rewrites: Sequence[Rewrite], prove: Prove) -> Theorem | None:
-    """`prove` is given the rewritten goal, if algebra alone does not settle that."""
+def by_rewriting(
+    context: Context, goal: Term, rewrites: Sequence[Rewrite], solve: Solve, allowance: Allowance
+) -> Theorem | None:
+    """Prove the goal in its rewritten form. `solve` is given that, if algebra alone does not settle it."""
+    premises = tuple(premise for premise in context.premises if not shapes.nested_quantifiers(premise))
+    known = tuple(
+        theorem
+        for theorem in context.theorems(goal)
+        if set(theorem.statement.premises) <= set(context.premises)
+        and not shapes.nested_quantifiers(theorem.statement.show)
+    )
+    simplifier = _Simplifier(solve)
     with suppress(OutOfWork, TooManyMonomials, Refused):
-        premises = tuple(filter(_is_about_numbers, context.premises))
-        known = tuple(
-            theorem
-            for theorem in context.theorems(goal)
-            if set(theorem.statement.premises) <= set(context.premises) and _is_about_numbers(theorem.statement.show)
-        )
-        simplifier = _Simplifier(prove)
-        rewriter = Rewriter(
-            context.premises,
-            known,
-            rewrites,
-            CLOSED_FORMS,
-            simplifier.in_normal_form,
-            Allowance(),
-            powers.divisors([goal, *premises]),
-        )
-        return simplifier.by_cases(rewriter, goal, MOST_SPLITS)
+        tools = Tools(allowance, CLOSED_FORMS, simplifier.side_goal, powers.divisors([goal, *premises]))
+        return simplifier.by_cases(Rewriter(tools, rewrites, context.premises, known), goal, MOST_SPLITS)
     return None
-
-
-def _is_about_numbers(formula: Term) -> bool:
-    return not any(isinstance(term, Bind) and term.op in (ops.ALL, ops.ANY) for term in walk(formula))
 
 
 @dataclass
 class _Simplifier:
-    prove: Prove
+    solve: Solve
 
-    def in_normal_form(self, rewriter: Rewriter, goal: Term) -> Theorem | None:
+    def side_goal(self, rewriter: Rewriter, goal: Term) -> Theorem | None:
+        """Prove an identity that a rewrite needs, as it stands or in normal form."""
         return rewriter.shown(goal) or self.by_cases(rewriter.supposing(rewrites=NORMAL_FORM), goal, MOST_SPLITS)
 
     def by_cases(self, rewriter: Rewriter, goal: Term, splits: int) -> Theorem | None:
-        """Split on a condition that held up a rewrite, if the goal does not follow without."""
-        if theorem := self.rewritten(rewriter, goal):
+        """Rewrite the goal and prove it. If that fails, split on a condition that held up a rewrite."""
+        if theorem := self.rewritten(rewriter, goal, is_a_case=splits < MOST_SPLITS):
             return theorem
-        if not rewriter.undecided or not splits:
+        if not rewriter.undecided or splits == 0:
             return None
-        condition, cases = min(rewriter.undecided, key=length), []
-        for case in (condition, ops.call(ops.NOT, condition)):
-            theorem = self.by_cases(rewriter.supposing(case), goal, splits - 1)
-            if theorem is None:
+        condition = min(rewriter.undecided, key=shapes.length)
+        cases = []
+        for supposition in (ops.call(ops.NOT, condition), condition):
+            case = self.by_cases(rewriter.supposing(supposition), goal, splits - 1)
+            if case is None:
                 return None
-            cases.append(theorem)
-        return rewriter.shown(goal, *cases)
+            cases.append(case)
+        return _by_congruence(rewriter.premises, goal, [*cases, *_has_value(rewriter, condition)])
 
-    def rewritten(self, rewriter: Rewriter, goal: Term) -> Theorem | None:
+    def rewritten(self, rewriter: Rewriter, goal: Term, is_a_case: bool) -> Theorem | None:
+        """Prove the rewritten goal from the rewritten hypotheses, and carry that back."""
         new_goal = rewriter.rewritten(goal)
-        known = [*filter(_is_about_numbers, rewriter.premises), *(theorem.statement.show for theorem in rewriter.known)]
-        hypotheses = [rewriter.rewritten(formula) for formula in known]
-        if not rewriter.equations and rewriter.rewrites is CLOSED_FORMS:
-            return None
-        roots = list(powers.common_roots(rewriter, [new_goal, *hypotheses]))
+        hypotheses = [premise for premise in rewriter.premises if not shapes.nested_quantifiers(premise)]
+        hypotheses += [theorem.statement.show for theorem in rewriter.known]
+        hypotheses = [rewriter.rewritten(hypothesis) for hypothesis in hypotheses]
+        roots = list(powers.common_roots(rewriter, [new_goal, *hypotheses])) if rewriter.rewrites is NORMAL_FORM else []
         hypotheses += [rewriter.rewritten(root.statement.show) for root in roots]
-        if not rewriter.equations and not roots:
-            return rewriter.shown(goal)
-        simpler = Rewriter(tuple(hypotheses), (), (), (), rewriter.prove, rewriter.allowance)
-        theorem = simpler.shown(new_goal)
+        if not rewriter.equations and not roots and not is_a_case:
+            return None  # nothing has changed
+
+        theorem = Rewriter(rewriter.tools, (), tuple(hypotheses)).shown(new_goal)
         if theorem is None and not rewriter.undecided:
-            theorem = self.prove(Context(tuple(hypotheses)), new_goal)
+            theorem = self.solve(Context(tuple(hypotheses)), new_goal)
         if theorem is None:
             return None
         reasons = [theorem, *rewriter.equations, *rewriter.known, *roots, *signs([goal])]
-        result = solving.despite_pauses(
-            lambda: kernel.follows(Sequent(rewriter.premises, goal), reasons, HARD, method=Method.CONGRUENCE)
-        )
-        return result if isinstance(result, Theorem) else None
+        return _by_congruence(rewriter.premises, goal, reasons)
+
+
+def _has_value(rewriter: Rewriter, condition: Term) -> list[Theorem]:
+    """Two opposite cases cover everything only if their condition has a value."""
+    theorem = rewriter.shown(ops.call(ops.DEFINED, condition))
+    return [] if theorem is None else [theorem]
+
+
+def _by_congruence(premises: tuple[Term, ...], goal: Term, theorems: Sequence[Theorem]) -> Theorem | None:
+    result = solving.follows_by_congruence(Sequent(premises, goal), theorems, HARD)
+    return result if isinstance(result, Theorem) else None

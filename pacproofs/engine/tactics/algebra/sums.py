@@ -78,7 +78,7 @@ def closed_form(rewriter: Rewriter, term: Term) -> Term | None:
     low, high = term.over.parts
     if low.sort != INT or high.sort != INT:
         return None
-    index, inside = rewriter.under(term, rewriter.inside_sums)
+    index, inside = rewriter.under(term, rewriter.tools.inside_sums)
     body = inside.rewritten(term.at(index))
     rewriter.undecided += [condition for condition in inside.undecided if index not in condition.free]
     row = _binomial_row(body, index)
