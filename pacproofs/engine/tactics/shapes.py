@@ -17,7 +17,13 @@ OF_NO_MODEL = (
 
 @lru_cache(maxsize=1 << 14)
 def length(term: Term) -> int:
+    """Count its subterms, with their repeats."""
     return 1 + sum(map(length, term.parts))
+
+
+@lru_cache(maxsize=1 << 14)
+def depth(term: Term) -> int:
+    return 1 + max(map(depth, term.parts), default=0)
 
 
 def nested_loops(term: Term) -> int:

@@ -27,7 +27,7 @@ Monomial = tuple[tuple[Term, int], ...]
 Factors = dict[Term, int]
 
 MOST_DEGREE = 32
-MOST_MONOMIALS = 300
+MOST_MONOMIALS = 40
 
 
 class TooManyMonomials(Exception):

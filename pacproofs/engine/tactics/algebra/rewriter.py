@@ -10,11 +10,12 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.kernel.translate import unfolded
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.constants import rational
-from pacproofs.core.logic.numbers import ABS, BINOMIAL, EXP, FACTORIAL, LN, POWER, is_arithmetic
+from pacproofs.core.logic.numbers import BINOMIAL, EXP, FACTORIAL, LN, POWER, is_arithmetic
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC
 from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var
 from pacproofs.engine import solving
+from pacproofs.engine.tactics import shapes
 from pacproofs.engine.tactics.algebra import laws
 from pacproofs.engine.tactics.algebra.laws import Law
 from pacproofs.engine.tactics.algebra.polynomials import number
@@ -25,7 +26,8 @@ from pacproofs.errors import Refused
 # A rewrite returns a term that it has shown to equal the given one, or None if it does not apply.
 Rewrite = Callable[["Rewriter", Term], Term | None]
 
-MOST_QUESTIONS = 600  # to Z3, for one goal with all its cases
+LONGEST_TERM, DEEPEST_TERM = 2000, 60
+MOST_QUESTIONS = 400  # to Z3, for one goal with all its cases
 MOST_GIVEN_UP = 6  # of those questions, since each costs all the work that it is allowed
 # What says the sign of each of these functions. Of any other function, all the facts are used.
 SIGNS: dict[object, Sequence[Law | str]] = {
@@ -91,7 +93,10 @@ class Rewriter:
     def _rewritten(self, term: Term) -> Term:
         if term.sort in NUMERIC and (value := rational(term)) is not None:
             return number(value)
-        if term.op is not ABS and (definition := unfolded(term)) is not term:
+        if shapes.length(term) > LONGEST_TERM or shapes.depth(term) > DEEPEST_TERM:
+            raise OutOfWork
+        definition = unfolded(term)
+        if definition is not term and definition.op is not ops.IF:  # abs, min and max would repeat their arguments
             return self.rewritten(definition)
         if isinstance(term, Call):
             try:
