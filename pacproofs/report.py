@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from pacproofs.support.reading import Reading
 
@@ -192,7 +192,7 @@ class Witness(Record):
     atoms: list[Atom] = []
     extra: Any = None
     members: dict[str, str] = {}  # the sample, and the variables that range over collections
-    facts: Facts = Facts()  # a report from release 0.2.0 or earlier has none
+    facts: Facts = Field(default_factory=Facts)  # a report from release 0.2.0 or earlier has none
     explanation: list[str] = []  # the facts, in sentences
     statement: Wording
 

@@ -75,8 +75,9 @@ def _unclosed_long_string(text: str, before: list[Token], stop: int) -> _Fault |
     fault = _Fault(last.start, f"the {quotes} on this line is not closed", f"end the text with {quotes}")
     if last.kind == "open_string":
         return fault
+    brackets = _open_brackets([token for token in before if token.start < last.start])
+    repair = quotes + "".join(CLOSING[bracket.text] for bracket in reversed(brackets)) + "\n"
     for swallowed in islice(re.compile(STATEMENT).finditer(text, last.start, last.end), MOST_REPAIRS):
-        repair = f"{quotes}\n"
         new_stop = _stop(text[: swallowed.start()] + repair + text[swallowed.start() :])
         if new_stop is None or new_stop > stop + len(repair):
             return fault

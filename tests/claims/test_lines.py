@@ -41,6 +41,7 @@ MARKED = [
     (TRUE + 'let = ☞{ a = "1"\ntitle = "t"', "not-toml", "add its }"),
     (CLAIM + 'show = ☞\'eps > 0\ntitle = "t"\n', "not-toml", "' on this line is not closed"),
     (TRUE + "sketch = ☞'''\nSo.\n" + STEP + "why = '''\nAs.\n'''", "not-toml", "''' on this line is not closed"),
+    (TRUE + "assume = [☞'''\nm > 0\n]\nsketch = '''\nSo.\n'''", "not-toml", "''' on this line is not closed"),
     (TRUE + 'plain = ☞"""\nSo.\nsketch = \'$\\epsilon$\'\n', "not-toml", '""" on this line is not closed'),
     (TRUE + "sketch = '''\nx = 1\n[[claim]]\n'''\ntitle = ☞oops", "not-toml", "correct the line"),
     (TRUE + "☞show = '''\neps > 0\n'''", "repeated-key", "show has a value already"),

@@ -12,12 +12,12 @@ from pydantic import TypeAdapter, ValidationError
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.parser import spell_name
-from pacproofs.core.logic.sorts import CONCEPT, INT, POINT
+from pacproofs.core.logic.sorts import INT
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.engine.evaluate import sets
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.explain import facts_of, member_text
 from pacproofs.engine.evaluate.judge import Binding, Judge, Outcome, Status
+from pacproofs.engine.evaluate.premises import check_world
 from pacproofs.engine.search.order import check_order
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, InternalError, NoValue, TooClose
@@ -129,17 +129,6 @@ def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witn
     if any(world.target(x) != atom.label for x, atom in zip(points, witness.atoms, strict=True)):
         raise _bad_witness("the witness has a label that its target does not give")
     return Case(values, world)
-
-
-def check_world(judge: Judge, case: Case, what: str) -> None:
-    """Refuses a world that is not one of the model's."""
-    run = judge.run(case, fuel=budget.EXACT)
-    if not run.of_model.setting.fits(run.sizes, run.world):
-        raise InputError(f"{what} does not have the sizes that it states", "correct it", code="not-a-world")
-    if not all(sets.holds(run, POINT, x, run.points) for x in run.world.distribution.points):
-        raise InputError(f"{what} has a point that is not in X", "correct it", code="not-a-world")
-    if not sets.holds(run, CONCEPT, run.world.target, run.targets):
-        raise InputError(f"{what} has a target that is not in the class", "correct it", code="not-a-world")
 
 
 def replay_witness(statement: Statement, witness: Witness) -> Outcome:
