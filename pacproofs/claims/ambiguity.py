@@ -22,7 +22,8 @@ from pacproofs.core.logic.terms import Num, Term, Var, walk
 from pacproofs.engine.evaluate import events
 from pacproofs.engine.statement import EVERY_SAMPLE, Statement
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.prover import BRIEF, Prover
+from pacproofs.engine.tactics.effort import BRIEF
+from pacproofs.engine.tactics.prover import Prover
 
 
 def ambiguity(statement: Statement, declared: Iterable[str]) -> str | None:

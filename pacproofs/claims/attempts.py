@@ -9,7 +9,7 @@ from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.engine.decide.argument import Attempt, Cost, outright
 from pacproofs.engine.decide.derivation import Derivation, derive
 from pacproofs.engine.tactics.context import Lemma
-from pacproofs.engine.tactics.prover import PLAIN
+from pacproofs.engine.tactics.effort import PLAIN
 from pacproofs.report import Result
 
 MOST_UNNAMED_STEPS = 8

@@ -20,8 +20,8 @@ from pacproofs.engine.decide.argument import Argument
 from pacproofs.engine.decide.decision import Decision, decide
 from pacproofs.engine.decide.derivation import lemma
 from pacproofs.engine.decide.policy import VERIFY, Policy
+from pacproofs.engine.search.effort import PROOF_CHECK
 from pacproofs.engine.search.examine import Backing, Evaluation, examine
-from pacproofs.engine.search.stages import QUICK
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.errors import CutShort, InternalError
@@ -71,7 +71,7 @@ def _claim_and_steps(check: "Check") -> tuple[Result, list[Result]]:
 def _evaluate_definition(definition: Claim) -> Result:
     """A definition is never proved. Our tests search ours in full, so here a quick search will do for those."""
     if definition.is_trusted:
-        return examine(definition.statement, QUICK, Backing.THEOREM).as_result(definition.id)
+        return examine(definition.statement, PROOF_CHECK, Backing.THEOREM).as_result(definition.id)
     return examine(definition.statement).as_result(definition.id)
 
 

@@ -21,8 +21,9 @@ from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.search.examine import find_counterexample
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context
+from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort
 from pacproofs.engine.tactics.normal import comparisons
-from pacproofs.engine.tactics.prover import BRIEF, FULL, Effort, Prover
+from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Refused
 from pacproofs.report import Result, Verdict
 
@@ -55,7 +56,7 @@ def from_the_library(
 
 
 def _from_sound_theorems(
-    ledger: ClaimLedger, statement: Statement, theorems: Sequence[Claim], result_of: ResultOf, effort: Effort
+    ledger: ClaimLedger, statement: Statement, theorems: Sequence[Claim], result_of: ResultOf, effort: ProofEffort
 ) -> Derivation:
     """Only the theorems that turn out to be of use are checked, and entered in the ledger."""
     while corollary := derive_corollary(statement, theorems, effort):
@@ -76,7 +77,7 @@ def _may_be_used_unasked(verdict: Verdict) -> bool:
 
 
 def derive_corollary(
-    statement: Statement, theorems: Sequence[Claim], effort: Effort
+    statement: Statement, theorems: Sequence[Claim], effort: ProofEffort
 ) -> tuple[Theorem, list[Claim]] | None:
     """Its theorem, and the claims which that takes as true."""
     may_serve = cache(partial(_may_serve, statement))
@@ -132,7 +133,7 @@ def _sizes(formulas: Sequence[Term]) -> set[Term]:
     return {term for formula in formulas for term in walk(formula) if term.op is ops.SIZE and not term.loose}
 
 
-def _from_bound(context: Context, instance: Theorem | None, goal: Term, effort: Effort) -> Theorem | None:
+def _from_bound(context: Context, instance: Theorem | None, goal: Term, effort: ProofEffort) -> Theorem | None:
     prover, algebra = Prover(), replace(effort, depth=0)
     if instance is None:
         return prover.prove(context, goal, algebra)

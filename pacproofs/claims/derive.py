@@ -16,7 +16,8 @@ from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.dimension import ends
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Lemma
-from pacproofs.engine.tactics.prover import BRIEF, Prover
+from pacproofs.engine.tactics.effort import BRIEF
+from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Diagnostic, NoValue, Refused
 
 

@@ -4,7 +4,6 @@ The prover can do more than a student wrote, and that earns nothing.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from pacproofs.claims.check import Check
@@ -19,10 +18,7 @@ from pacproofs.engine import solving
 from pacproofs.engine.decide.derivation import derive
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import Statement
-from pacproofs.engine.tactics.obvious import RESPELLINGS
-from pacproofs.engine.tactics.prover import FULL, HARD, Effort
-
-AS_WRITTEN = replace(FULL, stages=RESPELLINGS)
+from pacproofs.engine.tactics.effort import AS_WRITTEN, FULL, HARD, ProofEffort
 
 
 class Goal:
@@ -43,7 +39,7 @@ class Goal:
         if by_arithmetic or self.needs_no_step:
             return by_arithmetic
 
-        def follows(effort: Effort) -> bool:
+        def follows(effort: ProofEffort) -> bool:
             lemmas = [check.lemmas[step.id] for step in steps]
             return derive(check.ledger, self.statement, lemmas, effort).theorem is not None
 

@@ -10,7 +10,7 @@ from pacproofs.claims.derive import derive_step
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.engine.statement import read_statement
-from pacproofs.engine.tactics.prover import BRIEF, FULL
+from pacproofs.engine.tactics.effort import BRIEF, FULL
 from pacproofs.models import MODELS
 from pacproofs.report import Result, Wording
 

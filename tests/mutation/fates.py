@@ -13,15 +13,16 @@ from pacproofs.core.logic.sequent import Assumption
 from pacproofs.engine.decide.derivation import derive, lemma
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.decide.policy import Policy
+from pacproofs.engine.search.effort import PROOF_CHECK
 from pacproofs.engine.search.examine import Backing, examine
-from pacproofs.engine.search.stages import QUICK
 from pacproofs.engine.tactics import prover
+from pacproofs.engine.tactics.effort import BRIEF, QUICK
 from pacproofs.errors import InputError
 from pacproofs.report import weakest
 
 LIBRARY = Library()
-HURRIED = Policy(QUICK)  # what the prover fails on gets only the quick search
-SPARE_WORK = 4 * prover.QUICK
+HURRIED = Policy(PROOF_CHECK)  # what the prover fails on gets only the quick search
+SPARE_WORK = 4 * QUICK
 
 
 @cache
@@ -57,7 +58,7 @@ def fate(original, mutant):
         return "weaker" if after.passes else str(after)
     old, new = (next((step for step in claim.steps if step.id == mutant.step), claim) for claim in (original, changed))
     was = lemma(kernel.assume(Assumption("it", old.statement.sequent)), old.statement, getattr(old, "given", ()))
-    implied = derive(Ledger(changed.statement.model), new.statement, [was], effort=prover.BRIEF)
+    implied = derive(Ledger(changed.statement.model), new.statement, [was], effort=BRIEF)
     return "implied" if implied.theorem else "survived"
 
 

@@ -11,7 +11,7 @@ from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.search.examine import Evaluation
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Lemma
-from pacproofs.engine.tactics.prover import BRIEF, FULL
+from pacproofs.engine.tactics.effort import BRIEF, FULL
 
 
 class Cost(Enum):

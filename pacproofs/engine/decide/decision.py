@@ -9,8 +9,8 @@ from pacproofs.engine.decide.order import prove_or_search
 from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.premises import meets_premises
+from pacproofs.engine.search.effort import PROOF_CHECK, STEP_CHECK
 from pacproofs.engine.search.examine import Backing, Evaluation, examine
-from pacproofs.engine.search.stages import GLIMPSE, QUICK
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import Diagnostic, InternalError
 from pacproofs.report import Verdict, Witness
@@ -81,9 +81,9 @@ def _cross_check(
 ) -> Evaluation:
     """Evaluate a statement that has a theorem. The weaker the theorem, the harder the search."""
     if argument.is_step and strength == Verdict.PROVED:
-        effort, backing = GLIMPSE, Backing.PROOF_OF_A_STEP
+        effort, backing = STEP_CHECK, Backing.PROOF_OF_A_STEP
     elif strength == Verdict.PROVED or (argument.is_step and strength == Verdict.CONDITIONAL):
-        effort, backing = QUICK, Backing.THEOREM
+        effort, backing = PROOF_CHECK, Backing.THEOREM
     else:
         effort, backing = policy.search, Backing.THEOREM if strength else Backing.NOTHING
     if argument.citation:

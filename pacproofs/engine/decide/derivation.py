@@ -11,7 +11,8 @@ from pacproofs.engine.decide import gaps
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.prover import FULL, Effort, Prover
+from pacproofs.engine.tactics.effort import FULL, ProofEffort
+from pacproofs.engine.tactics.prover import Prover
 from pacproofs.engine.tactics.variation import by_varying
 from pacproofs.errors import Diagnostic, Refused
 
@@ -53,7 +54,11 @@ def context_of(ledger: Ledger, premises: Sequence[Term], lemmas: Sequence[Lemma]
 
 
 def derive(
-    ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma] = (), effort: Effort = FULL, hints: Hints = NO_HINTS
+    ledger: Ledger,
+    statement: Statement,
+    lemmas: Sequence[Lemma] = (),
+    effort: ProofEffort = FULL,
+    hints: Hints = NO_HINTS,
 ) -> Derivation:
     """Try the lemmas as they stand, and then with their members renamed to those of the statement."""
     as_given = _ask_the_prover(ledger, statement, lemmas, effort, hints)
@@ -79,7 +84,7 @@ def _with_member_renamed(given: Lemma, statement: Statement) -> Lemma:
 
 
 def _ask_the_prover(
-    ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma], effort: Effort, hints: Hints
+    ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma], effort: ProofEffort, hints: Hints
 ) -> Derivation:
     prover, goal = Prover(), statement.show
     context = Context(statement.sequent.premises, tuple(lemmas), tuple(ledger.facts), hints=hints.terms)
