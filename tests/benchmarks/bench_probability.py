@@ -14,7 +14,7 @@ from pacproofs.calculator.failure import failure_law, least_m, rounded
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.models import MODELS, World
-from pacproofs.models.boolean import Listed
+from pacproofs.models.scene import Listed
 
 EPS = Fraction(1, 10)
 SEEDS, EVERY_EPS = range(4), [Fraction(1, n) for n in (20, 10, 4, 2)]

@@ -22,17 +22,21 @@ class Distribution:
 
     @classmethod
     def of(cls, atoms: Iterable[tuple[Point, Rational]]) -> "Distribution":
-        """Repeated points are merged, and points of no mass are left out."""
+        """Make one from points and masses. Repeated points are merged, and those of no mass are left out."""
         merged: dict[Point, Fraction] = {}
         for point, mass in atoms:
             if mass < 0:
-                raise InputError(f"the mass of {point_text(point)} is negative; make it 0 or more")
-            if mass:
-                merged[point] = merged[point] + mass if point in merged else Fraction(mass)
+                raise InputError(f"the mass of {point_text(point)} is negative", "make it 0 or more", code="bad-masses")
+            if point in merged:
+                merged[point] += mass
+            elif mass > 0:
+                merged[point] = Fraction(mass)
         result = cls(tuple(merged), tuple(merged.values()))
         if sum(result.weights) != result.total:
             total = readable(sum(result.masses))
-            raise InputError(f'the masses add up to {total}, not 1; correct them, with fractions such as "1/3"')
+            raise InputError(
+                f"the masses add up to {total}, not 1", 'correct them, with fractions such as "1/3"', code="bad-masses"
+            )
         return result
 
     @classmethod

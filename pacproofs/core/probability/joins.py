@@ -1,7 +1,8 @@
 """The law of a statistic that each atom, once seen, adds some bits to: what a learner has ruled in or out so far.
 
-Atoms of equal mass are of one kind. The law is worked out with the masses left open, so it serves again for any
-masses of the kinds, and for any m.
+The probability of each value is a sum of terms `coefficient * D(U)**m`, over sets U of atoms. Atoms of equal mass are
+of one kind, so all that matters of U is its tally: how many atoms of each kind it has. The law is worked out with the
+masses left open, so it serves again for any masses of the kinds, and for any m.
 """
 
 from collections import defaultdict
@@ -12,66 +13,81 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.probability.distribution import Distribution
 
 V = TypeVar("V", bound=Hashable)
-Terms = dict[int, int]  # a coefficient for each tally, which says how many atoms of each kind a set has
+Terms = dict[int, int]  # a coefficient for each tally
 
 
 class Kinds:
-    """The kinds of atom in a distribution. A tally has one digit for each, in a mixed radix."""
+    """The kinds of atom in a distribution. A tally is a whole number with one digit for each, in a mixed radix."""
 
     def __init__(self, distribution: Distribution) -> None:
-        self.total, self.weights = distribution.total, [*dict.fromkeys(distribution.weights)]
-        self.of = tuple(map(self.weights.index, distribution.weights))
-        self.masks = [sum(1 << i for i, of in enumerate(self.of) if of == kind) for kind in range(len(self.weights))]
-        self.units = [1]
+        self.total = distribution.total
+        self.weights = list(dict.fromkeys(distribution.weights))  # of each kind
+        self.of_atoms = tuple(map(self.weights.index, distribution.weights))
+        self.masks = [0] * len(self.weights)  # the atoms of each kind
+        for atom, kind in enumerate(self.of_atoms):
+            self.masks[kind] |= 1 << atom
+        self.units = [1]  # the place value of each digit, and one more
         for mask in self.masks:
             self.units.append(self.units[-1] * (mask.bit_count() + 1))
 
     def tally(self, atoms: int) -> int:
-        """Of a set, given as a bit mask."""
+        """Return the tally of a set, which is given as a bit mask."""
         return sum(unit * (atoms & mask).bit_count() for unit, mask in zip(self.units, self.masks, strict=False))
 
     def weight(self, tally: int) -> int:
-        return sum(tally % self.units[i + 1] // self.units[i] * weight for i, weight in enumerate(self.weights))
+        total = 0
+        for kind, weight in enumerate(self.weights):
+            digit = tally % self.units[kind + 1] // self.units[kind]
+            total += digit * weight
+        return total
 
     def chance(self, parts: Iterable[Terms]) -> PowerSum:
+        """Add up the probabilities of some values, with this distribution's masses put in."""
         coefficients: dict[int, int] = defaultdict(int)
-        for tally, count in _added(parts).items():
-            coefficients[self.weight(tally)] += count
-        return PowerSum({weight: count for weight, count in coefficients.items() if count}, self.total)
+        for tally, coefficient in _added(parts).items():
+            coefficients[self.weight(tally)] += coefficient
+        return PowerSum(_without_zeros(coefficients), self.total)
 
 
 def law_of_joins(
     kinds: Kinds, adds: Sequence[int], value: Callable[[int], V], spend: Callable[[int], None]
 ) -> dict[V, Terms]:
-    """For each value of the union of `adds` over the atoms seen, its probability as a sum of D(U)**m over sets U.
+    """Return the probability of each `value` of the statistic, which is the union of `adds` over the atoms seen.
 
-    An atom is unseen if it is outside U. It is seen if it may be inside U, but not if it is outside. Where it adds
-    nothing new, the two outsides cancel, so atoms that add the most go first.
+    The atoms are taken one at a time. "This atom is unseen" means that it lies outside U. "It is seen" means that it
+    may be inside U, less the case in which it is outside. Where it adds nothing new, the two outsides cancel. That
+    happens most often if the atoms that add the most go first.
     """
     states: dict[int, Terms] = {0: {0: 1}}
     for atom in sorted(range(len(adds)), key=lambda i: -adds[i].bit_count()):
-        bits, unit = adds[atom], kinds.units[kinds.of[atom]]
+        bits = adds[atom]
+        unit = kinds.units[kinds.of_atoms[atom]]
         spend(1 + sum(map(len, states.values())) // 16 + len(states) // 6)
         after: dict[int, Terms] = {}
         for state, terms in states.items():
-            joined = after.setdefault(state | bits, {})
-            for tally, count in terms.items():
-                joined[tally + unit] = joined.get(tally + unit, 0) + count
+            if_seen = after.setdefault(state | bits, {})
+            for tally, coefficient in terms.items():
+                if_seen[tally + unit] = if_seen.get(tally + unit, 0) + coefficient
             if state | bits != state:
-                for tally, count in terms.items():
-                    joined[tally] = joined.get(tally, 0) - count
-                after[state] = terms  # no other state can come to one that lacks these bits
+                for tally, coefficient in terms.items():
+                    if_seen[tally] = if_seen.get(tally, 0) - coefficient
+                after[state] = terms  # if unseen; no other state can come to one that lacks these bits
         states = after
+
     groups: dict[V, list[Terms]] = defaultdict(list)
     for state, terms in states.items():
         if any(terms.values()):
             groups[value(state)].append(terms)
-    return {found: _added(parts) for found, parts in groups.items()}
+    return {result: _added(parts) for result, parts in groups.items()}
 
 
 def _added(parts: Iterable[Terms]) -> Terms:
     total: Terms = defaultdict(int)
     for terms in parts:
-        for tally, count in terms.items():
-            total[tally] += count
-    return {tally: count for tally, count in total.items() if count}
+        for tally, coefficient in terms.items():
+            total[tally] += coefficient
+    return _without_zeros(total)
+
+
+def _without_zeros(coefficients: dict[int, int]) -> dict[int, int]:
+    return {key: coefficient for key, coefficient in coefficients.items() if coefficient}

@@ -42,7 +42,7 @@ Code = Callable[[Run], Any]
 class Mean:
     """A mean over samples, compiled. Calling it on a run gives its value."""
 
-    def __init__(self, shape: Shape, sample: Var, body: Term, compile: Callable[[Term], Code], body_code: Code) -> None:
+    def __init__(self, shape: Shape, sample: Var, body: Term, body_code: Code, compile: Callable[[Term], Code]) -> None:
         """The `body` is that of the shape's term, with the variable `sample` for the sample."""
         self.shape = shape
         self.sample = sample
@@ -363,6 +363,3 @@ def _outline(run: Run, will_do: bool = True) -> Iterator[Run]:
         yield outline
     finally:
         run.fuel = outline.fuel
-
-
-reading = detail_read  # MOVING

@@ -1,7 +1,7 @@
 """The exact value of a term on one case. Nothing else may refute a statement.
 
-A term is turned once into nested closures. Logic is three-valued: `a or b` is true if either is, even
-when the other has no value, and has no value otherwise.
+A term is turned once into nested closures, each a function of a `Run`. Logic is three-valued: `a or b` is true if
+either is, even when the other has no value, and has no value otherwise.
 """
 
 from collections.abc import Callable, Iterable
@@ -22,14 +22,14 @@ from pacproofs.engine.evaluate.shape import Shape
 from pacproofs.errors import NotChosen, Undefined
 
 Code = Callable[[Run], Any]
+Body = Callable[[Run, Any], Any]  # the value of a binder's body at one member of its collection
+_NOT_CACHED = object()
 
 
 @dataclass
 class Compiler:
-    """`loops` are the variables that change within one case. A term is cached if it has fewer than its context."""
-
-    loops: frozenset[Var] = frozenset()
-    _made: dict[tuple[Term, bool], Code] = field(default_factory=dict)
+    loops: frozenset[Var] = frozenset()  # the statement's variables that change within one case
+    _code: dict[tuple[Term, bool], Code] = field(default_factory=dict)
     _opened: dict[Bind, tuple[Var, Term]] = field(default_factory=dict)
     _shapes: dict[Term, Shape] = field(default_factory=dict)
 
@@ -40,9 +40,9 @@ class Compiler:
         return self._shapes[mean]
 
     def open(self, term: Bind) -> tuple[Var, Term]:
-        """A variable that no other binder has, and the body at it."""
+        """Return a variable that no other binder has, and the body at that variable."""
         if term not in self._opened:
-            var = Var(term.hint.name, term.hint.sort, -1 - len(self._opened))
+            var = Var(term.hint.name, term.hint.sort, serial=-1 - len(self._opened))
             self._opened[term] = var, term.at(var)
         return self._opened[term]
 
@@ -52,24 +52,33 @@ class Compiler:
         return {var: term.hint for term, (var, _) in self._opened.items()}
 
     def code(self, term: Term, context: frozenset[Var] | None = None) -> Code:
+        """Compile a term. The `context` is the set of variables that change in the term round it."""
+        if context is None:
+            context = self.loops
         varying = frozenset(var for var in term.free if var in self.loops or var.serial)
-        repeated = varying != (self.loops if context is None else context)
-        # A number with no inner loop variable may be asked for again, to measure or explain the outcome.
-        cached = term.op is not None and (repeated or (term.sort in NUMERIC and varying <= self.loops))
-        if (term, cached) not in self._made:
+        # A term that ignores one of those would be worked out again and again. And a number with no inner loop
+        # variable may be asked for a second time, to measure or explain the outcome.
+        is_repeated = varying != context
+        is_outer_number = term.sort in NUMERIC and varying <= self.loops
+        is_cached = term.op is not None and (is_repeated or is_outer_number)
+        if (term, is_cached) not in self._code:
             code = shattering.shortcut(term, partial(self.code, context=varying), self._build(term, varying))
-            self._made[term, cached] = _cached(code, varying) if cached else code
-        return self._made[term, cached]
+            self._code[term, is_cached] = _cached(code, varying) if is_cached else code
+        return self._code[term, is_cached]
 
     def _build(self, term: Term, varying: frozenset[Var]) -> Code:
         match term:
             case Num(value):
                 number = value.numerator if value.denominator == 1 else value
                 return lambda run: number
+            case Var() if term == ops.TARGET:
+                return lambda run: run.world.target
             case Var():
-                return (lambda run: run.world.target) if term == ops.TARGET else partial(_lookup, slot(term))
+                return partial(_lookup, slot(term))
+            case Every(sort) if sort == POINT:
+                return lambda run: run.points
             case Every(sort):
-                return (lambda run: run.points) if sort == POINT else (lambda run: sets.numbers(sort))
+                return lambda run: sets.numbers(sort)
             case Bind():
                 return self._binder(term, varying)
         assert isinstance(term, Call)
@@ -81,39 +90,43 @@ class Compiler:
             g, target = (self.code(part, varying) for part in pair)
             return lambda run: run.error(g(run), target(run))
         var, opened = self.open(term)
+        name = slot(var)
+        body = self.code(opened, varying | {var})
         if events.is_over_samples(term):
-            return chance.Mean(
-                self.shape(term), var, opened, partial(self.code, context=varying), self.code(opened, varying | {var})
-            )
-        body, name = self.code(opened, varying | {var}), slot(var)
+            return chance.Mean(self.shape(term), var, opened, body, partial(self.code, context=varying))
 
-        def at(run: Run, member: Any) -> Any:
+        def body_at(run: Run, member: Any) -> Any:
             run.bound[name] = member
             return body(run)
 
         if term.op in (ops.MEAN, ops.QUANTILE):
-            return self._over_atoms(term, at, varying)
+            return self._over_atoms(term, var, body, varying)
         over = self.code(term.over, varying)
         if term.op in (ops.ALL, ops.ANY):
-            concepts = [self.code(g, varying) for g in _only_labels(opened, var)] if term.over == ops.X else []
-            return lambda run: sets.quantify(run, term.op is ops.ANY, _covered(run, over, concepts), body, name)
+            is_any = term.op is ops.ANY
+            concepts = [self.code(g, varying) for g in _concepts_applied(opened, var)] if term.over == ops.X else []
+            return lambda run: sets.quantify(run, is_any, _covering(run, over, concepts), body, name)
         if term.op in (ops.FILTER, ops.IMAGE):
-            return partial(_comprehension, term, over, at, [slot(var) for var in varying])
+            return partial(_comprehension, term, over, body_at, [slot(outer) for outer in varying])
         fold = FOLDS[term.op]
-        return lambda run: fold(run.bits, [at(run, member) for member in sets.listed(run, over(run))])
+        return lambda run: fold(run.bits, [body_at(run, member) for member in sets.listed(run, over(run))])
 
-    def _over_atoms(self, term: Bind, at: Callable[[Run, Any], Any], varying: frozenset[Var]) -> Code:
-        var = self.open(term)[0]
-        where = self.code(ops.inside(var, term.over), varying | {var})
-        weighed, args = integral if term.op is ops.MEAN else quantile, [self.code(arg, varying) for arg in term.args]
+    def _over_atoms(self, term: Bind, var: Var, body: Code, varying: frozenset[Var]) -> Code:
+        """Compile a mean or a quantile over the points of X, or of a part of it."""
+        is_inside = self.code(ops.inside(var, term.over), varying | {var})
+        args = [self.code(arg, varying) for arg in term.args]
+        summarise = integral if term.op is ops.MEAN else quantile
+        name = slot(var)
 
         def over_atoms(run: Run) -> Any:
-            distribution, found = run.world.distribution, []
-            for x, weight in zip(sets.paid(run, distribution.points), distribution.weights, strict=True):
-                run.bound[slot(var)] = x
-                if where(run):
-                    found.append((at(run, x), weight))
-            return weighed(run.bits, found, distribution.total, *[arg(run) for arg in args])
+            distribution = run.world.distribution
+            weighted = []
+            for x, weight in zip(distribution.points, distribution.weights, strict=True):
+                run.spend()
+                run.bound[name] = x
+                if is_inside(run):
+                    weighted.append((body(run), weight))
+            return summarise(run.bits, weighted, distribution.total, *[arg(run) for arg in args])
 
         return over_atoms
 
@@ -121,16 +134,16 @@ class Compiler:
 def _arithmetic(term: Call, args: list[Code]) -> Code:
     function, cost = term.op.evaluate, term.op.cost
     assert function is not None
+    if cost is None and len(args) == 2:  # the commonest kind, so it gets the shortest path
+        left, right = args
+        return lambda run: function(run.bits, left(run), right(run))
 
-    def costly(run: Run) -> Any:
+    def any_other(run: Run) -> Any:
         values = [arg(run) for arg in args]
         run.spend(cost(*values) if cost else 0)
         return function(run.bits, *values)
 
-    if cost or len(args) != 2:
-        return costly
-    left, right = args
-    return lambda run: function(run.bits, left(run), right(run))
+    return any_other
 
 
 def _call(term: Call, args: list[Code]) -> Code:
@@ -138,11 +151,16 @@ def _call(term: Call, args: list[Code]) -> Code:
     match term.op, args:
         case ops.NOT, [a]:
             return lambda run: not a(run)
-        case ops.AND | ops.OR | ops.IMPLIES as op, [first, *rest]:
-            parts = [(lambda run: not first(run)) if op is ops.IMPLIES else first, *rest]
-            return partial(sets.connective, op is not ops.AND, parts)
-        case ops.HOLDS | ops.DEFINED as op, [a]:
-            return partial(_guarded, a, op is ops.HOLDS)
+        case ops.AND, [_, *_]:
+            return partial(sets.connective, False, args)
+        case ops.OR, [_, *_]:
+            return partial(sets.connective, True, args)
+        case ops.IMPLIES, [premise, *conclusion]:
+            return partial(sets.connective, True, [lambda run: not premise(run), *conclusion])
+        case ops.HOLDS, [a]:
+            return partial(_holds, a)
+        case ops.DEFINED, [a]:
+            return partial(_is_defined, a)
         case ops.IF, [test, a, b]:
             return lambda run: a(run) if test(run) else b(run)
         case ops.APPLY, [g, x]:
@@ -150,18 +168,18 @@ def _call(term: Call, args: list[Code]) -> Code:
         case ops.EQUAL, [a, b] if sorts[0] in (BOOL, POINT):
             return lambda run: a(run) == b(run)
         case ops.EQUAL, [a, b]:
-            return lambda run: sets.same(run, common(*sorts) or sorts[0], a(run), b(run))
+            sort = common(*sorts) or sorts[0]
+            return lambda run: sets.same(run, sort, a(run), b(run))
         case ops.IN, [a, b]:
             sort = ops.member_sort(term.args[1])
             return lambda run: sets.holds(run, sort, a(run), b(run))
         case ops.SET, _:
             return lambda run: sets.set_of(run, ops.member_sort(term), [arg(run) for arg in args])
         case ops.UNION, [a, b]:
-            return lambda run: sets.set_of(
-                run, ops.member_sort(term), [*sets.whole(run, a(run)), *sets.whole(run, b(run))]
-            )
+            sort = ops.member_sort(term)
+            return lambda run: sets.set_of(run, sort, sets.whole(run, a(run)) + sets.whole(run, b(run)))
         case ops.MAPS, [a]:
-            return lambda run: maps(run, ops.member_sort(term.args[0]), a(run))
+            return lambda run: maps(ops.member_sort(term.args[0]), a(run))
         case ops.AT, [f, x]:
             return lambda run: f(run).at(run, x(run))
         case ops.SUBSETS, [a]:
@@ -173,62 +191,83 @@ def _call(term: Call, args: list[Code]) -> Code:
 
 
 def _primitive(term: Call, args: list[Code], run: Run) -> Any:
+    """Call one of the model's own functions."""
     assert term.op.evaluate is not None
-    by_user, values = run.of_model.concepts.python, [arg(run) for arg in args]
+    is_users = run.of_model.concepts.has_user_code
+    values = [arg(run) for arg in args]
     for value in values:
-        sets.is_finite(run, value)  # a model's function would take the known part of a set for the whole
-    value = term.op.evaluate(run, *values)
-    if by_user and term.sort.name == "set" and (sort := members(term.sort)):
-        return run.without_repeats(value, partial(sets.key, run, sort))
-    return value
+        sets.refuse_part(value)  # which the function would take for the whole
+    result = term.op.evaluate(run, *values)
+    if is_users and term.sort.name == "set" and (sort := members(term.sort)):
+        return run.without_repeats(result, partial(sets.key, run, sort))
+    return result
 
 
-def _guarded(code: Code, truth: bool, run: Run) -> bool:
+def _holds(formula: Code, run: Run) -> bool:
+    """A formula with no value does not hold."""
     try:
-        return bool(code(run)) or not truth
+        return bool(formula(run))
     except Undefined:
         return False
 
 
-def _comprehension(term: Bind, over: Code, at: Callable[[Run, Any], Any], outer: list[str], run: Run) -> Any:
-    source, sort, is_filter = over(run), ops.member_sort(term), term.op is ops.FILTER
+def _is_defined(term: Code, run: Run) -> bool:
+    try:
+        term(run)
+    except Undefined:
+        return False
+    return True
+
+
+def _comprehension(term: Bind, over: Code, body_at: Body, outer: list[str], run: Run) -> Any:
+    """Evaluate a filter or an image. `outer` are the slots of the loop variables that it depends on."""
+    source = over(run)
+    sort = ops.member_sort(term)
+    is_filter = term.op is ops.FILTER
     if sets.is_complete(source):
-        found = run.listed(source)
-        if not is_filter:
-            return sets.set_of(run, sort, [at(run, member) for member in found])
-        return sets.set_of(run, sort, [member for member in found if at(run, member)], term.over.sort.name == "set")
+        listed = run.listed(source)
+        if is_filter:
+            kept = [member for member in listed if body_at(run, member)]
+            return sets.set_of(run, sort, kept, distinct=term.over.sort.name == "set")
+        return sets.set_of(run, sort, [body_at(run, member) for member in listed])
+
+    # Over an infinite collection it is lazy, and may be asked about after the loops round it have moved on.
     captured = {name: run.bound[name] for name in outer}
 
-    def later(member: Any) -> Any:
-        """The set may be asked about after the loops round it have moved on."""
-        before, run.bound = run.bound, {**run.bound, **captured}
+    def body_later(member: Any) -> Any:
+        bound_now = run.bound
+        run.bound = {**bound_now, **captured}
         try:
-            return at(run, member)
+            return body_at(run, member)
         finally:
-            run.bound = before
+            run.bound = bound_now
 
-    if not is_filter:
-        return sets.Part(lambda: map(later, sets.paid(run, source)), complete=False)
-    return sets.Part(
-        lambda: filter(later, sets.paid(run, source)),
-        contains=lambda member: sets.holds(run, sort, member, source) and later(member),
-        complete=False,
-    )
-
-
-def _only_labels(body: Term, x: Var) -> list[Term]:
-    """The concepts that are applied to x, if the body asks nothing else about it."""
-    users = [term for term in walk(body) if x in term.parts]
-    plain = all(term.op is ops.APPLY and not term.loose and x not in term.parts[0].free for term in users)
-    return list(dict.fromkeys(term.parts[0] for term in users)) if plain else []
+    if is_filter:
+        return sets.Part(
+            lambda: filter(body_later, sets.charged(run, source)),
+            contains=lambda member: sets.holds(run, sort, member, source) and body_later(member),
+            complete=False,
+        )
+    return sets.Part(lambda: map(body_later, sets.charged(run, source)), complete=False)
 
 
-def _covered(run: Run, over: Code, concepts: list[Code]) -> Iterable[Any]:
-    """Where a guess will not do, finitely many points may still stand for all of an infinite X."""
+def _concepts_applied(body: Term, x: Var) -> list[Term]:
+    """Return the concepts that are applied to x, or none if the body asks anything else about it."""
+    readers = [term for term in walk(body) if x in term.parts]
+    if all(term.op is ops.APPLY and not term.loose and x not in term.parts[0].free for term in readers):
+        return list(dict.fromkeys(term.parts[0] for term in readers))
+    return []
+
+
+def _covering(run: Run, over: Code, concepts: list[Code]) -> Iterable[Any]:
+    """Return what a quantifier ranges over. Where a guess will not do, a few points may stand for an infinite X."""
     cover = run.of_model.concepts.cover if concepts and not run.lenient else None
-    found = cover(run, [g(run) for g in concepts]) if cover else None
-    listed: Iterable[Any] = over(run) if found is None else found
-    return listed
+    if cover:
+        points = cover(run, [g(run) for g in concepts])
+        if points is not None:
+            return points
+    collection: Iterable[Any] = over(run)
+    return collection
 
 
 def _lookup(name: str, run: Run) -> Any:
@@ -243,8 +282,8 @@ def _cached(code: Code, varying: frozenset[Var]) -> Code:
 
     def cached(run: Run) -> Any:
         key = (code, *map(run.bound.get, names))
-        value = run.cache.get(key, cached)
-        if value is cached:
+        value = run.cache.get(key, _NOT_CACHED)
+        if value is _NOT_CACHED:
             value = run.cache[key] = code(run)
         return value
 

@@ -8,10 +8,10 @@ So a comparison costs about log(m) evaluations.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from itertools import pairwise
 from math import comb, floor, isqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacproofs.core.exact import binomial, reals
 from pacproofs.core.exact.enclosure import Interval
@@ -19,16 +19,30 @@ from pacproofs.core.exact.reals import Real
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, LESS, MULTIPLY, SUBTRACT
 from pacproofs.core.logic.operators import call
-from pacproofs.core.logic.sorts import INT, POINT
+from pacproofs.core.logic.sorts import INT, POINT, Sort
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, bind, fresh, walk
 from pacproofs.core.probability.distribution import Point
+from pacproofs.core.probability.samples import TOO_MANY
 from pacproofs.engine.evaluate.case import Run, slot
 from pacproofs.errors import TooClose, TooLarge, Undefined, Unlisted
 
 Code = Callable[[Run], Any]
-Cell = tuple[Point, int]  # one of its atoms, and the weight of them all
 LOOPS = (ops.SUM, ops.ANY, ops.ALL)
 MOST_CELLS = 6
+DEVIATIONS_OF_THE_BULK = 64  # the counts within so many standard deviations of the mean start as a range of their own
+
+
+class Cell(NamedTuple):
+    atom: Point  # any one of them
+    weight: int  # of them all
+
+
+class Piece(NamedTuple):
+    """A range of counts, both ends included, and the value of the formula throughout it."""
+
+    low: int
+    high: int
+    value: Real
 
 
 def reads_counts(body: Term, sample: Var) -> bool:
@@ -43,94 +57,124 @@ def reads_counts(body: Term, sample: Var) -> bool:
 
 
 class Counts:
-    def __init__(self, body: Term, sample: Var, code: Callable[[Term], Code]) -> None:
-        self.body, self.sample, self.code = body, sample, code
-        self.length, self.x = self._var("length", INT), self._var("example", POINT)
-        loops = [term for term in dict.fromkeys(walk(body)) if isinstance(term, Bind) and term.over == sample]
-        # A summand that changes inside the formula may tell any two atoms apart.
-        self.summands = None if any(loop.loose for loop in loops) else [code(loop.at(self.x)) for loop in loops]
-        self.cost = 2 + len(set(walk(body))) // 4
-        self._compiled: dict[int, Code] = {}
+    """The mean of a body for which `reads_counts` is true."""
 
-    def _var(self, role: str, sort: Any) -> Var:
+    def __init__(self, body: Term, sample: Var, compile: Callable[[Term], Code]) -> None:
+        self.body = body
+        self.sample = sample
+        self.compile = compile
+        self.cost = 2 + len(set(walk(body))) // 4  # of one evaluation
+        self._length = self._variable("length", INT)
+        self._example = self._variable("example", POINT)
+        self._by_cells: dict[int, Code] = {}  # the body in terms of counts, for each number of cells
+
+        loops = [term for term in dict.fromkeys(walk(body)) if isinstance(term, Bind) and term.over == sample]
+        # A summand that changes inside the formula may tell any two atoms apart. Then each atom is a cell.
+        self._can_merge_atoms = not any(loop.loose for loop in loops)
+        self._summands = [compile(loop.at(self._example)) for loop in loops] if self._can_merge_atoms else []
+
+    def _variable(self, role: str, sort: Sort) -> Var:
         return Var(f"{slot(self.sample)} {role}", sort, 1)
 
+    def _atom(self, cell: int) -> Var:
+        return self._variable(f"atom {cell}", POINT)
+
+    def _count(self, cell: int) -> Var:
+        return self._variable(f"count {cell}", INT)
+
     def cells(self, run: Run) -> list[Cell]:
-        """The heaviest comes first."""
-        found: dict[object, Cell] = {}
-        for x, weight in zip(run.world.distribution.points, run.world.distribution.weights, strict=True):
+        """Group the atoms of the run's world into cells, the heaviest first."""
+        distribution = run.world.distribution
+        cells: dict[object, Cell] = {}
+        for x, weight in zip(distribution.points, distribution.weights, strict=True):
             run.spend()
-            run.bound[slot(self.x)] = x
-            adds = tuple(summand(run) for summand in self.summands or ())
-            key = adds if self.summands is not None and not any(isinstance(a, Interval) for a in adds) else ("own", x)
-            first, before = found.get(key, (x, 0))
-            found[key] = first, before + weight
-        return sorted(found.values(), key=lambda cell: -cell[1])
+            run.bound[slot(self._example)] = x
+            adds = tuple(summand(run) for summand in self._summands)
+            # Equal enclosures do not show that two numbers are equal.
+            can_merge = self._can_merge_atoms and not any(isinstance(value, Interval) for value in adds)
+            key = adds if can_merge else ("alone", x)
+            cell = cells.get(key)
+            cells[key] = Cell(cell.atom, cell.weight + weight) if cell else Cell(x, weight)
+        return sorted(cells.values(), key=lambda cell: -cell.weight)
 
     def work(self, cells: int, m: int) -> int:
-        """About what `mean` takes."""
+        """Estimate the work of `mean`. All counts but those of the first two cells are listed one by one."""
         if cells > MOST_CELLS:
-            return 10**12
-        ways = comb(m + cells - 2, cells - 2) if cells > 1 else 1
-        return ways * (binomial.COST + 4 * self.cost * min(m + 1, 2 * m.bit_length() + 1, 30))
+            return TOO_MANY
+        listed = comb(m + cells - 2, cells - 2) if cells > 1 else 1
+        halvings = min(m + 1, 2 * m.bit_length() + 1, 30)
+        return listed * (binomial.COST + 4 * self.cost * halvings)
 
     def mean(self, run: Run, cells: list[Cell], m: int) -> Real:
         if m.bit_length() // 2 + 12 + _depth(run.bits) > run.bits:
             raise TooClose("more digits are needed to tell the counts apart")
-        run.bound[slot(self.length)] = m
-        for i, (x, _) in enumerate(cells):
-            run.bound[slot(self._var(f"atom {i}", POINT))] = x
-        if len(cells) not in self._compiled:
-            self._compiled[len(cells)] = self.code(self._counted(self.body, len(cells)))
-        return self._given(run, self._compiled[len(cells)], [weight for _, weight in cells], m)
+        run.bound[slot(self._length)] = m
+        for i, cell in enumerate(cells):
+            run.bound[slot(self._atom(i))] = cell.atom
+        if len(cells) not in self._by_cells:
+            self._by_cells[len(cells)] = self.compile(self._with_counts(self.body, len(cells)))
+        return self._conditional_mean(run, self._by_cells[len(cells)], [cell.weight for cell in cells], m)
 
-    def _counted(self, term: Term, cells: int) -> Term:
-        """With the count of each cell but the first for the sample. Each count occurs once in a sum."""
+    def _with_counts(self, term: Term, cells: int) -> Term:
+        """Rewrite a term to read the length of the sample, and the count of each cell but the first."""
         if self.sample not in term.free:
             return term
         if isinstance(term, Call):
-            counted = (self._counted(arg, cells) for arg in term.args)
-            return self.length if term.args == (self.sample,) else Call(term.op, tuple(counted))
+            if term.args == (self.sample,):  # its size
+                return self._length
+            return Call(term.op, tuple(self._with_counts(arg, cells) for arg in term.args))
         assert isinstance(term, Bind)
-        if term.over != self.sample:
-            var = fresh(term.hint, term)
-            parts = (self._counted(part, cells) for part in (term.over, term.at(var), *term.args))
-            return bind(term.op, var, *parts)
-        first, *rest = (term.at(self._var(f"atom {i}", POINT)) for i in range(cells))
-        counts: list[Term] = [self._var(f"count {i}", INT) for i in range(1, cells)]
-        if term.op is ops.SUM:
-            more = (call(MULTIPLY, count, call(SUBTRACT, f, first)) for count, f in zip(counts, rest, strict=True))
-            return reduce(lambda a, b: call(ADD, a, b), more, call(MULTIPLY, self.length, first))
-        counts.insert(0, reduce(lambda a, b: call(SUBTRACT, a, b), [self.length, *counts]))
-        inner, outer, none = (ops.AND, ops.OR, ops.FALSE) if term.op is ops.ANY else (ops.IMPLIES, ops.AND, ops.TRUE)
-        seen = (call(inner, call(LESS, ops.ZERO, n), f) for n, f in zip(counts, [first, *rest], strict=True))
-        return call(outer, none, *seen)
+        if term.over == self.sample:
+            return self._loop_with_counts(term, cells)
+        var = fresh(term.hint, term)
+        parts = [self._with_counts(part, cells) for part in (term.over, term.at(var), *term.args)]
+        return bind(term.op, var, *parts)
 
-    def _given(self, run: Run, code: Code, weights: list[int], left: int) -> Real:
-        """The mean, when so many draws are left for these cells. The last cell's count is taken first."""
+    def _loop_with_counts(self, loop: Bind, cells: int) -> Term:
+        at_first, *at_others = (loop.at(self._atom(i)) for i in range(cells))
+        other_counts = [self._count(i) for i in range(1, cells)]
+        if loop.op is ops.SUM:
+            # Each count occurs once, so that a range of counts gives a tight interval.
+            total: Term = call(MULTIPLY, self._length, at_first)
+            for count, value in zip(other_counts, at_others, strict=True):
+                total = call(ADD, total, call(MULTIPLY, count, call(SUBTRACT, value, at_first)))
+            return total
+
+        first_count: Term = self._length
+        for count in other_counts:
+            first_count = call(SUBTRACT, first_count, count)
+        is_seen = [call(LESS, ops.ZERO, count) for count in (first_count, *other_counts)]
+        pairs = list(zip(is_seen, [at_first, *at_others], strict=True))
+        if loop.op is ops.ANY:
+            return call(ops.OR, ops.FALSE, *(call(ops.AND, seen, value) for seen, value in pairs))
+        return call(ops.AND, ops.TRUE, *(call(ops.IMPLIES, seen, value) for seen, value in pairs))
+
+    def _conditional_mean(self, run: Run, code: Code, weights: list[int], draws: int) -> Real:
+        """Return the mean, given that so many draws fall in these cells. The last cell's count is binomial."""
         if len(weights) == 1:
             value: Real = code(run)
             return value
-        name, p = slot(self._var(f"count {len(weights) - 1}", INT)), Fraction(weights[-1], sum(weights))
+        name = slot(self._count(len(weights) - 1))
+        p = Fraction(weights[-1], sum(weights))
 
-        def at(low: int, high: int) -> Real:
+        def value_on(low: int, high: int) -> Real:
+            # A range is wider than one count only when the first cell alone is left, which ignores the draws.
             run.bound[name] = reals.hull(run.bits, low, high)
-            return self._given(run, code, weights[:-1], left - low)
+            return self._conditional_mean(run, code, weights[:-1], draws - low)
 
         if len(weights) == 2:
-            pieces = _Halving(
-                at, partial(run.spend, self.cost), left, p, run.bits, ops.is_indicator(self.body)
-            ).pieces()
+            charge = partial(run.spend, self.cost)
+            pieces = _Halving(value_on, charge, draws, p, run.bits, ops.is_indicator(self.body)).pieces()
         else:
-            run.spend(self.cost * (left + 1))
-            pieces = [(count, count, at(count, count)) for count in range(left + 1)]
-        result: Real = 0
+            run.spend(self.cost * (draws + 1))
+            pieces = [Piece(count, count, value_on(count, count)) for count in range(draws + 1)]
+        total: Real = 0
         for low, high, value in pieces:
             if value != 0:
-                run.spend(binomial.COST if left > 16 else 1)
-                share = binomial.between(run.bits, left, p, low, high)
-                result = reals.add(run.bits, result, reals.multiply(run.bits, value, share))
-        return result
+                run.spend(binomial.COST if draws > 16 else 1)
+                probability = binomial.between(run.bits, draws, p, low, high)
+                total = reals.add(run.bits, total, reals.multiply(run.bits, value, probability))
+        return total
 
 
 def _depth(bits: int) -> int:
@@ -140,48 +184,61 @@ def _depth(bits: int) -> int:
 
 @dataclass
 class _Halving:
-    at: Callable[[int, int], Real]
-    pay: Callable[[], None]
+    """Splits the values of a binomial count, of m draws with chance p, into ranges on which a formula is constant."""
+
+    value_on: Callable[[int, int], Real]
+    charge: Callable[[], None]
     m: int
     p: Fraction
     bits: int
-    is_event: bool
+    is_event: bool  # then the formula is 0 or 1, and a range may be left open between those
 
-    def pieces(self) -> list[tuple[int, int, Real]]:
-        """Ranges of the count that cover 0 to m, each with the value of the formula on it."""
-        mean, spread = floor(self.m * self.p), isqrt(floor(self.m * self.p * (1 - self.p))) + 1
-        cuts = sorted({0, self.m + 1, *(cut for cut in (mean - 64 * spread, mean + 64 * spread) if 0 < cut <= self.m)})
-        merged: list[tuple[int, int, Real]] = []
+    def pieces(self) -> list[Piece]:
+        """Return ranges that cover 0 to m, in order."""
+        mean = floor(self.m * self.p)
+        spread = isqrt(floor(self.m * self.p * (1 - self.p))) + 1
+        bulk = (mean - DEVIATIONS_OF_THE_BULK * spread, mean + DEVIATIONS_OF_THE_BULK * spread)
+        cuts = [0, *(cut for cut in bulk if 0 < cut <= self.m), self.m + 1]
+        pieces: list[Piece] = []
         for start, after in pairwise(cuts):
             for low, high, value in self._halved(start, after - 1, mean, spread):
-                same = merged and merged[-1][2] == value and (self.is_event or not isinstance(value, Interval))
-                merged.append((merged.pop()[0] if same else low, high, value))
-        return merged
+                can_merge = self.is_event or not isinstance(value, Interval)
+                if pieces and can_merge and pieces[-1].value == value:
+                    low = pieces.pop().low
+                pieces.append(Piece(low, high, value))
+        return pieces
 
-    def _halved(self, start: int, end: int, mean: int, spread: int) -> Iterator[tuple[int, int, Real]]:
+    def _halved(self, start: int, end: int, mean: int, spread: int) -> Iterator[Piece]:
         waiting = [(start, end)]
         while waiting:
-            self.pay()
+            self.charge()
             low, high = waiting.pop()
-            value = self._throughout(low, high)
-            near, far = sorted(abs(end - mean) for end in (low, high))
+            value = self._value_throughout(low, high)
             if value is not None:
-                yield low, high, value
-            elif self.is_event and high - low < max(spread, near) >> _depth(self.bits):
-                yield low, high, reals.hull(self.bits, 0, 1)  # so thin a range is left open
-            else:
-                middle = (low + high) // 2
-                if far > 16 * near > 0 and not low <= mean <= high:  # halve the digits of the distance
-                    middle = min(max(mean + isqrt(near * far) * (1 if low > mean else -1), low), high - 1)
-                waiting += [(middle + 1, high), (low, middle)]
+                yield Piece(low, high, value)
+                continue
+            near, far = sorted((abs(low - mean), abs(high - mean)))
+            if self.is_event and high - low < max(spread, near) >> _depth(self.bits):
+                yield Piece(low, high, reals.hull(self.bits, 0, 1))  # so thin a range is left open
+                continue
+            middle = (low + high) // 2
+            if far > 16 * near > 0 and not low <= mean <= high:
+                # In a long tail, halve the digits of the distance from the mean.
+                distance = isqrt(near * far)
+                middle = mean + distance if low > mean else mean - distance
+                middle = min(max(middle, low), high - 1)
+            waiting += [(middle + 1, high), (low, middle)]
 
-    def _throughout(self, low: int, high: int) -> Real | None:
+    def _value_throughout(self, low: int, high: int) -> Real | None:
+        """Return None if the range has to be halved."""
         try:
-            value = self.at(low, high)
+            value = self.value_on(low, high)
         except (TooClose, TooLarge, Undefined) as error:
             if self.is_event and isinstance(error, Unlisted):  # a thinner range would list no more
                 return reals.hull(self.bits, 0, 1)
             if low == high:
                 raise
             return None
-        return None if isinstance(value, Interval) and low < high else value
+        if isinstance(value, Interval) and low < high:
+            return None
+        return value

@@ -14,7 +14,7 @@ from pacproofs.core.probability.distribution import point_text
 from pacproofs.engine.evaluate import sets
 from pacproofs.engine.evaluate.case import Run
 
-MOST_LISTED = 12
+MOST_ARGUMENTS_LISTED = 12
 HALF, SMALL = Fraction(1, 2), Fraction(1, 32)
 # Each gives the value at the member that is listed in this place. Most stay in [0, 1], as premises often ask.
 PATTERNS: list[Callable[[int], Rational]] = [
@@ -35,18 +35,27 @@ class Table:
     sort: Sort = field(compare=False)
 
     def at(self, run: Run, argument: Any) -> Rational:
-        return next((value for x, value in self.values if sets.same(run, self.sort, x, argument)), self.otherwise)
+        for x, value in self.values:
+            if sets.same(run, self.sort, x, argument):
+                return value
+        return self.otherwise
 
     def __str__(self) -> str:
-        listed = (f"{exact_text(v)} at {point_text(x) if self.sort == POINT else x}; " for x, v in self.values)
-        return "".join(listed) + f"{exact_text(self.otherwise)} {'elsewhere' if self.values else 'everywhere'}"
+        if not self.values:
+            return f"{exact_text(self.otherwise)} everywhere"
+        argument_text = point_text if self.sort == POINT else str
+        listed = [f"{exact_text(value)} at {argument_text(x)}" for x, value in self.values]
+        return "; ".join([*listed, f"{exact_text(self.otherwise)} elsewhere"])
 
 
-def maps(run: Run, sort: Sort, domain: Any) -> sets.Part:
+def maps(sort: Sort, domain: Any) -> sets.Part:
+    """Return all the functions from the domain to the numbers, of which only a few are listed."""
+
     def some() -> Iterator[Table]:
-        listed = list(islice(domain, MOST_LISTED))
+        listed = list(islice(domain, MOST_ARGUMENTS_LISTED))
         for pattern in PATTERNS:
             yield Table(tuple((x, pattern(place)) for place, x in enumerate(listed)), 0, sort)
-        yield from (Table((), SMALL, sort), Table((), 1, sort))
+        yield Table((), SMALL, sort)
+        yield Table((), 1, sort)
 
     return sets.Part(some, contains=lambda function: True, complete=False)

@@ -28,14 +28,14 @@ def failure(run: Scene, fails: Threshold, statistic: Callable[[Run], Statistic |
     """Give the law of failure from a sufficient statistic. Where there is none, the learner is run on every set."""
     assert isinstance(run, Run)
     world, kinds = run.world, Kinds(run.world.distribution)
-    key = ("law of mistakes", world.target, world.distribution.points, kinds.of, *run.sizes.values())
+    key = ("law of mistakes", world.target, world.distribution.points, kinds.of_atoms, *run.sizes.values())
     if key not in run.memory:
         run.memory[key] = _law_of_mistakes(run, kinds, statistic(run))
     law = run.memory[key]
     if law is None:
         return failure_on_every_set(run, fails)
     failing = fails.steps(Fraction(1, kinds.total))
-    run.spend(10 + len(kinds.of) + sum(map(len, law.values())) // 8)
+    run.spend(10 + len(kinds.of_atoms) + sum(map(len, law.values())) // 8)
     return kinds.chance(terms for tallies, terms in law.items() if max(map(kinds.weight, tallies)) >= failing)
 
 
@@ -83,7 +83,3 @@ def _table_of_mistakes(run: Run) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         for seen in sets_seen:
             places[seen] = place
     return np.array(list(groups), dtype=np.int64), np.array(places, dtype=np.int64)
-
-
-def set_seen(run: Run) -> None:  # MOVING
-    return None

@@ -30,27 +30,28 @@ FOLDS: dict[Binder, Callable[[int, list[Real]], Real]] = {
 }
 
 
-def integral(bits: int, found: list[tuple[Real, int]], total: int) -> Real:
-    """From pairs of a value and its weight."""
-    return reals.divide(bits, FOLDS[ops.SUM](bits, [reals.multiply(bits, v, w) for v, w in found if v != 0]), total)
+def integral(bits: int, weighted: list[tuple[Real, int]], total: int) -> Real:
+    """Return the integral of a function, from pairs of a value and its weight out of the total."""
+    products = [reals.multiply(bits, value, weight) for value, weight in weighted if value != 0]
+    return reals.divide(bits, FOLDS[ops.SUM](bits, products), total)
 
 
-def quantile(bits: int, found: list[tuple[Real, int]], total: int, level: Real) -> Real:
-    """The least value that, with all lesser ones, has at least this much mass."""
-    whole = Fraction(sum(weight for _, weight in found), total)
-    if reals.compare(bits, level, 0) <= 0 or reals.compare(bits, level, whole) >= 0:
+def quantile(bits: int, weighted: list[tuple[Real, int]], total: int, level: Real) -> Real:
+    """Return the least value that, with all lesser ones, has a mass of at least `level`."""
+    mass = Fraction(sum(weight for _, weight in weighted), total)
+    if reals.compare(bits, level, 0) <= 0 or reals.compare(bits, level, mass) >= 0:
         raise Undefined("the level of a quantile is not strictly between 0 and the mass of its points")
-    below = 0
 
-    def order(a: tuple[Real, int], b: tuple[Real, int]) -> int:
+    def by_value(a: tuple[Real, int], b: tuple[Real, int]) -> int:
         return reals.compare(bits, a[0], b[0])
 
-    ranked = sorted(found, key=cmp_to_key(order))
-    for value, weight in ranked[:-1]:
-        below += weight
-        if reals.compare(bits, Fraction(below, total), level) >= 0:
+    *lesser, (greatest, _) = sorted(weighted, key=cmp_to_key(by_value))
+    weight_so_far = 0
+    for value, weight in lesser:
+        weight_so_far += weight
+        if reals.compare(bits, Fraction(weight_so_far, total), level) >= 0:
             return value
-    return ranked[-1][0]
+    return greatest
 
 
 def _point(run: Run, *coordinates: Real) -> Any:
@@ -61,11 +62,11 @@ def _point(run: Run, *coordinates: Real) -> Any:
     return coordinates
 
 
-def _item(what: str, run: Run, whole: Sequence[Any], index: Real) -> Any:
+def _item(what: str, run: Run, sequence: Sequence[Any], index: Real) -> Any:
     i = reals.whole(run.bits, index, f"the index of a {what}")
-    if not 0 <= i < len(whole):
-        raise Undefined(f"it asks for a {what} before the first or after the last of {len(whole)}")
-    return whole[i]
+    if not 0 <= i < len(sequence):
+        raise Undefined(f"it asks for a {what} before the first or after the last of {len(sequence)}")
+    return sequence[i]
 
 
 def _learn(run: Run, target: Any, sample: Any) -> Any:
@@ -80,7 +81,7 @@ OPERATIONS: dict[Operator, Callable[..., Any]] = {
     ops.H.op: lambda run: run.hypotheses,
     ops.C.op: lambda run: run.targets,
     ops.SIZE: sets.size,
-    ops.FINITE: sets.is_finite,
+    ops.FINITE: lambda run, collection: sets.is_finite(collection),
     ops.RANGE: lambda run, *ends: range(*(reals.whole(run.bits, end, "an end of a range") for end in ends)),
     ops.SAMPLES: sets.samples,
     ops.TUPLE: _point,

@@ -91,5 +91,3 @@ class Evidence:
     def closest(self, count: int | None = None) -> list[tuple[Margin, Case]]:
         """Return the cases that came nearest to failing, the nearest first."""
         return sorted(self.margins, key=lambda entry: -entry[0].score)[:count]
-
-    held = property(lambda self: self.true_cases)  # MOVING

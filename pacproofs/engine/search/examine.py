@@ -73,7 +73,7 @@ def examine(
 
     if counterexample := evidence.counterexample or counterexample:
         witness = make_witness(search.judge, shrink(search, counterexample))
-        return Evaluation(Verdict.REFUTED, witness.explanation[-1], witness=witness)
+        return Evaluation(Verdict.REFUTED, witness.facts.failure(), witness=witness)
     cases = evidence.counts[Status.HOLDS]
     if doubt := _doubt(search, backing):
         return _undecided(doubt, cases)

@@ -201,12 +201,6 @@ class Shaper:
             survivors.sort(key=lambda candidate: -candidate.promise)
             beam = survivors[: BEAM_WIDTH if length < 5 else 1]
 
-    try_known = try_general_worlds  # MOVING
-
-    def push(self):  # MOVING
-        self.try_other_numbers()
-        self.try_finer_worlds()
-
     def _score_finer(self, case: Case, length: int) -> float | None:
         """Try rows of this length, with the threshold passed by as much mass as before, and then by as many atoms."""
         space = self._space(case.values)

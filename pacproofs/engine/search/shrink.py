@@ -219,7 +219,7 @@ def _shorter_member_masses(shrinker: _Shrinker, case: Case) -> Case | None:
 def _write_out(shrinker: _Shrinker, case: Case) -> Case | None:
     assert case.family is not None
     sizes = shrinker.search.sizes(case.values)
-    if case.family.atoms(sizes) > draw.MOST_ATOMS or max(sizes.values(), default=0) > LARGEST_SIZE_WRITTEN_OUT:
+    if case.family.atoms(sizes) > draw.MOST_DRAWN_ATOMS or max(sizes.values(), default=0) > LARGEST_SIZE_WRITTEN_OUT:
         return None
     try:
         return shrinker.first_failing([Case(case.values, case.family.world(sizes))])
@@ -251,9 +251,3 @@ WRITE_OUT: ShrinkPass = Pass(
     "write out", "It helps when a family's member is small enough to be shown atom by atom.", _write_out
 )
 SHRINK_PASSES = (*REPEATED_PASSES, SHORTER_TUNED_MASSES, SMALLER_MEMBER, SHORTER_MEMBER_MASSES, WRITE_OUT)
-
-
-class Shrinker:  # MOVING
-    def __init__(self, search, work=WORK):
-        self.shrink = lambda case: shrink(search, case)
-        self.simplest_member = self.with_fewer_digits = lambda case: simplify_world(search, case, work)
