@@ -109,7 +109,7 @@ def _true_lines(true: "TrueSize", m: str) -> list[str]:
     lines = [f"The true {m} for this learner is {_span(true.low, true.high)}{condition}."]
     if true.witness:
         lines.append(f"  {m} = {true.low - 1} is too few, by this witness:")
-        lines += [f"    {line}" for line in true.witness.explanation[1:]]
+        lines += [f"    {line}" for line in true.witness.facts.lines(with_values=False)]
     if true.verdict and not is_sure:
         lines.append(f"  {m} = {true.high} is enough by the claim '{true.claim}', which is {_standing(true.verdict)}.")
     if true.proved_by:

@@ -3,10 +3,11 @@
 Text becomes a formula in five steps, each in a file of its own:
 
     grammar.py     splits it into lexemes, and later parses the tokens, with Lark
-    tokens.py      gives each lexeme one spelling, puts names for typeset notation, and pairs the brackets and bars
+    tokens.py      gives each lexeme one spelling, pairs the brackets and bars, and has notation.py name symbols
     reader.py      turns the parse tree into the written tree, knowing the names in scope (vocabulary.py)
-    products.py    does that for a run of factors, which is where a text can be read in two ways
+    products.py    does that for a run of factors, where a text can be read in two ways; binders.py for \\sum
     strict.py      prints the written tree in the strict syntax, which is all that the checker ever sees
 
-answers.py reads what stands round a formula in an answer, as in "N = 840 examples". latex.py is the typesetter.
+answers.py reads what stands round a formula in an answer, as in "N = 840 examples", and prose.py finds the numbers in
+a task's words. latex.py is the typesetter.
 """

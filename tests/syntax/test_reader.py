@@ -1,5 +1,7 @@
 """How typed mathematics is read. The expected readings are model-written, in the strict syntax."""
 
+from pathlib import Path
+
 import pytest
 
 from pacproofs.core.formula.parser import GREEK, parse
@@ -9,6 +11,7 @@ from pacproofs.models import MODELS
 from pacproofs.report import Wording
 from pacproofs.syntax.answers import read_answer, read_list
 from pacproofs.syntax.latex import symbol
+from pacproofs.syntax.prose import numbers_in
 from pacproofs.syntax.reader import read, read_head, read_name
 from pacproofs.syntax.strict import strict
 
@@ -271,3 +274,30 @@ def test_names_and_heads_are_declared_in_any_spelling():
 )
 def test_a_list_of_points(typed, entries):
     assert read_list(typed) == entries
+
+
+def test_the_numbers_that_prose_states():
+    text = r"Take $\delta = \frac{1}{20}$, ε = 10^{-3} and |H| = 1,000. So 1 - δ = 95%, and m = 2n for 3, 4 or 5 runs."
+    assert [(strict(tree), name, is_whole) for tree, name, is_whole in numbers_in(text) if name] == [
+        ("1/20", "delta", True),
+        ("10**(-3)", "eps", True),
+        ("1000", "size(H)", True),
+        ("2", "m", False),
+    ]
+    assert [strict(stated.tree) for stated in numbers_in(text) if not stated.name] == ["1", "95/100", "3", "4", "5"]
+
+
+def test_the_students_page_shows_what_is_read_and_what_is_not():
+    page = (Path(__file__).parents[2] / "docs/manual/students.md").read_text(encoding="utf-8")
+    scope = scope_of("conjunctions", eps="real", delta="real")
+
+    def table(heading):
+        lines = page.partition(heading)[2].partition("\n\n")[0].splitlines()[2:]
+        assert lines
+        return [[cell.split("`")[1::2] for cell in line.split(" | ")] for line in lines]
+
+    for typed, [meant] in table("| You may type |"):
+        assert {strict(read(text, scope)) for text in typed} == {meant}
+    for refused, cures in table("| Not |"):
+        assert {diagnostic(text, scope).code for text in refused} == {"ambiguous"}
+        assert all(read(text, scope) for text in cures)

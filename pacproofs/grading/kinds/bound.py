@@ -154,7 +154,7 @@ class BoundQuestion(WrittenQuestion[BoundTable]):
             return _false(valid.witness)
         small = self.decided(self.statement(show=_compared(bound, "<=", self.ceiling)))
         if small.witness:
-            place = small.witness.explanation[0] if small.witness.values else "every value"
+            place = small.witness.facts.values_text() if small.witness.values else "every value"
             return self.too_loose(bound, valid, f"asks for too many examples at {place}.")
         if not valid.strength:
             return for_review(UNDECIDED)

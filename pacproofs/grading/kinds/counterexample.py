@@ -148,7 +148,9 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
         if asked:
             cls.of(asked).case(values, world)
         said = [f"{name} = {readable(value)}" for name, value in values.items()]
-        return ", ".join([*said, *([f"{len(world.atoms)} atoms"] if world else [])])
+        if world:
+            said.append(f"{len(world.atoms)} atoms")
+        return ", ".join(said)
 
     def public(self) -> dict[str, Any]:
         return {**super().public(), "values": {name: exact_text(value) for name, value in self.values.items()}}

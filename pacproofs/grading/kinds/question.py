@@ -83,7 +83,8 @@ class Question(ABC, Generic[T]):
 
     def with_points(self) -> str:
         task = "\n\n".join(self.task())
-        return f"({points_text(self.table.points)})" + ("\n" if task.startswith(("```", ">>>", "- ")) else " ") + task
+        gap = "\n" if task.startswith(("```", ">>>", "- ")) else " "  # code and lists start on a line of their own
+        return f"({points_text(self.table.points)}){gap}{task}"
 
     @abstractmethod
     def notes(self) -> list[str]:
@@ -141,25 +142,27 @@ class Question(ABC, Generic[T]):
 
 
 def points_text(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+    return "1 point" if points == 1 else f"{points:g} points"
 
 
 def at_values(values: Mapping[str, Rational]) -> list[str]:
     names = {name: f"|{short}|" for name, short in SHORT_NAMES.items()}
     said = ", ".join(f"`{names.get(name, name)} = {exact_text(value)}`" for name, value in values.items())
-    return [f"Take {said}."] * bool(said)
+    return [f"Take {said}."] if said else []
 
 
 def wrapped(text: str, width: int = 112) -> list[str]:
     """Markdown as the lines of a comment. Long paragraphs are filled anew, and code only loses its fences."""
     blocks = []
     for number, part in enumerate(re.split(r"(?m)^ *```.*$", text)):
-        for block in [part] if number % 2 else re.split(r"\n *\n", part):
+        is_code = number % 2 == 1  # between two fences
+        for block in [part] if is_code else re.split(r"\n *\n", part):
             lines = [line.rstrip() for line in block.strip("\n").splitlines()]
-            is_prose = not number % 2 and not re.search(r"(?m)^( {4}|>>>|[-*|] |\d+\. )", block)
+            is_prose = not is_code and not re.search(r"(?m)^( {4}|>>>|[-*|] |\d+\. )", block)
             if is_prose and any(len(line) > width for line in lines):
                 lines = wrap(" ".join(lines), width, break_long_words=False, break_on_hyphens=False)
-            blocks += ["\n".join(lines)] * any(lines)
+            if any(lines):
+                blocks.append("\n".join(lines))
     return "\n\n".join(blocks).splitlines()
 
 

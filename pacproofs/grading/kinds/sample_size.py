@@ -26,7 +26,7 @@ from pacproofs.grading.kinds.question import Asked, QuestionTable, Share, at_val
 from pacproofs.grading.kinds.typed import mark_every_reading, single
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
-from pacproofs.report import Wording
+from pacproofs.report import Witness, Wording
 from pacproofs.syntax.answers import Answer, Side, read_answer
 from pacproofs.syntax.strict import number, replaced, strict
 
@@ -95,21 +95,20 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
             return wrong("not a whole number", "A number of examples is a whole number, and not negative.")
         if m.denominator > 1:
             return self.unrounded(m)
-        mark = self.judged(m, key)
-        if mark.share == 1:
-            return mark
+        mark, witness = self.judged(m, key)
+        if mark.share < 1:
+            mark = self.with_any_slip(mark, m, key)
+        return mark.saying("A witness:", *witness.explanation) if witness else mark
+
+    def with_any_slip(self, mark: Mark, m: Rational, key: int) -> Mark:
         for slip, name, slipped in self.slips(key):
             leeway = 0 if slip == "rounding" else 1
             if abs(int(m - slipped)) <= leeway:
-                return self.with_slip(mark, slip, name)
+                shares = self.table.if_slip
+                share = shares.get(slip, 0) if isinstance(shares, dict) else shares
+                feedback = f"{mark.feedback} It looks as if it was {name}."
+                return replace(mark, share=share, feedback=feedback, mistake="" if mark.review else name)
         return mark
-
-    def with_slip(self, mark: Mark, slip: Slip, name: str) -> Mark:
-        shares = self.table.if_slip
-        share = shares.get(slip, 0) if isinstance(shares, dict) else shares
-        first, _, rest = mark.feedback.partition("\n")
-        feedback = f"{first} It looks as if it was {name}.\n{rest}".strip()
-        return replace(mark, share=share, feedback=feedback, mistake="" if mark.review else name)
 
     def unrounded(self, m: Rational) -> Mark:
         """It earns what the worse of the two whole numbers beside it does."""
@@ -121,17 +120,19 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
         said = f"A number of examples is a whole number. Round it the safe way. This earns as much as {worse}."
         return replace(mark, feedback=f"{said}\n{mark.feedback}", mistake="" if mark.review else "not a whole number")
 
-    def judged(self, m: Rational, key: int) -> Mark:
+    def judged(self, m: Rational, key: int) -> tuple[Mark, Witness | None]:
+        """The mark of a whole number other than the key, with any witness that it is too few."""
         if m > key:
-            return wrong("too many", f"{m} examples are enough, but more than the theorem asks for.")
-        if true := self.key.true_m:
-            if true.high is not None and m >= true.high:
-                return right("Correct. That is fewer than the theorem asks for, and it is enough.")
-            witness = too_few(self.claim, self.values, int(m)) if m < true.low else None
-            if witness is None:
-                return for_review(f"{m} examples were shown neither to be enough nor to be too few")
-            return wrong("too few", "\n".join([f"{m} examples are too few.", "A witness:", *witness.explanation]))
-        return wrong("too few", f"The theorem asks for more than {m} examples.")
+            return wrong("too many", f"{m} examples are enough, but more than the theorem asks for."), None
+        true = self.key.true_m
+        if true is None:
+            return wrong("too few", f"The theorem asks for more than {m} examples."), None
+        if true.high is not None and m >= true.high:
+            return right("Correct. That is fewer than the theorem asks for, and it is enough."), None
+        witness = too_few(self.claim, self.values, int(m)) if m < true.low else None
+        if witness is None:
+            return for_review(f"{m} examples were shown neither to be enough nor to be too few"), None
+        return wrong("too few", f"{m} examples are too few."), witness
 
     def slips(self, key: int) -> Iterator[tuple[Slip, str, Rational]]:
         """What the theorem gives when it is used wrongly in one of the usual ways."""

@@ -4,28 +4,32 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from pacproofs.calculator.values import SHORT_NAMES, read_number
+from pacproofs.calculator.values import exact_value
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.schema import ClaimTable
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.written import names
+from pacproofs.engine.statement import read_head
 from pacproofs.errors import InputError
+from pacproofs.syntax.prose import Stated, numbers_in
 
 POINTS = re.compile(r"(?i)[(\[](\d+(?:\.\d+)?) (?:points?|marks?|pts?)[)\]]")
-NUMBER = re.compile(r"\d*\.?\d+(?:e-?\d+|(?:\*\*|\^|/)-?\d+| ?%)?")
 
 
 def public_claim(claim: Claim) -> ClaimTable:
     """Its statement alone. Notation that only its own proof uses would give that proof away."""
     table, statement = claim.table, claim.statement
-    used = set[str]().union(
-        *(names(parse(text)) for text in (*table.assume, table.show or "True", *table.given.values()))
-    )
-    for _ in table.let:
-        used = used.union(*(names(let.body) for name, let in statement.scope.lets.items() if name in used))
-    lets = {head: body for head, body in table.let.items() if not table.step or head.partition("(")[0].strip() in used}
+    formulas = (*table.assume, table.show or "True", *table.given.values())
+    used: set[str] = set()
+    waiting = [name for formula in formulas for name in names(parse(formula))]
+    while waiting:
+        name = waiting.pop()
+        if name in statement.scope.lets and name not in used:
+            used.add(name)
+            waiting += names(statement.scope.lets[name].body)
+    lets = {head: body for head, body in table.let.items() if not table.step or read_head(head)[0] in used}
     return ClaimTable(
         **table.model_dump(include={"id", "model", "given", "assume"}), let=lets, show=table.show or "True"
     )
@@ -34,7 +38,8 @@ def public_claim(claim: Claim) -> ClaimTable:
 def in_full(claim: Claim, name: str = "The claim") -> str:
     """As Markdown, in the language that answers are written in."""
     table, model = public_claim(claim), claim.statement.model
-    lines = [f"given   {', '.join(f'{var}: {kind}' for var, kind in table.given.items())}"] * bool(table.given)
+    given = ", ".join(f"{var}: {kind}" for var, kind in table.given.items())
+    lines = [f"given   {given}"] if given else []
     lines += [f"let     {head} = {body}" for head, body in table.let.items()]
     lines += [*(f"assume  {premise}" for premise in table.assume), f"show    {table.show}"]
     about = f", in the model `{model.name}`" if model else ""
@@ -45,22 +50,27 @@ def contradicted(text: str, points: float, values: Mapping[str, Rational]) -> It
     """Where it gives the points, or one of the values, another number."""
     if (said := POINTS.search(text)) and float(said[1]) != points:
         yield f"It says {said[0]}, but the question has {points:g}."
-    text = re.sub(r"\\(var)?epsilon|ε", " eps", text).replace("δ", " delta")
+    numbers = _numbers(text) if values else []
     for name, value in values.items():
-        written = rf"\|{SHORT_NAMES[name]}\||{re.escape(name)}" if name in SHORT_NAMES else rf"\b{re.escape(name)}"
-        stated = re.findall(rf"(?:{written}) *= *(\d*\.?\d+)(?=\$|`|[.,;)]?(?: [A-Za-z]{{2}}|\s*$)|, )", text)
-        if stated and value not in map(read_number, stated):
-            yield f"The question has {name} = {exact_text(value)}, but its text says {stated[0]}."
+        given = [number for stated, number in numbers if stated.name == name and stated.is_whole_side]
+        if given and value not in given:
+            yield f"The question has {name} = {exact_text(value)}, but its text says {exact_text(given[0])}."
 
 
 def misstated(task: str, points: float, values: Mapping[str, Rational]) -> Iterator[str]:
     """A task that states none of the values may be set out in a handout. One that states some must state all."""
     yield from contradicted(task, points, {})
-    task, numbers = re.sub(r"(?<=\d),(?=\d{3}\b)", "", POINTS.sub("", task)), set[Rational]()
-    for typed in NUMBER.findall(task):
-        with suppress(InputError):
-            numbers |= {read_number(typed), 1 - read_number(typed)}  # a confidence states a delta
-    absent = {name: value for name, value in values.items() if value not in numbers}
-    if len(absent) < len(values) or any(re.search(rf"\b{re.escape(name)} *= *\d", task) for name in values):
+    numbers = _numbers(POINTS.sub("", task)) if values else []
+    present = {value for _, number in numbers for value in (number, 1 - number)}  # a confidence states a delta
+    absent = {name: value for name, value in values.items() if value not in present}
+    if len(absent) < len(values) or any(stated.name in values for stated, _ in numbers):
         for name, value in absent.items():
             yield f"The question has {name} = {exact_text(value)}, but the starter does not state that number."
+
+
+def _numbers(text: str) -> list[tuple[Stated, Rational]]:
+    numbers = []
+    for stated in numbers_in(text):
+        with suppress(InputError):
+            numbers.append((stated, exact_value(stated.tree, "")))
+    return numbers

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self, cast
 
 from pacproofs.claims.library import Library
@@ -46,7 +46,7 @@ class WrittenQuestion(Question[T]):
     @classmethod
     def content(cls, written: Written) -> Any:
         if written.problem:
-            raise InputError(written.problem)
+            raise InputError(written.problem, "", code="unreadable-answer")  # the problem ends with its cure
         return written.value
 
     @classmethod
@@ -66,45 +66,53 @@ class WrittenQuestion(Question[T]):
     def mark_example(self, answer: Any, sandbox: Sandbox) -> Mark:
         if is_blank(answer):
             return unanswered("It is blank.")
-        if (key := repr(answer)) in self._marked:
+        key = repr(answer)
+        if key in self._marked:
             return self._marked[key]
         try:
             mark = self.mark(answer)
         except InputError as error:
             return for_review(f"it cannot be read: {error}")
-        return mark if mark.review else self._marked.setdefault(key, mark)
+        if not mark.review:
+            self._marked[key] = mark
+        return mark
 
     def mark_work(self, work: Work, sandbox: Sandbox) -> Mark:
-        found = work.answers_to(self.table.id)
-        versions = list({repr((one.value, one.problem, one.raw)): one for one in reversed(found)}.values())[::-1]
+        versions = _distinct(work.answers_to(self.table.id))
         if not versions:
             return self.not_found(work)
         marks = {
-            f"{one.file} ({i})": self.mark_version(one, sandbox) for i, one in enumerate(versions[:MOST_VERSIONS], 1)
+            f"{version.file} ({number})": self.mark_version(version, sandbox)
+            for number, version in enumerate(versions[:MOST_VERSIONS], 1)
         }
-        illegible = next((one for one in work.strays if not one.heading and one.file != versions[0].file), None)
-        return agreed(marks, len(versions)).unless(f"{illegible.file} cannot be read" if illegible else "")
+        mark = agreed(marks, len(versions))
+        illegible = [stray.file for stray in work.strays if not stray.heading and stray.file != versions[0].file]
+        return mark.unless(f"{illegible[0]} cannot be read") if illegible else mark
 
     def mark_version(self, written: Written, sandbox: Sandbox) -> Mark:
         try:
             mark = self.mark_example(self.content(written), sandbox)
         except InputError as error:
             return for_review(f"it cannot be read: {written.file}: {error}")
-        return mark.saying(f"[{written.heading}] was read as [{self.table.id}]." * (written.heading != self.table.id))
+        if written.heading != self.table.id:
+            return mark.saying(f"[{written.heading}] was read as [{self.table.id}].")
+        return mark
 
     def not_found(self, work: Work) -> Mark:
         name = self.table.id
         if strays := work.strays:
             places = [_describe(stray) for stray in strays[:5]]
             return for_review(f"nothing is under [{name}], but {', and '.join(dict.fromkeys(places))}")
-        has_heading = any(work.question_of(one) == name for one in work.written)
-        for one in work.attempts:
-            keys = map(loosely, one.value if isinstance(one.value, dict) else ())
-            is_garbled = one.problem or re.search(r"(?im)^answer *=", one.raw)
-            if (is_garbled and not has_heading) or (loosely(name) in keys and name not in ("m", "answer")):
-                return for_review(f"nothing is under [{name}], but its answer may be under [{one.heading}]")
-        if comment := next((one for one in work.comments if work.question_of(one) == name), None):
-            return for_review(f"nothing is under [{name}] but a comment, in {comment.file}: {comment.value[:80]}")
+        has_heading = any(work.question_of(written) == name for written in work.written)
+        for attempt in work.attempts:
+            keys = map(loosely, attempt.value if isinstance(attempt.value, dict) else ())
+            is_garbled = attempt.problem or re.search(r"(?im)^answer *=", attempt.raw)
+            has_it_as_key = loosely(name) in keys and name not in ("m", "answer")
+            if (is_garbled and not has_heading) or has_it_as_key:
+                return for_review(f"nothing is under [{name}], but its answer may be under [{attempt.heading}]")
+        for remark in work.comments:
+            if work.question_of(remark) == name:
+                return for_review(f"nothing is under [{name}] but a comment, in {remark.file}: {remark.value[:80]}")
         if not work.attempts and (holder := self.mentioned_in(work)):
             return for_review(f"no answers.toml is filled in, but the answer may be in {holder}")
         return no_answer(work, f"under [{name}] in answers.toml")
@@ -112,7 +120,10 @@ class WrittenQuestion(Question[T]):
     def mentioned_in(self, work: Work) -> str | None:
         """A file that names the question more often than the starter's do, as in a notebook's text."""
         words = [re.escape(word) for word in re.split("[-_]", self.table.id)]
-        name = re.compile(rf"(?i)\b{'[-_ ]'.join(words)}\b" if words[1:] else rf'(?im)^[\s"#]*\[+{words[0]}[].]')
+        if len(words) > 1:
+            name = re.compile(rf"(?i)\b{'[-_ ]'.join(words)}\b")
+        else:  # one word, such as "proof", counts only as a heading
+            name = re.compile(rf'(?im)^[\s"#]*\[+{words[0]}[].]')
 
         def count(holder: Work, file: str) -> int:
             return len(name.findall(text_of(holder.files[file])))
@@ -123,7 +134,7 @@ class WrittenQuestion(Question[T]):
 
     def faults_in_starter(self, starter: Work) -> Iterator[str]:
         name = self.table.id
-        places = [one for one in starter.written if one.heading == name]
+        places = [written for written in starter.written if written.heading == name]
         if not places:
             yield f"No file of it has the heading [{name}]; add it to answers.toml."
         for place in places:
@@ -133,6 +144,14 @@ class WrittenQuestion(Question[T]):
             # The task is the comment just above the heading, and any just below.
             task = re.search(rf'(?m)((?:^[ \t]*#.*\n)*)^\[+"?{re.escape(name)}[]."].*\n((?:[ \t]*#.*\n)*(?=\w))?', text)
             yield from misstated("".join(task.groups("")) if task else "", self.table.points, self.values)
+
+
+def _distinct(versions: Sequence[Written]) -> list[Written]:
+    """The first of each set of versions that say the same."""
+    first: dict[str, Written] = {}
+    for version in versions:
+        first.setdefault(repr((version.value, version.problem, version.raw)), version)
+    return list(first.values())
 
 
 def _describe(stray: Written) -> str:

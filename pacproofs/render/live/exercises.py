@@ -96,7 +96,7 @@ def _judged(question: Question, side: Side) -> _Outcome:
         case Form("==", (Name("answer"), solution)) if is_rounded(side, solution):
             return _not_marked("that is right as far as it goes, but it is rounded; give the exact value")
     if witness := decision.witness:
-        where = f" It fails at {witness.explanation[0]}." if witness.values else ""
+        where = f" It fails at {witness.facts.values_text()}." if witness.values else ""
         return _Outcome(Verdict.REFUTED, f"Not right.{where}")
     why = decision.doubt or "no case was found where it fails, but it was not proved"
     return _not_marked(f"{why}. Try a simpler form")
