@@ -69,7 +69,7 @@ class PacproofsError(Exception):
 class InputError(PacproofsError):
     """Bad input. Its `diagnostic` has the place, the cause and the cure, and the message words them."""
 
-    def __init__(self, cause: str, cure: str = "", *, code: str = "bad-input", **terms: Any) -> None:
+    def __init__(self, cause: str, cure: str, *, code: str, **terms: Any) -> None:
         super().__init__(cause)
         self.diagnostic = Diagnostic(code, cause, cure, terms)
 

@@ -80,7 +80,8 @@ class Library:
     def _index_definitions(self) -> dict[tuple[str, Model], tuple[File, int]]:
         """Where each definition of each model is written. A user's file may repeat one of ours word for word."""
         indices: dict[tuple[str, Model], tuple[File, int]] = {}
-        for place in (*built_in_files(), *self.own):
+        places: list[File] = [*built_in_files(), *self.own]
+        for place in places:
             for index, table in enumerate(self.files[place].definition):
                 with in_table(place, "definition", index, table.id):
                     for position, name in enumerate(table.models):
