@@ -141,5 +141,3 @@ class ConceptClass:
             return self
         fit = self.fit or self.fit_by_search
         return replace(self, hypotheses=self.targets, fit_hypothesis=fit, is_intersection_closed=False, vc=None)
-
-    python = property(lambda self: self.user_code)  # MOVING

@@ -16,7 +16,6 @@ from pacproofs.models.scene import Pick, Sizes, World
 T = TypeVar("T")
 
 MOST_DRAWN_ATOMS = 6
-MOST_ATOMS = MOST_DRAWN_ATOMS  # MOVING
 LARGEST_SIZE = 2000  # at which a world is drawn
 SHARP_DIGITS = 40
 

@@ -80,17 +80,14 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
 
     def __init__(self, table: LearnerTable, library: Library) -> None:
         super().__init__(table, library)
-        model = self.model = find_model(table.model, library.models)
-        if not model.has_one_class:
-            raise InputError(
-                f"the model '{table.model}' has no fixed class to learn",
-                "use another",
-                code="no-fixed-class",
-                name=table.model,
-            )
+        with inside("", "model"):
+            model = self.model = find_model(table.model, library.models)
+            if not model.has_one_class:
+                cause = f"the model '{table.model}' has no fixed class to learn"
+                raise InputError(cause, "use another", code="no-fixed-class", name=table.model)
         for name in table.sizes:
             if name not in model.sizes:
-                with inside("sizes"):
+                with inside("sizes", "sizes", name):
                     raise InputError(
                         f"the model has no '{name}'", suggest(name, model.sizes), code="unknown-name", name=name
                     )
@@ -120,7 +117,7 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         let = table.let if model.concepts.has_own_targets else {"C": "H", **table.let}
         kind = Property if table.property else Minimiser
         for number, wanted in enumerate(table.property or [MINIMISER], 1):
-            with inside(f"property number {number}"):
+            with inside(f"property number {number}", "property", number - 1):
                 statement = read_statement(Wording(model=model.name, let=let, show=wanted.show), {model.name: model})
                 properties.append(kind(wanted, statement, self.classes))
         return properties
@@ -129,7 +126,7 @@ class LearnerQuestion(CodeQuestion[LearnerTable]):
         read = own_noisy_trials if self.table.noise else own_realizable_trials
         trials = []
         for number, sample in enumerate(self.table.sample, 1):
-            with inside(f"sample number {number}"):
+            with inside(f"sample number {number}", "sample", number - 1):
                 trials += read(self.space, sample)
         return trials
 

@@ -38,7 +38,7 @@ OFF_CENTRE, CLOSEST = Fraction(3, 7), Fraction(1, 2**42)
 
 
 def bad_range(cause: str, cure: str) -> InputError:
-    return InputError(cause, cure, code="bad-range").within("range")
+    return InputError(cause, cure, code="bad-range").within("range", "range")
 
 
 class Placed(NamedTuple):
