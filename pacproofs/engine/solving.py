@@ -28,6 +28,11 @@ def follows_by_congruence(goal: Sequent, theorems: Iterable[Theorem], effort: in
     return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, plan))
 
 
+def follows_over_the_reals(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
+    """Derive the goal by Z3's decision procedure for polynomials alone."""
+    return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, Plan(_reals_alone)))
+
+
 def _every_method(text: str) -> tuple[Method, ...]:
     """The general method settles most questions. Each of the others helps when what it forgets only distracts Z3."""
     methods = [Method.GENERAL]
@@ -41,6 +46,10 @@ def _every_method(text: str) -> tuple[Method, ...]:
 
 def _congruence_alone(text: str) -> tuple[Method, ...]:
     return (Method.WITHOUT_QUANTIFIERS,)
+
+
+def _reals_alone(text: str) -> tuple[Method, ...]:
+    return (Method.REALS,)
 
 
 def despite_pauses(question: Callable[[], T]) -> T:

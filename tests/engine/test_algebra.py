@@ -2,11 +2,16 @@
 
 import pytest
 
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.sequent import Assumption
+from pacproofs.engine.passes import profiling
 from pacproofs.engine.statement import read_statement
-from pacproofs.engine.tactics.algebra import laws
+from pacproofs.engine.tactics.algebra import laws, simplify
+from pacproofs.engine.tactics.algebra.rewriter import Allowance
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import FULL
 from pacproofs.engine.tactics.prover import Prover
+from pacproofs.models import MODELS
 from pacproofs.report import Wording
 
 GIVEN = {**dict.fromkeys(["x", "y", "r", "eps"], "real"), **dict.fromkeys(["m", "n", "d", "N"], "int")}
@@ -47,6 +52,7 @@ POWERS = [
     ("True", "sqrt(8) == 2*sqrt(2)", "8", "6"),
     ("True", "(2 + sqrt(5))**(1/3) - (sqrt(5) - 2)**(1/3) == 1", "== 1", "== 1 + 1e-20"),
     ("True", "(3 - 2*sqrt(2))**(3/2) == (sqrt(2) - 1)**3", "**3", "**2"),
+    ("True", "(7 + 4*sqrt(3))**(1/4) == (sqrt(6) + sqrt(2))/2", "/2", "/3"),
     ("x >= 1", "x**0.5 <= x", "<=", "<"),
     ("0 < x <= 1", "x**(1/3) >= sqrt(x)", ">=", "<="),
     ("0 < eps < 1", "eps**-2 > 1/eps", ">", "<"),
@@ -122,14 +128,66 @@ SUMS = [
 CASES = [*POWERS, *LOGARITHMS, *BINOMIALS, *SUMS]
 
 
-def is_proved(premise, show):
+def problem(premise, show):
     statement = read_statement(Wording(given=GIVEN, assume=[premise], show=show), {})
-    return Prover().prove(Context(statement.sequent.premises), statement.show, FULL) is not None
+    return Context(statement.sequent.premises), statement.show
+
+
+def is_proved(premise, show):
+    return Prover().prove(*problem(premise, show), FULL) is not None
 
 
 @pytest.mark.parametrize(("premise", "show"), [case[:2] for case in CASES])
 def test_an_ordinary_law_needs_no_steps(premise, show):
-    assert is_proved(premise, show)
+    context, goal = problem(premise, show)
+    theorem = Prover().prove(context, goal, FULL)
+    assert theorem.statement.show == goal
+    assert set(theorem.statement.premises) <= set(context.premises)
+    assert not theorem.rests_on
+
+
+@pytest.mark.parametrize(("premise", "twin"), [(premise, show.replace(a, b)) for premise, show, a, b in CASES])
+def test_its_false_twin_is_not_proved(premise, twin):
+    """The prover would mostly stop at a counterexample, so the twin is also put to the rewriting alone."""
+    assert not is_proved(premise, twin)
+    for rewrites in (simplify.CLOSED_FORMS, simplify.NORMAL_FORM):
+        assert not simplify.by_rewriting(*problem(premise, twin), rewrites, lambda context, goal: None, Allowance())
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        "x**0.5 == sqrt(x)",
+        "x**-2 == 1/x**2",
+        "x**-1*x == 1",
+        "ln(x*y) == ln(x) + ln(y)",
+        "exp(ln(x)) == x",
+        "binomial(n, 1) == n",
+        "sum(1/i for i in range(2)) == sum(1/i for i in range(2))",
+        "sum(r**i for i in range(abs(n))) == (r**abs(n) - 1)/(r - 1)",
+    ],
+)
+def test_a_law_does_not_give_a_value_to_what_may_have_none(show):
+    assert not simplify.by_rewriting(*problem("True", show), simplify.NORMAL_FORM, lambda *_: None, Allowance())
+    assert not is_proved("True", show)
+
+
+def test_a_false_goal_about_numbers_is_spared_the_long_tries():
+    prover = Prover()
+    with profiling() as profile:
+        assert not prover.prove(*problem("x > 0", "x**0.25 == sqrt(x)"))
+    assert profile["spot check"].successes == 1
+    assert "normal form" not in profile
+    assert prover.guesses[-1]["x"] not in (0, 1)
+
+
+@pytest.mark.parametrize(("power", "follows"), [("0.5", True), ("1.5", False)])
+@pytest.mark.usefixtures("impatient")
+def test_a_step_may_spell_a_number_otherwise_than_the_step_that_it_uses(power, follows):
+    statement = read_statement(Wording(model="finite", show="Pr(error(h) > 1/2) <= 3/sqrt(m + 1)"), MODELS)
+    used = kernel.assume(Assumption("used", statement.sequent))
+    goal = statement.scope.read(f"Pr(error(h) > 1/2) <= 3/(m + 1)**{power}")
+    assert bool(Prover().prove(Context(statement.sequent.premises).knowing(used), goal)) == follows
 
 
 @pytest.mark.parametrize("law", [name for name, law in vars(laws).items() if isinstance(law, laws.Law)])

@@ -9,7 +9,6 @@ from itertools import islice
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.operators import ONE, SUM, ZERO
 from pacproofs.core.logic.terms import walk
-from pacproofs.engine.tactics.effort import RESPELLINGS as RESPELLINGS
 from pacproofs.engine.tactics.guesses import GUESSES, Move, opposite, peeled, spread
 from pacproofs.engine.tactics.terms import Guess, Terms
 

@@ -23,7 +23,6 @@ from pacproofs.engine.tactics.passes import PASSES, GoalIsFalse, Problem
 from pacproofs.engine.tactics.terms import Guess, Terms
 from pacproofs.errors import Refused
 
-Effort = ProofEffort
 Takes = ParamSpec("Takes")
 
 MOST_WORK = 1000 * QUICK  # for one step

@@ -23,12 +23,12 @@ from pacproofs.engine.tactics.effort import QUICK
 from pacproofs.engine.tactics.normal import ground_terms, normal
 from pacproofs.errors import Refused
 
-# A rewrite returns a term that it has shown to equal the given one, or None if it does not apply.
+# A rewrite returns a term that a law or a theorem equates with the given one, or None if it does not apply.
 Rewrite = Callable[["Rewriter", Term], Term | None]
 
 LONGEST_TERM, DEEPEST_TERM = 2000, 60
 MOST_QUESTIONS = 400  # to Z3, for one goal with all its cases
-MOST_GIVEN_UP = 6  # of those questions, since each costs all the work that it is allowed
+MOST_GIVEN_UP = 3  # of those questions, since each costs all the work that it is allowed
 # What says the sign of each of these functions. Of any other function, all the facts are used.
 SIGNS: dict[object, Sequence[Law | str]] = {
     EXP: [laws.EXP_IS_POSITIVE],
@@ -71,6 +71,7 @@ class Rewriter:
     known: tuple[Theorem, ...] = ()  # which need only the premises of the goal
     equations: list[Theorem] = field(default_factory=list)  # one for each change
     undecided: list[Term] = field(default_factory=list)  # conditions that held up a change, and may be split on
+    _unjustified: list[Theorem] = field(default_factory=list)
     _results: dict[Term, Term] = field(default_factory=dict)
     _answers: dict[Term, bool] = field(default_factory=dict)
 
@@ -112,15 +113,28 @@ class Rewriter:
                 return self.rewritten(result)
         return term
 
-    def by(self, law: Law, *terms: Term) -> Term | None:
-        """Return the right side of a law at these terms, if its condition can be shown."""
-        return self.by_theorem(laws.instance(law, *terms))
+    def by(self, law: Law, *terms: Term) -> Term:
+        """Return the right side of a law at these terms. Its condition is left for `justify`."""
+        theorem = laws.instance(law, *terms)
+        self._unjustified.append(theorem)
+        return _equation(theorem).parts[1]
 
-    def by_theorem(self, theorem: Theorem, *others: Theorem) -> Term | None:
+    def justify(self) -> None:
+        """Show the conditions of the laws that were used. That is worth doing only once the rewritten goal is proved.
+
+        A condition mostly holds if the goal has a value. Where one is not shown, its equation is just missing.
+        """
+        while self._unjustified:
+            self.by_theorem(self._unjustified.pop())
+
+    @property
+    def has_changed_a_term(self) -> bool:
+        return bool(self.equations or self._unjustified)
+
+    def by_theorem(self, theorem: Theorem) -> Term | None:
         """Return the right side of the equation that a theorem concludes, if its conditions can be shown."""
-        show = theorem.statement.show
-        left, right = (show.parts[1] if show.op is ops.IMPLIES else show).parts
-        return self.equated(left, right, theorem, *others)
+        left, right = _equation(theorem).parts
+        return self.equated(left, right, theorem)
 
     def equated(self, term: Term, result: Term, *reasons: Theorem) -> Term | None:
         """Return the result, if these reasons show that the term equals it."""
@@ -168,6 +182,11 @@ class Rewriter:
         if not result.hopeless:
             allowance.given_up += 1
         return None
+
+
+def _equation(theorem: Theorem) -> Term:
+    show = theorem.statement.show
+    return show.parts[1] if show.op is ops.IMPLIES else show
 
 
 def _gains_a_numeral(old: Call, new: Call) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.sequent import Sequent
@@ -89,17 +90,32 @@ class _Simplifier:
         hypotheses += [theorem.statement.show for theorem in rewriter.known]
         hypotheses = [rewriter.rewritten(hypothesis) for hypothesis in hypotheses]
         roots = list(powers.common_roots(rewriter, [new_goal, *hypotheses])) if rewriter.rewrites is NORMAL_FORM else []
-        hypotheses += [rewriter.rewritten(root.statement.show) for root in roots]
-        if not rewriter.equations and not roots and not is_a_case:
-            return None  # nothing has changed
+        about_roots = [rewriter.rewritten(root.statement.show) for root in roots]
+        if not rewriter.has_changed_a_term and not roots and not is_a_case:
+            return None
 
-        theorem = Rewriter(rewriter.tools, (), tuple(hypotheses)).shown(new_goal)
-        if theorem is None and not rewriter.undecided:
+        theorem = None
+        if roots and not new_goal.free:
+            theorem = _about_algebraic_numbers(Sequent((*hypotheses, *about_roots), new_goal))
+        if theorem is None:
+            theorem = Rewriter(rewriter.tools, (), (*hypotheses, *about_roots)).shown(new_goal)
+        # The facts about inequalities know a power only as it is written, so they seldom help in the normal form.
+        may_need_facts = rewriter.rewrites is CLOSED_FORMS or goal.op is ops.EQUAL
+        if theorem is None and may_need_facts and not rewriter.undecided:
             theorem = self.solve(Context(tuple(hypotheses)), new_goal)
         if theorem is None:
             return None
+        rewriter.justify()
         reasons = [theorem, *rewriter.equations, *rewriter.known, *roots, *signs([goal])]
         return _by_congruence(rewriter.premises, goal, reasons)
+
+
+def _about_algebraic_numbers(statement: Sequent) -> Theorem | None:
+    """Prove a statement about the roots of constants. Their decimal enclosures would only slow Z3 down."""
+    exact = [theorem for theorem in signs(statement.formulas) if theorem.by.rule is not kernel.enclose]
+    constant_premises = tuple(premise for premise in statement.premises if not premise.free)
+    result = solving.follows_over_the_reals(Sequent(constant_premises, statement.show), exact, HARD)
+    return result if isinstance(result, Theorem) else None
 
 
 def _has_value(rewriter: Rewriter, condition: Term) -> list[Theorem]:
