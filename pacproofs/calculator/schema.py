@@ -12,7 +12,7 @@ from pacproofs.core.exact.reals import Rational
 from pacproofs.errors import InputError
 from pacproofs.support.files import Table
 
-MAX_ATOMS = 5000
+MOST_ATOMS_IN_A_FILE = 5000
 MAX_COORDINATES = 2000
 MAX_DIGITS = 600
 
@@ -48,8 +48,8 @@ class AtomTable(Table):
 class DistributionFile(Table):
     model: str
     classes: Classes = []
-    atoms: list[AtomTable] = Field(min_length=1, max_length=MAX_ATOMS)
+    atoms: list[AtomTable] = Field(min_length=1, max_length=MOST_ATOMS_IN_A_FILE)
     n: int | None = None
     k: int | None = None
     d: int | None = None
-    hypotheses: list[list[Label]] = Field([], max_length=MAX_ATOMS)
+    hypotheses: list[list[Label]] = Field([], max_length=MOST_ATOMS_IN_A_FILE)

@@ -13,7 +13,6 @@ from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.errors import InputError, NoValue, Undefined
 from pacproofs.support.files import inside
-from pacproofs.syntax.reader import read, read_name
 from pacproofs.syntax.strict import is_as_typed, strict
 
 Number = int | float | str | Fraction | Decimal
@@ -28,11 +27,16 @@ def read_number(typed: Number) -> Rational:
     if isinstance(typed, Decimal) and typed.is_finite() and typed.is_signed():
         return -read_number(typed.copy_abs())  # digits alone are read without building the parser
     text = str(typed).strip()
+    return exact_value(_tree(text), text)
+
+
+def _tree(text: str) -> Written:
+    from pacproofs.syntax.reader import read  # every command imports this module, and few read a number
+
     try:
-        tree = read(text, Scope({}))
+        return read(text, Scope({}))
     except InputError as error:
         raise not_a_number(text, error) from None
-    return exact_value(tree, text)
 
 
 def not_a_number(typed: str, error: InputError) -> InputError:
@@ -63,6 +67,8 @@ def exact_value(tree: Written, typed: str) -> Rational:
 
 def read_values(typed: Mapping[str, Number]) -> dict[str, Rational]:
     """H and |H| are short for size(H), and X likewise."""
+    from pacproofs.syntax.reader import read_name
+
     sizes = {short: size for size, short in SHORT_NAMES.items()}
     values: dict[str, Rational] = {}
     for written, number in typed.items():
@@ -79,7 +85,7 @@ def readings(typed: Mapping[str, str]) -> list[str]:
     """A sentence for each value that was read as something else than its own text."""
     sentences = []
     for name, text in typed.items():
-        tree = read(text, Scope({}))
+        tree = _tree(text)
         if not is_as_typed(strict(tree), text):
             sentences.append(f"{name} = {text} was read as {strict(tree)}.")
     return sentences

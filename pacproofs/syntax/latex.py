@@ -300,7 +300,7 @@ class _Writer:
                 low, high = self.ends(args)
                 return rf"\{{{low}, \dots, {high}\}}", ATOM
             case "ln" | "log2" | "log10", [a]:
-                return _fill(NUMBERS[name].latex, [self.number(a, POWER if operator(a) == "/" else ATOM)]), LOG
+                return _fill(NUMBERS[name].latex, [self.under_logarithm(a)]), LOG
             case "exp", [Numeral(1)]:
                 return f"{{{self.euler()}}}", ATOM
             case "exp", [a]:
@@ -321,6 +321,12 @@ class _Writer:
         first = ATOM if template.startswith(("#1", "{#1}")) else QUANTIFIER  # no bracket of the template's is round it
         shown = [self.at(arg, QUANTIFIER if place else first) for place, arg in enumerate(args)]
         return _fill(template, shown), POWER if first == ATOM and "^" in template else ATOM
+
+    def under_logarithm(self, node: Written) -> str:
+        """An atom or a fraction needs no brackets, unless it starts with some that would seem to hold all of it."""
+        if isinstance(node, Form) and node.op == "index" and not isinstance(node.args[0], Name):
+            return _bracket(self.at(node, QUANTIFIER))
+        return self.number(node, POWER if operator(node) == "/" else ATOM)
 
     def ends(self, args: list[Written]) -> tuple[str, str]:
         """The first and the last member of a range."""

@@ -371,8 +371,9 @@ class Product:
                 self.take()
                 self.take()
                 name = whole
-        if name == "binomial" and word.text == "C" and not is_bracket(self.peek(), "("):
-            name = None
+        is_applied = is_bracket(self.peek()) or (word.text == "P" and is_token(self.peek(), "UNDERSCORE"))
+        if word.text in ("C", "P") and name != word.text and not is_applied:
+            name = None  # only before a bracket are they short for binomial and Pr
         if name is None:
             if self.take_apart(word):
                 with self.reader.nested():
@@ -429,7 +430,8 @@ class Product:
                 value = reader.root(argument, degree) if degree else reader.function(name, [argument])
             return Form("**", (value, power)) if power else value
 
-        if not is_bracket(self.peek(), "(", "[", "{", r"\{"):
+        is_subscripted = is_bracket(self.peek(), "{") and is_token(self.peek(1), "UNDERSCORE")  # as in \ln {x}_{1}
+        if is_subscripted or not is_bracket(self.peek(), "(", "[", "{", r"\{"):
             if not self.rest or first_token(self.rest[0]).kind not in ("NUMBER", "WORD", "OPEN"):
                 raise InputError(f"'{name}' is a function", f"write {name}(...)", code="syntax")
             argument = self.signed()

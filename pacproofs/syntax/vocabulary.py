@@ -19,6 +19,7 @@ from pacproofs.syntax.grammar import ambiguous
 from pacproofs.syntax.spellings import DERIVED_FUNCTIONS, INFINITIES, NUMBER_WORDS, PREFIX_FUNCTIONS, SYNONYMS
 
 LONGEST_SPLIT_WORD = 24
+MOST_LETTERS_IN_A_ROW = 3  # more are a word, such as "mean", and no product
 IMPLICIT_SORTS = {"S": SAMPLE, "c": CONCEPT, "m": INT, "X": set_of(POINT)}
 STATEMENTS = (*COMPARISONS, "and", "or", "not", "in", "not in", "apply", "True", "False")
 
@@ -89,7 +90,8 @@ class Vocabulary:
         if {"log2", "log10"} & set(pieces[:-1]):
             cure = "write log2(n) or ln(2*n)"
             raise ambiguous(f"'{word}'", "a logarithm to that base", "that of a product", cure=cure)
-        return pieces or None
+        letters = [piece for piece in pieces if len(piece) == 1 and piece.isascii() and piece.isalpha()]
+        return pieces if pieces and len(letters) <= MOST_LETTERS_IN_A_ROW else None
 
     def _pieces(self, word: str, start: int) -> Iterator[str]:
         rest = word[start:]

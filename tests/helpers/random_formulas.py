@@ -120,7 +120,9 @@ class Formulas:
         leaves = self.leaves.get(sort, []) + variables * 3
         if (leaves and (depth <= 0 or sort not in self.forms or self.random.random() < 0.15)) or depth < -2:
             return self.random.choice(leaves)
-        form = self.random.choice(self.forms[sort])
+        return self.filled(self.random.choice(self.forms[sort]), depth, bound)
+
+    def filled(self, form, depth, bound=()):
         var = self.random.choice(["i", "z", "edge", "w_1", "e", "x"])
         over = form.partition("for v in ")[2]
         member = "sample" if over.startswith("samples") else "concept" if over.startswith("H") else "point"

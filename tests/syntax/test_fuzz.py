@@ -184,7 +184,7 @@ HUGE = {
     "shared middles": "A⊆(" * 28 + "A" + ")⊆A" * 28,
     "shared middles below": "error_{f}(g if " + "(1<" * 27 + "2" + "<3)" * 27 + " else f)",
     "a long radicand": "cbrt(-(" + "1+" * 4000 + "1))",
-    "split words": "cbrt(-(" + "mmmmmmmmmmmmmmmmmmmm " * 150 + "))",
+    "split words": "cbrt(-(" + "εεεεεεεεεεεεεεεεεεεε " * 150 + "))",
     "digits": "9" * 9000,
     "an exponent": "1e" + "9" * 9000,
     "thousands": "1" + " 000" * 2400,

@@ -180,7 +180,20 @@ def test_other_ambiguities(typed):
     [
         *("12 3", "2 1/2", "m 2", "n2", "0..1", "0.333...", "twenty-one", "two hundred", "2 million", "5 % 2", "3 < 4"),
         *("4 or 5", "not 4", "4, 5", "1:2", "at most 4", "at least 4", "m = 2", "2 ± 1", "m & n", "x()", "(x]", "|x"),
-        *("ln*x", "x+", "", "O(n)", "pi", "x_2", r"\frac{1}", r"\sum_i i", r"\unknown", "4) == (4) or (1", "1 # 2"),
+        *(
+            "ln*x",
+            "x+",
+            "",
+            "O(n)",
+            "pi",
+            "mend",
+            "x_2",
+            r"\frac{1}",
+            r"\sum_i i",
+            r"\unknown",
+            "4) == (4) or (1",
+            "1 # 2",
+        ),
     ],
 )
 def test_what_is_no_value_is_refused(typed):

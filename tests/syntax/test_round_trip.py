@@ -1,6 +1,8 @@
 """Whatever is typeset, and whatever the strict syntax can say, is read back as the same term."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 import pytest
@@ -50,6 +52,27 @@ def generated(model, seed, count, depth=3):
 @pytest.mark.parametrize(("seed", "model"), list(enumerate(MODELS)))
 def test_generated_formulas_are_read_back(seed, model):
     assert generated(model, seed, FORMULAS_FOR_A_MODEL) == []
+
+
+SURROUNDINGS = (
+    *("ln({})*a", "2*({})", "0.5*({})", "({})*({})", "({})**2", "2**({})", "2**(({})/({}))", "-({})", "a - ({})"),
+    *("factorial({})", "abs({})*abs({})", "sum({} for i in range(j))", "size(range({}))", "({}) != ({}) < 1"),
+)
+
+
+def surrounded(model, seed, depth=1):
+    """The faults of each form of number and statement, in each place where it could run into its neighbours."""
+    scope = scope_of(model)
+    formulas, found = Formulas(scope, Random(seed)), []
+    for form, place in product(dict.fromkeys([*formulas.forms["real"], *formulas.forms["bool"]]), SURROUNDINGS):
+        with suppress(LookupError, InputError):
+            found += faults(place.replace("{}", formulas.filled(form, depth)), scope)
+    return found
+
+
+@pytest.mark.parametrize("model", ["decision-lists", pytest.param("rectangles", marks=pytest.mark.slow)])
+def test_every_form_is_read_back_beside_every_other(model):
+    assert surrounded(model, 0) == []
 
 
 def formulas_of(claim):

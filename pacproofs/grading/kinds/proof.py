@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pydantic import Field
@@ -67,7 +67,28 @@ class _Proof(Table):
 class _Reading(NamedTuple):
     claim: Claim  # the instructor's statement, with the steps that can be read
     slips: list[InputError]  # what is wrong with the others
-    readings: list[str]  # how its formulas were read
+    reader: StepReader  # which knows how the formulas were read
+
+
+class _Progress:
+    """The verdict on each of a student's steps, and the goals that they reach."""
+
+    def __init__(self, check: Check, steps: Sequence[Step]) -> None:
+        self.check = check
+        self.results = {step.id: check.step(step) for step in steps}
+        self.proved = [step for step in steps if self.results[step.id].verdict.is_derived]
+        self.unrefuted = [step for step in steps if self.results[step.id].verdict != Verdict.REFUTED]
+        self.is_flawed = len(self.unrefuted) < len(steps)
+        self._reached: dict[Goal, bool | None] = {}
+
+    def reaches(self, goal: Goal) -> bool | None:
+        """Whether the proved steps do. None if they leave some of the algebra to the prover."""
+        if goal not in self._reached:
+            self._reached[goal] = goal.is_reached(self.check, self.proved)
+        return self._reached[goal]
+
+    def may_reach_without_proof(self, goal: Goal) -> bool:
+        return self.unrefuted != self.proved and goal.is_reached(self.check, self.unrefuted) is not False
 
 
 def _read(answer: Any) -> _Proof:
@@ -163,10 +184,10 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
     @classmethod
     def preview(cls, answer: Any, asked: Asked | None) -> str:
         if asked:
-            claim, slips, readings = cls.of(asked).read(answer)
+            claim, slips, reader = cls.of(asked).read(answer)
             if slips:
                 raise slips[0]
-            return "\n  ".join([f"the steps {', '.join(step.id for step in claim.steps)}", *readings])
+            return "\n  ".join([f"the steps {', '.join(step.id for step in claim.steps)}", *reader.readings])
         proof, reader = _read(answer), StepReader(Scope({}, {}, {}), is_open=True)
         reader.lets(proof.let, _variables(proof))
         ids: list[str] = []
@@ -203,7 +224,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
             except InputError as error:
                 slips.append(error)
             ids.append(str(data.get("id") or f"step-{number}"))
-        return _Reading(Claim(own, "answers", statement, tuple(steps)), slips, reader.readings)
+        return _Reading(Claim(own, "answers", statement, tuple(steps)), slips, reader)
 
     def with_lets(self, own: dict[str, str]) -> dict[str, str]:
         """The claim's lets and the student's. Those that its statement uses may be repeated, but not changed."""
@@ -220,7 +241,8 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
     @cached_property
     def taken(self) -> dict[str, dict[str, Any]]:
         """What each lemma about another model took from it, and so needs of this one."""
-        foreign = [c for c in self.lemmas.values() if c.statement.model not in (None, self.claim.statement.model)]
+        own = (None, self.claim.statement.model)
+        foreign = [lemma for lemma in self.lemmas.values() if lemma.statement.model not in own]
         results = check_claims(self.library, foreign, jobs=1).claims
         if any(result.cut_short for result in results):
             raise CutShort("the check of a lemma was stopped")
@@ -236,48 +258,59 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         return Result(id=given.id, verdict=Verdict.PROVED, reason="", **self.taken.get(given.id, {}))
 
     def mark(self, answer: Any) -> Mark:
-        claim, slips, readings = self.read(answer)
-        return self.mark_steps(claim, slips).saying(*readings)
+        claim, slips, reader = self.read(answer)
+        mark = self.mark_steps(claim, slips)
+        if reader.may_write_e_for_eps and not mark.review:
+            mark = mark.unless("its e was read as the constant, and may stand for eps")
+        return mark.saying(*reader.readings)
 
     def mark_steps(self, claim: Claim, slips: list[InputError]) -> Mark:
         known = {given: self.granted(given) for given in claim.support}
-        check = Check(claim, known, policy=MARK, cross_checked=self.cross_checked)
-        results = {step.id: check.step(step) for step in claim.steps}
-        proved = [step for step in claim.steps if results[step.id].verdict.is_derived]
-        standing = [step for step in claim.steps if results[step.id].verdict != Verdict.REFUTED]
-        is_flawed = len(standing) < len(claim.steps)
-        lines = [*(f"{slip}." for slip in slips[:3]), *_faults(list(results.values()))]
-        needed = [goal for milestone, goal in self.milestones if milestone.required]
-        reached = cache(lambda goal: goal.is_reached(check, proved))
-        is_whole = all(map(reached, needed))
-        if is_whole and not is_flawed and not slips:
+        progress = _Progress(Check(claim, known, policy=MARK, cross_checked=self.cross_checked), claim.steps)
+        lines = [*(f"{slip}." for slip in slips[:3]), *_faults(list(progress.results.values()))]
+        is_whole = all(progress.reaches(goal) for milestone, goal in self.milestones if milestone.required)
+        if is_whole and not progress.is_flawed and not slips:
             return right("Correct: your proved steps reach the claim.").saying(*lines)
-        earned, doubt = 0.0, ""
-        for milestone, goal in self.milestones[:-1] if is_flawed or is_whole else self.milestones:
-            if reached(goal):
-                earned += milestone.weight
-                lines.append(f"Reached: {milestone.says}")
-            elif standing != proved and goal.is_reached(check, standing) is not False:
-                doubt = "it rests on a step that is neither proved nor refuted"
-                lines.append(f"Reached by steps that are not proved: {milestone.says}")
-            elif reached(goal) is None:
-                doubt = doubt or "its steps leave some of the algebra to the prover"
-                lines.append(f"Not reached by your steps and arithmetic alone: {milestone.says}")
-            elif milestone.required and goal.needs_no_step:
-                lines.append(f"Show the algebra, since restating earns nothing: {milestone.says}")
-        *others, last = (goal for _, goal in self.milestones)
-        if others and not is_flawed and last.is_near(proved) and all(map(reached, others)) and not reached(last):
-            doubt = doubt or "it reaches every milestone, and what is left may be plain to a person"
+
+        # The claim itself earns nothing beside a step that is false, or that was left out.
+        counted = self.milestones[:-1] if progress.is_flawed or is_whole else self.milestones
+        earned, remarks, doubt = _credit(counted, progress)
+        lines += remarks
         share = earned / sum(milestone.weight for milestone, _ in self.milestones)
-        if any(slip.diagnostic.code != NOT_ALLOWED for slip in slips) or (is_whole and not is_flawed):
-            return for_review("a step cannot be read or checked", share).saying(*lines)
+        if not doubt and self.is_nearly_done(progress):
+            doubt = "it reaches every milestone, and what is left may be plain to a person"
+        if any(slip.diagnostic.code != NOT_ALLOWED for slip in slips) or (is_whole and not progress.is_flawed):
+            doubt = "a step cannot be read or checked"
         if doubt:
             return for_review(doubt, share).saying(*lines)
-        if is_flawed:
-            return Mark(share, "", "a step is false").saying(
-                *lines, "A proof with a false step does not prove the claim."
-            )
+        if progress.is_flawed:
+            lines.append("A proof with a false step does not prove the claim.")
+            return Mark(share, "", "a step is false").saying(*lines)
         return Mark(share, "", "the proof stops short").saying(*lines, "Your proved steps do not reach the claim.")
+
+    def is_nearly_done(self, progress: _Progress) -> bool:
+        *others, last = (goal for _, goal in self.milestones)
+        if not others or progress.is_flawed or not last.is_near(progress.proved):
+            return False
+        return all(map(progress.reaches, others)) and not progress.reaches(last)
+
+
+def _credit(milestones: Sequence[tuple[MilestoneTable, Goal]], progress: _Progress) -> tuple[float, list[str], str]:
+    """The weight of the milestones that are reached, a line about each, and any reason for a review."""
+    earned, lines, doubt = 0.0, [], ""
+    for milestone, goal in milestones:
+        if progress.reaches(goal):
+            earned += milestone.weight
+            lines.append(f"Reached: {milestone.says}")
+        elif progress.may_reach_without_proof(goal):
+            doubt = "it rests on a step that is neither proved nor refuted"
+            lines.append(f"Reached by steps that are not proved: {milestone.says}")
+        elif progress.reaches(goal) is None:
+            doubt = doubt or "its steps leave some of the algebra to the prover"
+            lines.append(f"Not reached by your steps and arithmetic alone: {milestone.says}")
+        elif milestone.required and goal.needs_no_step:
+            lines.append(f"Show the algebra, since restating earns nothing: {milestone.says}")
+    return earned, lines, doubt
 
 
 def _check_names(step: StepTable, earlier: Sequence[str]) -> None:
@@ -292,9 +325,12 @@ def _check_names(step: StepTable, earlier: Sequence[str]) -> None:
 def _faults(results: list[Result]) -> list[str]:
     """The first false step with its witness, and the first other step that is not proved."""
     lines = []
-    if false := next((result for result in results if result.witness), None):
-        assert false.witness is not None
-        lines += [f"Step '{false.id}' is false. A witness:", *(f"  {line}" for line in false.witness.explanation)]
-    if weak := next((result for result in results if not result.verdict.is_derived and not result.witness), None):
-        lines.append(f"Step '{weak.id}' is {weak.verdict}, not proved: {weak.reason}.")
+    for result in results:
+        if result.witness:
+            explanation = (f"  {line}" for line in result.witness.explanation)
+            lines += [f"Step '{result.id}' is false. A witness:", *explanation]
+            break
+    unproved = [result for result in results if not result.verdict.is_derived and not result.witness]
+    if unproved:
+        lines.append(f"Step '{unproved[0].id}' is {unproved[0].verdict}, not proved: {unproved[0].reason}.")
     return lines

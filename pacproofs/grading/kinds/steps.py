@@ -7,11 +7,13 @@ from pacproofs.claims.schema import StepTable
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.prelude import Let
 from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.written import names
 from pacproofs.core.logic.sorts import INT, REAL, Sort, members
 from pacproofs.grading.kinds.typed import read_as
 from pacproofs.support.files import inside
 from pacproofs.syntax.reader import read, read_head, read_kind, read_name
 from pacproofs.syntax.strict import strict
+from pacproofs.syntax.tokens import spelt
 from pacproofs.syntax.vocabulary import Vocabulary
 
 NUMBERS = {"int": INT, "real": REAL}
@@ -24,10 +26,20 @@ class StepReader:
     scope: Scope
     is_open: bool = False
     readings: list[str] = field(default_factory=list)  # how each formula was read, where that is not as it was typed
+    words: set[str] = field(default_factory=set)  # all that the formulas use, as typed and as read
+
+    @property
+    def may_write_e_for_eps(self) -> bool:
+        """Whether the proof has a plain e, and never mentions the claim's eps."""
+        vocabulary = Vocabulary(self.scope)
+        eps = vocabulary.known("eps")
+        return eps is not None and eps not in self.words and "e" in self.words and not vocabulary.known("e")
 
     def formula(self, subject: str, key: str, typed: str, local: Mapping[str, Sort | None]) -> str:
         with inside(f'{key} "{" ".join(typed.split())[:80]}"'):
-            text = strict(read(typed, self.scope, local, is_open=self.is_open))
+            tree = read(typed, self.scope, local, is_open=self.is_open)
+        text = strict(tree)
+        self.words |= names(tree) | {token.text for token in spelt(typed)}
         if reading := read_as(typed, text, f"{subject}, `{key}`"):
             self.readings.append(reading)
         return text

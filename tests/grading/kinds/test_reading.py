@@ -145,6 +145,12 @@ def test_a_proof_in_latex_is_marked_and_its_reading_is_shown(asking, answering, 
     assert (ambiguous.status, "two ways" in ambiguous.feedback) == ("review", True)
 
 
+def test_a_step_that_is_false_only_if_e_is_the_constant_goes_to_review(asking, answering):
+    grader = asking('kind = "proof"\nclaim = "own"', CLAIM)
+    marks = [answering(grader, f'[[q.step]]\nshow = "{show}"') for show in ("0 < 1 - e", "eps < 1 - e")]
+    assert [mark.status for mark in marks] == ["review", "failed"]
+
+
 @pytest.mark.parametrize(
     ("solution", "answer", "said"),
     [
