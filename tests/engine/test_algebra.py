@@ -182,12 +182,12 @@ def test_a_false_goal_about_numbers_is_spared_the_long_tries():
 
 
 @pytest.mark.parametrize(("power", "follows"), [("0.5", True), ("1.5", False)])
-@pytest.mark.usefixtures("impatient")
 def test_a_step_may_spell_a_number_otherwise_than_the_step_that_it_uses(power, follows):
     statement = read_statement(Wording(model="finite", show="Pr(error(h) > 1/2) <= 3/sqrt(m + 1)"), MODELS)
     used = kernel.assume(Assumption("used", statement.sequent))
     goal = statement.scope.read(f"Pr(error(h) > 1/2) <= 3/(m + 1)**{power}")
-    assert bool(Prover().prove(Context(statement.sequent.premises).knowing(used), goal)) == follows
+    is_derived = Prover().prove(Context(statement.sequent.premises).knowing(used), goal) is not None
+    assert is_derived == follows
 
 
 @pytest.mark.parametrize("law", [name for name, law in vars(laws).items() if isinstance(law, laws.Law)])

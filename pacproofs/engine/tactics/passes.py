@@ -210,7 +210,7 @@ def spot_check(problem: Problem) -> Theorem | None:
 
 
 def _is_bare_algebra(problem: Problem) -> bool:
-    """A step that has lemmas mostly follows from those, so it is rewritten only after the other passes."""
+    """A step that has lemmas mostly follows from those, so it is rewritten only after the obvious steps."""
     return _is_thorough(problem) and problem.is_about_numbers and not problem.context.lemmas
 
 
@@ -335,6 +335,14 @@ def opposites(problem: Problem) -> Theorem | None:
 # The last and dearest tries.
 
 
+@proof_pass(lambda problem: _is_thorough(problem) and not _is_bare_algebra(problem))
+def late_rewriting(problem: Problem) -> Theorem | None:
+    """It helps when a step and its lemmas spell a number in two ways."""
+    if shapes.has_means(problem.goal):
+        return _by_rewriting(problem, simplify.CLOSED_FORMS)
+    return _by_rewriting(problem, simplify.CLOSED_FORMS) or _by_rewriting(problem, simplify.NORMAL_FORM)
+
+
 @proof_pass(lambda problem: problem.effort.thorough or problem.known is not problem.context)
 def last_question(problem: Problem) -> Theorem | None:
     """It helps when the obvious steps need the facts about logarithms too, or when Z3 needs much more work."""
@@ -348,11 +356,3 @@ def last_question(problem: Problem) -> Theorem | None:
 def hard_matched_lemmas(problem: Problem) -> Theorem | None:
     """It helps when Z3 needs both fewer quantifiers and much more work."""
     return _with_matched_lemmas(problem, HARD)
-
-
-@proof_pass(lambda problem: _is_thorough(problem) and not _is_bare_algebra(problem))
-def late_rewriting(problem: Problem) -> Theorem | None:
-    """It helps when a step and its lemmas spell a number in two ways."""
-    if shapes.has_means(problem.goal):
-        return _by_rewriting(problem, simplify.CLOSED_FORMS)
-    return _by_rewriting(problem, simplify.CLOSED_FORMS) or _by_rewriting(problem, simplify.NORMAL_FORM)

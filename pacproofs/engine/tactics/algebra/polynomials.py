@@ -5,10 +5,10 @@
 >>> from pacproofs.core.logic.sorts import REAL
 >>> read = Scope({"x": Var("x", REAL)}).read
 >>> text(expanded(read("(x + 1)*(x - 1)", REAL)).as_term())
-'x*x + -1'
+'x*x + (-1)'
 >>> coefficient, factors = factored(read("2 - 2/x", REAL))
 >>> int(coefficient), {text(factor): power for factor, power in factors.items()}
-(2, {'x': -1, 'x + -1': 1})
+(2, {'x': -1, 'x + (-1)': 1})
 """
 
 from collections.abc import Iterable, Mapping, Sequence
