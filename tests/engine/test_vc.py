@@ -212,3 +212,8 @@ def test_bad_input_names_its_cure(run, arguments, message):
 def test_a_class_with_no_member_has_no_dimension(run, write):
     result = run("vc", write(table(own(1, "a", "x[0] > a", "a > 1", "a < 0"))))
     assert (result.exit_code, "no parameters meet" in result.output) == (2, True)
+
+
+@pytest.mark.parametrize("n", [12, 13])
+def test_a_class_too_large_for_an_exact_logarithm_is_bounded_by_its_points(n):
+    assert pacproofs.vc("lookup-table", n=n).high == 2**n

@@ -11,6 +11,7 @@ from random import Random
 import pytest
 
 import pacproofs
+from pacproofs.calculator.failure import from_case
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.evaluate.case import Case, Run
@@ -150,8 +151,8 @@ class RarePoint:
         return "one rare positive"
 
 
-def test_a_users_family_refutes_a_claim_and_its_witness_replays(spec):
-    model = Model(
+def rays(**more):
+    return Model(
         name="rays",
         concept=Ray,
         points=lambda scene: Collection(lambda: scene.world.distribution.points, None, lambda x: True, False),
@@ -159,9 +160,20 @@ def test_a_users_family_refutes_a_claim_and_its_witness_replays(spec):
         learn=lambda points, labels: Ray(max((x[0] for x, y in zip(points, labels, strict=True) if y), default=-9)),
         draw_point=lambda pick, sizes: (pick(0, 3),),
         draw_target=lambda pick, sizes: Ray(-1),  # so that only the family has a positive
-        families=[RarePoint],
-        closed_forms=True,
+        **more,
     )
+
+
+def test_a_users_fast_method_serves_past_the_limit_on_atoms():
+    member, values = RarePoint(Fraction(1, 2)), {"eps": Fraction(1, 10), "delta": Fraction(1, 100)}
+    case = Case({}, member.world({}))
+    with pytest.raises(pacproofs.InputError, match="21 atoms"):
+        from_case(rays(), case, values)
+    assert from_case(rays(failure=lambda scene, fails: member.failure({}, fails), monotone=True), case, values).m == 7
+
+
+def test_a_users_family_refutes_a_claim_and_its_witness_replays(spec):
+    model = rays(families=[RarePoint], closed_forms=True)
     claim = {"model": "rays", "given": {"eps": "real"}, "assume": ["0 < eps < 1"]}
     path = spec(claim | {"show": "Pr(error(h) > eps) <= (1 - eps)**(m + 1)"})
     report = pacproofs.verify(path, models=[model])
