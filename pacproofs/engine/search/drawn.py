@@ -27,6 +27,7 @@ MOST_AXES = 8
 
 Labels = Callable[[Sequence[Point]], st.SearchStrategy[Sequence[int]]]
 Masses = Callable[[int], st.SearchStrategy[Sequence[Fraction]]]
+Draw = tuple[Values, World, bool]  # the numbers, a world at them, and whether a user's own strategy drew it
 
 
 @cache
@@ -117,6 +118,10 @@ def composed(
 
 def worlds(space: Space, threshold: Fraction) -> st.SearchStrategy[World]:
     return composed(space, geometry(space), labels, lambda count: masses(count, threshold))
+
+
+def at_values(values: Values, any_world: st.SearchStrategy[World], is_own: bool) -> st.SearchStrategy[Draw]:
+    return st.tuples(st.just(values), any_world, st.just(is_own))
 
 
 def own_worlds(model: Model, sizes: Sizes) -> list[st.SearchStrategy[World]]:

@@ -1,6 +1,6 @@
 """Running Hypothesis as a search engine: the same draws every time, and nothing left behind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -25,9 +25,12 @@ class _Fails(Exception):
 
 
 def guided(
-    strategy: st.SearchStrategy[T], attempt: Callable[[T], float | None], is_finished: Callable[[], bool], count: int
+    strategies: Sequence[st.SearchStrategy[T]],
+    attempt: Callable[[T], float | None],
+    is_finished: Callable[[], bool],
+    count: int,
 ) -> None:
-    """Attempt up to `count` values, steered towards a high score, until `is_finished`.
+    """Attempt up to `count` values from the strategies, steered towards a high score, until `is_finished`.
 
     A positive score is a failure. From then on Hypothesis shrinks, so the last value that fails is the simplest.
     """
@@ -57,7 +60,7 @@ def guided(
         verbosity=Verbosity.quiet,
         print_blob=False,
     )
-    @given(st.none().map(check_budget), strategy)
+    @given(st.none().map(check_budget), st.one_of(strategies))
     def test(_: None, value: T) -> None:
         nonlocal has_failed
         try:

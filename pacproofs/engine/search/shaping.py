@@ -4,7 +4,7 @@ Worlds are drawn by Hypothesis, or taken from a few that are hard for most learn
 exactly. The best are then tried at other values of the numbers, and made finer for as long as that promises a witness.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from math import inf
@@ -69,56 +69,40 @@ class Shaper:
         for values, space in self._places_to_draw():
             hard_masses = self.search.hard_masses(values)
             threshold = hard_masses[0] if hard_masses else Fraction(1, 10)
-            strategies.append((values, drawn.worlds(space, threshold)))
-
-        def score(values: Values, world: World) -> float | None:
-            return self._score_drawn(values, world, as_drawn=not self.is_only_attack)
-
-        self._run_hypothesis(strategies, score, count, self.work, budget.CASE)
+            strategies.append(drawn.at_values(values, drawn.worlds(space, threshold), is_own=False))
+        self._run_hypothesis(strategies, count, self.work, budget.CASE)
 
     def draw_own(self, count: int) -> None:
         """Let Hypothesis draw worlds from the strategies that a user added to the model."""
         from pacproofs.engine.search import drawn
 
         strategies = [
-            (values, worlds)
+            drawn.at_values(values, worlds, is_own=True)
             for values, space in self._places_to_draw()
             for worlds in drawn.own_worlds(space.model, space.sizes)
         ]
+        self._run_hypothesis(strategies, count, 2 * FUEL_FOR_OWN_WORLDS, FUEL_FOR_OWN_WORLDS)
 
-        def score(values: Values, world: World) -> float | None:
-            drawn.check_own_world(self.search.judge, values, world)
-            return self._score_drawn(values, world, as_drawn=True)
-
-        self._run_hypothesis(strategies, score, count, 2 * FUEL_FOR_OWN_WORLDS, FUEL_FOR_OWN_WORLDS)
-
-    def _run_hypothesis(
-        self,
-        strategies: list[tuple[Values, Any]],
-        score: Callable[[Values, World], float | None],
-        count: int,
-        work: int,
-        fuel: int,
-    ) -> None:
-        from hypothesis import strategies as st
-
+    def _run_hypothesis(self, strategies: list[Any], count: int, work: int, fuel: int) -> None:
+        from pacproofs.engine.search import drawn
         from pacproofs.engine.search.guided import guided
 
-        if not strategies:
-            return
-        pairs = st.one_of([st.tuples(st.just(values), worlds) for values, worlds in strategies])
-        is_finished = self.search.allow(work, fuel)
+        search = self.search
         failures: list[Case] = []
 
-        def attempt(pair: tuple[Values, World]) -> float | None:
-            result = score(*pair)
-            if self.search.last_failure:
-                failures.append(self.search.last_failure)
-            return result
+        def attempt(draw: drawn.Draw) -> float | None:
+            values, world, is_own = draw
+            if is_own:
+                drawn.check_own_world(search.judge, values, world)
+            score = self._score_drawn(values, world, as_drawn=is_own or not self.is_only_attack)
+            if search.last_failure:
+                failures.append(search.last_failure)
+            return score
 
-        guided(pairs, attempt, is_finished, 3 * count if self.is_only_attack else count)
+        if strategies:
+            guided(strategies, attempt, search.allow(work, fuel), 3 * count if self.is_only_attack else count)
         if failures:
-            self.search.evidence.counterexample = failures[-1]  # the last is the one that was shrunk the most
+            search.evidence.counterexample = failures[-1]  # the last is the one that was shrunk the most
 
     def _places_to_draw(self) -> Iterator[tuple[Values, Space]]:
         places = self._moderate_values()
