@@ -1,13 +1,52 @@
 """The search is a list of passes, each of which finds something that those before it miss."""
 
+import subprocess
+import sys
 from itertools import product
 
 import pytest
+from one_for_each_pass import FALSE_CLAIMS
 
+from pacproofs.engine.passes import profiling
+from pacproofs.engine.search import passes
 from pacproofs.engine.search.examine import examine
+from pacproofs.engine.search.shrink import SHRINK_PASSES
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS
 from pacproofs.report import Wording
+
+
+@pytest.mark.parametrize("name", [each.name for each in passes.PASSES])
+@pytest.mark.slow
+def test_each_pass_refutes_a_claim_that_the_others_miss(name, monkeypatch):
+    with profiling() as profile:
+        assert FALSE_CLAIMS[name].examined().verdict == "refuted"
+    assert [each.name for each in passes.PASSES if profile[each.name].successes] == [name]
+    assert profile[name].tries == 1
+    assert profile[name].work > 0
+
+    monkeypatch.setattr(passes, "PASSES", [each for each in passes.PASSES if each.name != name])
+    assert FALSE_CLAIMS[name].examined().verdict != "refuted"
+
+
+def test_each_pass_of_the_shrinker_simplifies_some_witness():
+    with profiling() as profile:
+        for name in ("hard families", "Hypothesis", "finer worlds", "extremes"):
+            FALSE_CLAIMS[name].examined()
+    assert [each.name for each in SHRINK_PASSES if not profile[each.name].successes] == []
+
+
+def test_the_search_tries_the_same_cases_every_time():
+    first, second = (FALSE_CLAIMS["Hypothesis"].examined().witness for _ in range(2))
+    assert first == second is not None
+
+
+def test_hypothesis_leaves_nothing_in_the_users_folder(tmp_path):
+    claim = 'id = "a"\nmodel = "rectangles"\nassume = ["m >= 200"]\nshow = "E(error(h)**2) <= 0.01"'
+    (tmp_path / "own.toml").write_text(f"[[claim]]\n{claim}")
+    command = [sys.executable, "-m", "pacproofs", "verify", "--no-cache", "--jobs", "1", "own.toml"]
+    assert "tested" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["own.toml"]
 
 
 def about_whole_numbers(*premises, scope=None):

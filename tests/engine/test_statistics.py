@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from pacproofs import strategies
 from pacproofs.core.exact import binomial, decimals, reals
 from pacproofs.engine.classes.model import read_class
-from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.judge import Judge
+from pacproofs.engine.evaluate.mistakes import failure_on_every_set
 from pacproofs.engine.statement import read_statement
-from pacproofs.models import MODELS, Distribution, World, unseen
+from pacproofs.models import MODELS, Box, Distribution, World, tightest_box, unseen
 from pacproofs.models.boolean import cube
 from pacproofs.models.family import Threshold
 from pacproofs.report import ClassWording, Wording
@@ -248,3 +249,19 @@ def test_a_learner_that_is_read_one_example_at_a_time_fails_as_often_as_when_it_
         assert reals.compare(64, found, listed(world, m, fails)) == 0
 
     check()
+
+
+@pytest.mark.parametrize("m", [0, 1, 4, 5])
+@pytest.mark.parametrize("fails", [Threshold(TENTH), Threshold(TENTH, strict=False), Threshold(0), Threshold(2)])
+def test_the_learner_on_every_set_of_atoms_fails_as_often_as_on_every_sample(m, fails):
+    points = [(0, 0), (1, 3), (2, 1), (3, 2), (9, 9)]
+    masses = [Fraction(n, 20) for n in (2, 3, 5, 8, 2)]
+    world = World(Box((0, 0), (3, 3)), Distribution.of(zip(points, masses, strict=True)))
+
+    def is_failure(sample):
+        h = tightest_box(sample, [*map(world.target, sample)])
+        return fails(world.distribution.mass(lambda x: h(x) != world.target(x)))
+
+    run = Run.of(MODELS["rectangles"].with_learner(tightest_box), Case({}, world))
+    assert failure_on_every_set(run, fails)(4096, m) == listed(world, m, is_failure)
+    assert not run.cache
