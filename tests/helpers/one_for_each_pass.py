@@ -9,8 +9,9 @@ from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.search.effort import FULL, PROOF_CHECK, SearchEffort
 from pacproofs.engine.search.examine import examine
 from pacproofs.engine.statement import read_statement
-from pacproofs.models import MODELS, Model, eliminate, tightest_box
+from pacproofs.models import MODELS, Collection, Model, memorise, tightest_box
 from pacproofs.models.loading import running
+from pacproofs.models.scene import Listed
 from pacproofs.report import ClassWording, Wording
 
 
@@ -48,6 +49,17 @@ BETWEEN = "any(c(y) and y[0] <= x[0] for y in S) and any(c(y) and x[0] <= y[0] f
 INTERVALS = read_class(
     ClassWording(id="own", dimension=1, parameters=["a", "b"], holds="a <= x[0] <= b", learner=BETWEEN)
 )
+SUBSETS = Model(  # all those of 200 points, which is more than a world can hold if the learner is run on it
+    name="own",
+    concept=Listed,
+    points=lambda scene: Collection(lambda: [(i,) for i in range(200)]),
+    hypotheses=lambda scene: Collection(list, contains=lambda g: True, complete=False),
+    learn=memorise,
+    draw_point=lambda pick, sizes: (pick(0, 199),),
+    draw_target=lambda pick, sizes: Listed(frozenset((i,) for i in range(pick(0, 200)))),
+    infinite=["H"],
+    shatters=lambda sizes: 200,
+)
 WIDE = st.lists(st.tuples(st.sampled_from([0, 1000]), st.integers(0, 3)), min_size=1, max_size=3)
 SHORT_SIGHTED = RECTANGLES.with_learner(short_sighted)
 LEAVES_OUT = "any(not g({}) and g({}) and g({}) and g({}) for g in H)"
@@ -70,9 +82,7 @@ FALSE_CLAIMS = {
     "general worlds": FalseClaim(RECTANGLES, dict.fromkeys("pqrs", "X"), [], f"not ({SHATTERED})"),
     "other numbers": sample_bound(INTERVALS, "200/eps"),
     "finer worlds": too_few(INTERVALS, 44),
-    "bounding families": sample_bound(
-        MODELS["conjunctions"].with_learner(eliminate), "100*(sqrt(n) + ln(1/delta))/eps"
-    ),
+    "bounding families": too_few(SUBSETS, 200),
     "climbing": FalseClaim(None, XY, ["0 < x", "0 < y"], "x/(x**2 + 1369) * y/(y**2 + 3721) <= 1/9100"),
     "extremes": sample_bound(RECTANGLES, "5000/eps"),
 }

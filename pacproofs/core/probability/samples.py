@@ -121,7 +121,7 @@ def few_draws(weights: tuple[int, ...], event: NDArray[np.bool_], m: int) -> Fra
     first = _sets_drawn(weights, first_draws)
     second = first if second_draws == first_draws else _sets_drawn(weights, second_draws)
     unions = np.array(list(first))[:, None] | np.array(list(second))
-    second_weights = np.array(list(second.values()), dtype=whole_numbers(total**second_draws))
+    second_weights: NDArray[Any] = np.array(list(second.values()), dtype=whole_numbers(total**second_draws))
     given_first = event.take(unions) @ second_weights
     return Fraction(sum(map(mul, first.values(), given_first.tolist())), total**m)
 

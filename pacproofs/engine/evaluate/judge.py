@@ -131,6 +131,7 @@ class Judge:
             yield {var.name: run.bound[var.name] for var, _ in members}
             return
         var, over = members[depth]
+        collection: Iterable[Any]
         if var == THE_SAMPLE:
             collection = sampling.every_sample(run, self._detail(run))
         else:

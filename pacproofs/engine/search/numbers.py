@@ -4,7 +4,7 @@ An edge is a value next to where a comparison changes its answer, such as the le
 The numbers are chosen one at a time, in a fixed order. If the earlier ones leave no room for one, it is left out.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -246,7 +246,7 @@ class Numbers:
             options = edges or self.choices(name, values).every
             if not options:
                 break
-            values[name] = min(options, key=lambda value: abs(value - wanted[name]))
+            values[name] = _nearest(options, wanted[name])
         self.work = min(self.work, most_work)
         return values
 
@@ -379,7 +379,7 @@ class Numbers:
             choices = self.choices(later, result)
             if not choices.every:
                 return None
-            result[later] = min(choices.edges or choices.simple, key=lambda option: abs(option - old))
+            result[later] = _nearest(choices.edges or choices.simple, old)
         return result
 
     def thresholds(self, values: Values) -> list[Fraction]:
@@ -391,6 +391,10 @@ class Numbers:
                 if 0 < high < 1 and reals.length(high) < MOST_BITS_IN_A_THRESHOLD:
                     thresholds.append(high)
         return list(dict.fromkeys(thresholds))
+
+
+def _nearest(options: Iterable[Rational], wanted: Rational) -> Rational:
+    return min(options, key=lambda option: abs(Fraction(option - wanted)))
 
 
 def _comparisons(formula: Term) -> Iterator[Term]:

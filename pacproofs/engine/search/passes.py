@@ -169,7 +169,7 @@ PASSES = (
     ),
     SearchPass(
         "bounding families",
-        "It helps when no learner could do so well. It comes late, since its witness never runs the learner.",
+        "It helps when the class shatters more points than a world can hold. Its witness never runs the learner.",
         _bounding_families,
         applies=lambda search, effort: effort.thorough and _lacks_closed_form(search),
     ),
