@@ -1,3 +1,4 @@
+import doctest
 from fractions import Fraction
 from itertools import product
 
@@ -6,9 +7,13 @@ import z3
 from proving import follows
 
 from pacproofs.core.logic.numbers import FACTS, NUMBERS
+from pacproofs.engine import passes
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.statement import read_statement
+from pacproofs.engine.tactics.algebra import polynomials
+from pacproofs.engine.tactics.instances import TIERS
+from pacproofs.engine.tactics.passes import PASSES
 from pacproofs.report import Wording
 
 GIVEN = {"eps": "real", "delta": "real", "x": "real", "m": "int", "n": "int", "N": "int"}
@@ -121,6 +126,28 @@ def test_the_stated_domain_is_just_where_the_evaluator_has_a_value(name):
     term = f"{name}({', '.join('ab'[: len(NUMBERS[name].takes)])})" if name.isidentifier() else f"a {name} b"
     inside, evaluated = on_two_reals(NUMBERS[name].domain), on_two_reals(f"{term} < 10**30")
     assert all((inside[at] == Status.HOLDS) == (evaluated[at] != Status.UNDEFINED) for at in inside)
+
+
+@pytest.mark.parametrize(("module", "examples"), [(passes, 3), (polynomials, 7)])
+def test_the_examples_in_the_docstrings_run(module, examples):
+    assert doctest.testmod(module) == (0, examples)
+
+
+def test_each_pass_has_a_name_of_its_own_and_says_when_it_helps():
+    every = [*PASSES, *(source for _, source in TIERS)]
+    assert len({each.name for each in every}) == len(every)
+    for each in every:
+        assert each.helps.startswith("It helps"), f"give '{each.name}' a docstring that begins 'It helps when'"
+
+
+def test_a_pass_counts_its_tries_its_work_and_its_successes():
+    with passes.profiling() as profile:
+        assert proves("True", "x*x >= 0 and eps < 2")
+        assert not proves("True", "x*x > 0")
+    tries, successes = profile["quick question"].tries, profile["quick question"].successes
+    assert (tries, successes) == (3, 2)
+    assert profile["conjunction"].successes == 1
+    assert 0 < profile["conjunction"].work < profile["quick question"].work
 
 
 def test_a_term_that_the_kernel_refuses_costs_the_proof_and_not_the_run(check):

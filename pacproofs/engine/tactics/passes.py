@@ -138,7 +138,7 @@ def _is_an_implication_to_open(problem: Problem) -> bool:
     return problem.effort.depth > 0 or any(part.op in (ops.ALL, ops.AND, ops.IMPLIES) for part in problem.goal.parts)
 
 
-@proof_pass(_is_an_implication_to_open)
+@proof_pass(_is_an_implication_to_open, is_final=True)
 def supposition(problem: Problem) -> Theorem | None:
     """It helps with an implication, by supposing its condition."""
     prover, context, goal = problem.prover, problem.given, problem.goal
@@ -149,12 +149,6 @@ def supposition(problem: Problem) -> Theorem | None:
     if has_value := prover.prove_defined(context, call(ops.DEFINED, condition)):
         return prover.join(context, goal, [consequence, has_value])
     return prover.solve(context.knowing(consequence), goal, Facts.LOGARITHMS)
-
-
-@proof_pass(_is_an_implication_to_open, is_final=True)
-def whole_implication(problem: Problem) -> Theorem | None:
-    """It helps when Z3 sees that an implication holds, but not that its conclusion does."""
-    return problem.prover.solve(problem.given, problem.goal, problem.effort.facts)
 
 
 def _is_an_equivalence(problem: Problem) -> bool:

@@ -50,6 +50,7 @@ def _by_induction(prover: Prover, context: Context, goal: Term, var: Var) -> The
     goal_at_k = substitute(goal, {var: k})
     case = _varied(inner, var, k).supposing(smaller_cases, *conjuncts(substitute(conditions, {var: k})))
 
+    before: Term
     if var.sort == INT:
         removed = None
         is_first, before = ops.equal(k, start), call(SUBTRACT, k, ONE)

@@ -8,7 +8,7 @@
 'x*x + (-1)'
 >>> coefficient, factors = factored(read("2 - 2/x", REAL))
 >>> int(coefficient), {text(factor): power for factor, power in factors.items()}
-(2, {'x': -1, 'x + (-1)': 1})
+(2, {'x + (-1)': 1, 'x': -1})
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -200,7 +200,7 @@ def _binomial_row(body: Term, index: Var) -> _BinomialRow | None:
     # A power whose exponent falls as the index rises belongs to y, so that its base may be 0.
     scale, rising, falling = Factors(), Factors(), Factors()
     for atom, power in factors.items():
-        end = ZERO
+        end: Term = ZERO
         if atom.op is POWER and _difference(expanded(atom.parts[1]), index).constant_term < 0:
             falling[atom], end = -power, n
         elif index in atom.free:
