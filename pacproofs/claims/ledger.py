@@ -1,14 +1,17 @@
 """The standing of the definitions and the claims that a proof names."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from pacproofs.claims.claim import Claim
 from pacproofs.core.logic.operators import FALSE
 from pacproofs.core.logic.sequent import Assumption, Sequent
 from pacproofs.engine.decide.ledger import Ledger
-from pacproofs.models import Model
 from pacproofs.models.facts import facts, premises
 from pacproofs.report import Result, Verdict
+
+if TYPE_CHECKING:
+    from pacproofs.claims.claim import Claim
+    from pacproofs.models import Model
 
 ITS_LEARNER = Assumption("the learner of its own model", Sequent((), FALSE))  # which nothing can discharge
 
@@ -16,11 +19,11 @@ ITS_LEARNER = Assumption("the learner of its own model", Sequent((), FALSE))  # 
 class ClaimLedger(Ledger):
     """A ledger in which definitions and cited claims can be entered. `known` has their results."""
 
-    def __init__(self, model: Model | None, known: Mapping[Claim, Result]) -> None:
+    def __init__(self, model: "Model | None", known: Mapping["Claim", Result]) -> None:
         super().__init__(model)
         self.known = dict(known)
 
-    def definition(self, definition: Claim) -> Assumption:
+    def definition(self, definition: "Claim") -> Assumption:
         """Ours are trusted of our own code. Any other is worth what its evaluation is, and at best is a condition."""
         statement, result = definition.statement, self.known[definition]
         assert statement.model is self.model and self.model is not None
@@ -35,7 +38,7 @@ class ClaimLedger(Ledger):
         standing = Result(id=definition.id, verdict=verdict, reason=result.reason, definitions=[definition.id])
         return self.enter(_stated(definition), standing)
 
-    def citation(self, cited: Claim) -> Assumption:
+    def citation(self, cited: "Claim") -> Assumption:
         """A claim about another model holds here only if all that it took from that model does."""
         result, sequent, their_model = self.known[cited], cited.statement.sequent, cited.statement.model
         standing = result.model_copy(update={"cites": [*result.cites, cited.id]})
@@ -50,18 +53,18 @@ class ClaimLedger(Ledger):
         return self.enter(Assumption(cited.id, sequent, tuple(needs)), standing)
 
 
-def pinned(claim: Claim) -> Result | None:
+def pinned(claim: "Claim") -> Result | None:
     """The verdict on one of our own theorems about one of our own models, to which the tests hold it."""
     if claim.is_pinned and claim.table.expect == "proved":
         return Result(id=claim.id, verdict=Verdict.PROVED, reason="")
     return None
 
 
-def _stated(definition: Claim) -> Assumption:
+def _stated(definition: "Claim") -> Assumption:
     return Assumption(f"the definition '{definition.id}'", definition.statement.sequent)
 
 
-def _taken_from_its_model(cited: Claim, model: Model, result: Result) -> list[Assumption]:
+def _taken_from_its_model(cited: "Claim", model: "Model", result: Result) -> list[Assumption]:
     """The facts and the definitions that its proof used. One that was only evaluated may depend on anything."""
     if not result.verdict.is_derived:
         return [*facts(model), ITS_LEARNER] if cited.statement.is_about_learner else [*facts(model)]
@@ -69,9 +72,9 @@ def _taken_from_its_model(cited: Claim, model: Model, result: Result) -> list[As
     return [*used, *map(_stated, _definitions(cited, result.cites))]
 
 
-def _definitions(claim: Claim, cites: Sequence[str]) -> list[Claim]:
+def _definitions(claim: "Claim", cites: Sequence[str]) -> list["Claim"]:
     """Those of its model that it names, itself or through the claims that it cites or was found to follow from."""
-    reached: list[Claim] = []
+    reached: list["Claim"] = []
     waiting = [claim]
     while waiting:
         citing = waiting.pop()

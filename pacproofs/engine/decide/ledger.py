@@ -3,19 +3,23 @@
 A theorem is as strong as the weakest assumption that it rests on. One that rests on none is `proved`.
 """
 
+from typing import TYPE_CHECKING
+
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.sequent import Assumption
-from pacproofs.engine.statement import Statement
 from pacproofs.errors import InternalError
-from pacproofs.models import Model
 from pacproofs.models.facts import facts
 from pacproofs.report import Result, Verdict, weakest
+
+if TYPE_CHECKING:
+    from pacproofs.engine.statement import Statement
+    from pacproofs.models import Model
 
 
 class Ledger:
     """Each assumption that is entered has a standing. A theorem that rests on any other is worth nothing."""
 
-    def __init__(self, model: Model | None) -> None:
+    def __init__(self, model: "Model | None") -> None:
         self.model = model
         self.facts = facts(model) if model else {}
         self.standing: dict[Assumption, Result] = {}
@@ -27,7 +31,7 @@ class Ledger:
         self.standing[assumption] = standing
         return assumption
 
-    def evaluated(self, statement: Statement, result: Result) -> Assumption:
+    def evaluated(self, statement: "Statement", result: Result) -> Assumption:
         """Enter a step that has no theorem. It is worth what its evaluation is."""
         assert not result.verdict.is_derived
         return self.enter(Assumption(result.id, statement.sequent), result)
@@ -40,7 +44,7 @@ class Ledger:
             standings.append(self.standing.get(assumption, never_entered))
         return sorted(standings, key=lambda standing: standing.id)
 
-    def strength(self, theorem: Theorem, statement: Statement) -> Verdict:
+    def strength(self, theorem: Theorem, statement: "Statement") -> Verdict:
         if type(theorem) is not Theorem or not theorem.statement.covers(statement.sequent):
             raise InternalError(f"a tactic returned something other than a theorem of {statement.wording.show}")
         return weakest(standing.verdict for standing in self.support(theorem))
