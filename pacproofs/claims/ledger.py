@@ -74,7 +74,7 @@ def _taken_from_its_model(cited: "Claim", model: "Model", result: Result) -> lis
 
 def _definitions(claim: "Claim", cites: Sequence[str]) -> list["Claim"]:
     """Those of its model that it names, itself or through the claims that it cites or was found to follow from."""
-    reached: list["Claim"] = []
+    reached: list[Claim] = []
     waiting = [claim]
     while waiting:
         citing = waiting.pop()
