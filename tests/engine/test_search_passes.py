@@ -3,10 +3,12 @@
 import subprocess
 import sys
 from itertools import product
+from pathlib import Path
 
 import pytest
 from one_for_each_pass import FALSE_CLAIMS
 
+from pacproofs.engine.evaluate.chance import METHODS
 from pacproofs.engine.passes import profiling
 from pacproofs.engine.search import passes
 from pacproofs.engine.search.examine import examine
@@ -47,6 +49,13 @@ def test_hypothesis_leaves_nothing_in_the_users_folder(tmp_path):
     command = [sys.executable, "-m", "pacproofs", "verify", "--no-cache", "--jobs", "1", "own.toml"]
     assert "tested" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert [path.name for path in tmp_path.iterdir()] == ["own.toml"]
+
+
+@pytest.mark.parametrize(("page", "listed"), [("search.md", passes.PASSES), ("probability.md", METHODS)])
+def test_the_manual_has_a_row_for_each_in_the_same_order(page, listed):
+    text = (Path(__file__).parents[2] / "docs" / "manual" / page).read_text(encoding="utf-8").lower()
+    places = [text.index(f"\n| {each.name.lower()} |") for each in listed]
+    assert places == sorted(places)
 
 
 def about_whole_numbers(*premises, scope=None):

@@ -46,18 +46,21 @@ class Weakened:
     @property
     def label(self):
         with mp.workprec(80):
-            near, far = (
-                [(point, _value(self.bound, point, self.wording.let)) for point in _grid(self.wording.model, beyond)]
-                for beyond in (False, True)
-            )
-            if any(m is None for _, m in far):
+            within_range, everywhere = self._bounds(beyond=False), self._bounds(beyond=True)
+            if any(m is None for _, m in everywhere):
                 return "open"
-            if any(self._is_too_few(point, max(0, ceil(m))) for point, m in near):
+            if any(self._is_too_few(point, max(0, ceil(m))) for point, m in within_range):
                 return "false"
-            return "true" if all(self._is_enough(point, max(0, ceil(m))) for point, m in far) else "open"
+            if all(self._is_enough(point, max(0, ceil(m))) for point, m in everywhere):
+                return "true"
+            return "open"
+
+    def _bounds(self, beyond):
+        return [(point, _value(self.bound, point, self.wording.let)) for point in _grid(self.wording.model, beyond)]
 
     def _is_too_few(self, point, m):
-        return m + 1 < _necessary(self.wording, point) * 0.999 or m == 0 < _at_least_one(point)
+        needs_an_example = point.get("size(H)") != 1
+        return m + 1 < _necessary(self.wording, point) * 0.999 or (m == 0 and needs_an_example)
 
     def _is_enough(self, point, m):
         return m >= _value(self.original, point, self.wording.let) or m >= _sufficient(self.wording, point)
@@ -65,7 +68,10 @@ class Weakened:
 
 def _grid(model, beyond):
     names = ["eps", "delta", *MODELS[model].sizes]
-    values = {name: [*map(mpf, GRID[name]), *[mpf(BEYOND.get(name, 10))] * beyond] for name in names}
+    values = {name: [*map(mpf, GRID[name])] for name in names}
+    if beyond:
+        for name in names:
+            values[name].append(mpf(BEYOND.get(name, 10)))
     if model == "lookup-table":  # 2**n has no place for an n of ten digits
         values["n"] = [n for n in values["n"] if n <= 1000]
     return [dict(zip(names, chosen, strict=True)) for chosen in product(*values.values())]
@@ -97,31 +103,36 @@ def _dimension(model, point):
         return binomial(n, min(k, n // 2))
     if model in ("finite", "agnostic"):
         return int(log(point["size(H)"], 2) + 1e-9)
-    return {"rectangles": 4, "boxes": 2 * point.get("d", 0), "lookup-table": n and 2**n}.get(model, n or point.get("d"))
-
-
-def _at_least_one(point):
-    return point.get("size(H)") != 1
+    if model == "rectangles":
+        return 4
+    if model == "boxes":
+        return 2 * point["d"]
+    if model == "lookup-table":
+        return 2**n
+    return n or point.get("d")
 
 
 def _necessary(wording, point):
     eps, delta, d = point["eps"], point["delta"], _dimension(wording.model, point)
     if point.get("size(H)") == 1:
         return 0
-    found = [log(delta) / log1p(-eps)]  # one light atom
+    lower_bounds = [log(delta) / log1p(-eps)]  # one light atom
     if eps <= 1 / 8 and delta <= 0.0101:
-        found.append((d - 1) / (32 * eps))  # Ehrenfeucht, Haussler, Kearns and Valiant
+        lower_bounds.append((d - 1) / (32 * eps))  # Ehrenfeucht, Haussler, Kearns and Valiant
     if wording.model == "finite":  # independent errors
-        found.append(log(-expm1(log1p(-delta) / (point["size(H)"] - 1))) / log1p(-eps))
+        lower_bounds.append(log(-expm1(log1p(-delta) / (point["size(H)"] - 1))) / log1p(-eps))
     if wording.model == "rectangles" and eps < 1 / 4:
-        found.append(_wilks(4, eps, delta))
+        lower_bounds.append(_wilks(4, eps, delta))
     if wording.model == "vc" and eps <= 0.01 and delta <= 0.5:  # a class of d-point sets, on d/eps points
-        found.append(d / eps * log(1 / (8 * eps)) / 2)
+        lower_bounds.append(d / eps * log(1 / (8 * eps)) / 2)
     if wording.model == "agnostic":  # Anthony and Bartlett, theorem 5.2, with room to spare
         excess = eps * (1 if wording.show != FAILURE and "min" in wording.show else 2)
-        found = [log(1 / (8 * delta)) / (4 * excess**2)] * (excess < 0.5 and delta < 0.1) or [0]
-        found += [d / (320 * excess**2)] * (max(excess, delta) < 1 / 64)
-    return max(found)
+        lower_bounds = [0]
+        if excess < 0.5 and delta < 0.1:
+            lower_bounds.append(log(1 / (8 * delta)) / (4 * excess**2))
+        if max(excess, delta) < 1 / 64:
+            lower_bounds.append(d / (320 * excess**2))
+    return max(lower_bounds)
 
 
 @cache
@@ -181,15 +192,19 @@ def _weakenings(bound):
     for place, parent in enumerate(ast.walk(tree)):
         for field, child in ast.iter_fields(parent):
             for node in child if isinstance(child, list) else [child]:
-                for change, text in _replacements(node, parent) if isinstance(node, ast.expr) else ():
+                if not isinstance(node, ast.expr):
+                    continue
+                for change, text in _replacements(node, parent):
                     new = ast.parse(text, mode="eval").body
-                    new = [new if old is node else old for old in child] if isinstance(child, list) else new
-                    setattr([*ast.walk(copy := deepcopy(tree))][place], field, new)
+                    if isinstance(child, list):
+                        new = [new if old is node else old for old in child]
+                    copy = deepcopy(tree)
+                    setattr(list(ast.walk(copy))[place], field, new)
                     yield change, ast.unparse(copy)
 
 
 def weakened_bounds():
-    found = {}
+    distinct = {}
     for claim in select([], [])[1]:
         table = claim.table
         is_bound = table.model and table.show.endswith("<= delta") and set(table.given) == {"eps", "delta"}
@@ -202,5 +217,5 @@ def weakened_bounds():
             bound = weaker if factor == 1 else f"{factor} * ({weaker})"
             keys = {"given": table.given, "let": lets, "assume": [*table.assume[:-1], f"m >= {bound}"]}
             wording = Wording(model=table.model, show=table.show, **keys)
-            found.setdefault((table.model, table.show, bound), Weakened(claim.id, change, bound, wording, original))
-    return list(found.values())
+            distinct.setdefault((table.model, table.show, bound), Weakened(claim.id, change, bound, wording, original))
+    return list(distinct.values())

@@ -105,8 +105,8 @@ class Judge:
     ) -> Run:
         run = Run.of(self.model, case, bits, fuel, lenient=lenient, largest=self.largest, memory=self.memory)
         family = case.family
-        can_outline = self.is_pairwise and family is not None and family.has_outline
-        if family and can_outline and case.values.get(CLASS_SIZE, 0) > LARGEST_CLASS_WRITTEN_OUT:
+        is_large = case.values.get(CLASS_SIZE, 0) > LARGEST_CLASS_WRITTEN_OUT
+        if self.is_pairwise and is_large and family and family.has_outline:
             run.outlined = True
             run.build = family.outline
         return run

@@ -22,7 +22,7 @@ from pacproofs.errors import InputError, NoValue
 from pacproofs.models import Model, World
 from pacproofs.models.scene import Sizes
 
-MOST_DRAWN_ATOMS = 7
+MOST_ATOMS_IN_A_GEOMETRY = 7
 MOST_AXES = 8
 
 Labels = Callable[[Sequence[Point]], st.SearchStrategy[Sequence[int]]]
@@ -39,13 +39,15 @@ def offsets(dimension: int) -> st.SearchStrategy[list[Offset]]:
     anywhere = st.tuples(*[st.integers(-2, 2)] * used).map(lambda steps: (*steps, *padding))
     directions = st.one_of(
         st.integers(1, len(along_axes)).map(lambda count: along_axes[:count]),
-        st.lists(st.sampled_from(along_axes) | anywhere, min_size=1, max_size=MOST_DRAWN_ATOMS - 1, unique=True),
+        st.lists(
+            st.sampled_from(along_axes) | anywhere, min_size=1, max_size=MOST_ATOMS_IN_A_GEOMETRY - 1, unique=True
+        ),
     )
     return st.one_of(
         st.builds(rays, directions),
         st.builds(rays, directions, st.integers(1, 3)),
-        st.lists(anywhere, min_size=1, max_size=MOST_DRAWN_ATOMS, unique=True),
-        st.builds(curve, st.just(dimension), st.integers(1, MOST_DRAWN_ATOMS)),
+        st.lists(anywhere, min_size=1, max_size=MOST_ATOMS_IN_A_GEOMETRY, unique=True),
+        st.builds(curve, st.just(dimension), st.integers(1, MOST_ATOMS_IN_A_GEOMETRY)),
         st.builds(block, st.just(dimension), st.integers(2, 3), st.integers(1, 3)),
     )
 
@@ -53,8 +55,10 @@ def offsets(dimension: int) -> st.SearchStrategy[list[Offset]]:
 def geometry(space: Space) -> st.SearchStrategy[list[Point]]:
     points = st.builds(space.placed, offsets(space.dimension), st.sampled_from(space.frames))
     if space.model.concepts.has_user_code:  # its points may lie on no grid
-        points |= st.lists(st.sampled_from(space.drawn[:99]), min_size=1, max_size=MOST_DRAWN_ATOMS, unique=True)
-    return points.map(lambda listed: listed[:MOST_DRAWN_ATOMS]).filter(bool)
+        points |= st.lists(
+            st.sampled_from(space.drawn[:99]), min_size=1, max_size=MOST_ATOMS_IN_A_GEOMETRY, unique=True
+        )
+    return points.map(lambda listed: listed[:MOST_ATOMS_IN_A_GEOMETRY]).filter(bool)
 
 
 def labels(points: Sequence[Point]) -> st.SearchStrategy[Sequence[int]]:

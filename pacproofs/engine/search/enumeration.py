@@ -18,8 +18,8 @@ from pacproofs.engine.search.numbers import Numbers, Values
 from pacproofs.errors import NoValue, TooLarge
 from pacproofs.models import World
 
-WORK = 100_000
-WORK_WITH_A_SCOPE = 8_000_000  # if the claim asks for one
+ENUMERATION_WORK = 100_000
+ENUMERATION_WORK_WITH_A_SCOPE = 8_000_000  # if the claim asks for one
 LARGEST_ENUMERATED_M = 2  # unless the scope says otherwise
 MOST_ENUMERATED_POINTS = 4096
 MOST_COMBINATIONS = 100_000  # of the values of the numbers
@@ -33,7 +33,7 @@ def enumerate_cases(judge: Judge, scope: Mapping[str, int], evidence: Evidence) 
     ranges = _ranges(numbers, scope)
     if ranges is None:
         return
-    limit = evidence.work + (WORK_WITH_A_SCOPE if scope else WORK)
+    limit = evidence.work + (ENUMERATION_WORK_WITH_A_SCOPE if scope else ENUMERATION_WORK)
     decided = []
     cases = 0
     has_gaps = False

@@ -34,7 +34,6 @@ class Enumeration:
 @dataclass
 class Evidence:
     counterexample: Case | None = None
-    found_by: str | None = None  # the name of the pass that found it
     counts: Counter[Status] = field(default_factory=Counter)  # leaving out speculative cases that were unsettled
     skipped: Counter[Status] = field(default_factory=Counter)  # all the cases that were unsettled
     true_cases: list[Case] = field(default_factory=list)

@@ -207,7 +207,6 @@ def run_passes(search: Search, effort: SearchEffort, passes: Iterable[SearchPass
             if search_pass.succeeded(search.evidence):
                 tally.successes += 1
         if search.evidence.counterexample:
-            search.evidence.found_by = search_pass.name
             return
 
 

@@ -22,7 +22,7 @@ from pacproofs.models import draw
 from pacproofs.models.family import Family
 from pacproofs.support import budget
 
-WORK = 300_000
+SHRINKING_WORK = 300_000
 MOST_ATOMS_TO_REARRANGE = 8
 LARGEST_SIZE_WRITTEN_OUT = 12
 
@@ -32,7 +32,7 @@ ShrinkPass = Pass[Callable[["_Shrinker", Case], Case | None]]
 
 def shrink(search: Search, case: Case) -> Case:
     """Return a simple counterexample, given any."""
-    shrinker = _Shrinker(search, WORK)
+    shrinker = _Shrinker(search, SHRINKING_WORK)
     while True:
         while simpler := shrinker.first_success(REPEATED_PASSES, case):
             case = simpler
@@ -52,7 +52,7 @@ class _Shrinker:
     def __init__(self, search: Search, work: int) -> None:
         self.search = search
         if search.is_about_chance and not search.reads_error:
-            work = min(work, WORK // 5)  # a unit of work on a range of counts takes several times as long
+            work = min(work, SHRINKING_WORK // 5)  # a unit of work on a range of counts takes several times as long
         self.work = work
         self.allow(work)
 
@@ -90,7 +90,7 @@ class _Shrinker:
         if case.family is None:
             return self.first_success([SHORTER_TUNED_MASSES], case) or case
         case = self.first_success([SMALLER_MEMBER], case) or case
-        self.allow(WORK)
+        self.allow(SHRINKING_WORK)
         return self.first_success([SHORTER_MEMBER_MASSES], case) or case
 
 
