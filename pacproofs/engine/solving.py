@@ -2,24 +2,31 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.session import Paused
 from pacproofs.core.kernel.solver import Doubt, Method, Plan, has_quantifiers
 from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.kernel.translate import RING, is_product, unfolded
+from pacproofs.core.logic.constants import rational
+from pacproofs.core.logic.numbers import DIVIDE, POWER
+from pacproofs.core.logic.operators import EQUAL
 from pacproofs.core.logic.sequent import Sequent
+from pacproofs.core.logic.terms import Term, walk
 
 T = TypeVar("T")
 
 MOST_PAUSES = 2
+HIGH_POWER = 7
 SIGNS_OF_A_PRODUCT = ("(times", "(over", "(* 1.0")  # as the kernel's translation writes one
 
 
 def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, naming: bool = False) -> Theorem | Doubt:
     """Derive the goal from the theorems by logic and algebra. Each method may take this much of Z3's work."""
-    return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, Plan(_every_method, naming)))
+    methods = _reals_if_ground if _is_a_long_identity(goal.show) else _every_method
+    return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, Plan(methods, naming)))
 
 
 def follows_by_congruence(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
@@ -42,6 +49,22 @@ def _every_method(text: str) -> tuple[Method, ...]:
     if any(sign in text for sign in SIGNS_OF_A_PRODUCT):
         methods.append(Method.REALS)
     return tuple(methods)
+
+
+def _reals_if_ground(text: str) -> tuple[Method, ...]:
+    return _every_method(text) if has_quantifiers(text) else _reals_alone(text)
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_a_long_identity(formula: Term) -> bool:
+    """Whether it equates polynomials of a high degree. There the other methods can run long, and count no work."""
+    if formula.op is not EQUAL:
+        return False
+    terms = [unfolded(term) for side in formula.parts for term in walk(side)]
+    if not all(term.op in (None, *RING, DIVIDE, POWER) for term in terms):
+        return False
+    exponents = [rational(term.parts[1]) for term in terms if term.free and is_product(term)]
+    return any(exponent is not None and exponent >= HIGH_POWER for exponent in exponents)
 
 
 def _congruence_alone(text: str) -> tuple[Method, ...]:

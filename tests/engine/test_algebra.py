@@ -1,6 +1,10 @@
 """The ordinary laws. Each true formula is proved, and a false twin of it is not. The cases are model-labelled."""
 
+from math import prod
+from random import Random
+
 import pytest
+from flint import fmpz_poly
 
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.sequent import Assumption
@@ -49,6 +53,7 @@ POWERS = [
     ("m >= 0 and n >= 0", "x**(m + n) == x**m*x**n", "m + n", "m*n"),
     ("True", "(y - x)**6000 == (x - y)**6000", "6000", "6001"),
     ("True", "(x + 1)**13 == (x + 1)*(x*x + 2*x + 1)**6", "13", "15"),
+    ("True", "(2*x + 5)**7*(5*x - 1)**5*x**13 == (10*x*x + 23*x - 5)**5*(2*x + 5)**2*x**6*x**7", "23", "22"),
     ("True", "sqrt(8) == 2*sqrt(2)", "8", "6"),
     ("True", "(2 + sqrt(5))**(1/3) - (sqrt(5) - 2)**(1/3) == 1", "== 1", "== 1 + 1e-20"),
     ("True", "(3 - 2*sqrt(2))**(3/2) == (sqrt(2) - 1)**3", "**3", "**2"),
@@ -111,6 +116,7 @@ SUMS = [
     ("n >= 0", "sum(sum(1 for j in range(i)) for i in range(n)) == binomial(n, 2)", "range(i)", "range(n)"),
     ("n >= 0", "sum(binomial(i, 2) for i in range(n)) == binomial(n, 3)", "n, 3", "n, 2"),
     ("n >= 0", "sum(i**2 for i in range(n)) <= n**3/3", "/3", "/4"),
+    ("n >= 0 and sum(x**i for i in range(n)) == y", "(x - 1)*y == x**n - 1", "x**n - 1", "x**n"),
     ("n >= 0", "sum(2**i for i in range(n + 1)) == 2**(n + 1) - 1", "- 1", "- 2"),
     ("n >= 0", "sum(1/2**i for i in range(1, n + 1)) == 1 - 2**-n", "(1, n", "(0, n"),
     ("n >= 0 and r != 1", "sum(r**i for i in range(n)) == (1 - r**n)/(1 - r)", "r**n", "r**(n + 1)"),
@@ -170,6 +176,17 @@ def test_its_false_twin_is_not_proved(premise, twin):
 def test_a_law_does_not_give_a_value_to_what_may_have_none(show):
     assert not simplify.by_rewriting(*problem("True", show), simplify.NORMAL_FORM, lambda *_: None, Allowance())
     assert not is_proved("True", show)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_polynomial_equals_its_expansion_by_flint(seed):
+    random = Random(seed)
+    factors = [(random.randint(2, 9), random.randint(-9, 9), power) for power in (7, 5, 1)]
+    expansion = prod(fmpz_poly([b, a]) ** power for a, b, power in factors).coeffs()
+    expanded = " + ".join(f"({coefficient})*x**{power}" for power, coefficient in enumerate(expansion))
+    factored = "*".join(f"({a}*x + ({b}))**{power}" for a, b, power in factors)
+    assert is_proved("True", f"{expanded} == {factored}")
+    assert not is_proved("True", f"{expanded} + 1 == {factored}")
 
 
 def test_a_false_goal_about_numbers_is_spared_the_long_tries():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
@@ -12,15 +12,17 @@ from pacproofs.core.logic.terms import Term
 from pacproofs.engine import solving
 from pacproofs.engine.tactics import shapes
 from pacproofs.engine.tactics.algebra import factorials, powers, sums
-from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials
+from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, degree
 from pacproofs.engine.tactics.algebra.rewriter import Allowance, OutOfWork, Rewrite, Rewriter, Tools, signs
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import HARD
+from pacproofs.engine.tactics.effort import FIRM, HARD
+from pacproofs.engine.tactics.normal import comparisons
 from pacproofs.errors import Refused
 
 Solve = Callable[[Context, Term], Theorem | None]
 
 MOST_SPLITS = 4  # into cases, one inside another
+MOST_DEGREE_IN_GENERAL = 8  # above it, Z3's general method can run for long without counting its work
 
 # These leave a power as it is written, which is how the facts about inequalities know it.
 CLOSED_FORMS: Sequence[Rewrite] = (
@@ -63,10 +65,13 @@ def by_rewriting(
 @dataclass
 class _Simplifier:
     solve: Solve
+    uses_loops: bool = True  # whether it uses the hypotheses that have loops
 
     def side_goal(self, rewriter: Rewriter, goal: Term) -> Theorem | None:
-        """Prove an identity that a rewrite needs, as it stands or in normal form."""
-        return rewriter.shown(goal) or self.by_cases(rewriter.supposing(rewrites=NORMAL_FORM), goal, MOST_SPLITS)
+        """Prove an identity that the closed form of a sum needs. A hypothesis about that sum would lead back here."""
+        if theorem := rewriter.shown(goal):
+            return theorem
+        return replace(self, uses_loops=False).by_cases(rewriter.supposing(rewrites=NORMAL_FORM), goal, MOST_SPLITS)
 
     def by_cases(self, rewriter: Rewriter, goal: Term, splits: int) -> Theorem | None:
         """Rewrite the goal and prove it. If that fails, split on a condition that held up a rewrite."""
@@ -88,33 +93,42 @@ class _Simplifier:
         new_goal = rewriter.rewritten(goal)
         hypotheses = [premise for premise in rewriter.premises if not shapes.nested_quantifiers(premise)]
         hypotheses += [theorem.statement.show for theorem in rewriter.known]
+        if not self.uses_loops:
+            hypotheses = [hypothesis for hypothesis in hypotheses if not shapes.nested_loops(hypothesis)]
         hypotheses = [rewriter.rewritten(hypothesis) for hypothesis in hypotheses]
         roots = list(powers.common_roots(rewriter, [new_goal, *hypotheses])) if rewriter.rewrites is NORMAL_FORM else []
         about_roots = [rewriter.rewritten(root.statement.show) for root in roots]
         if not rewriter.has_changed_a_term and not roots and not is_a_case:
             return None
 
-        theorem = None
-        if roots and not new_goal.free:
-            theorem = _about_algebraic_numbers(Sequent((*hypotheses, *about_roots), new_goal))
-        if theorem is None:
-            theorem = Rewriter(rewriter.tools, (), (*hypotheses, *about_roots)).shown(new_goal)
-        # The facts about inequalities know a power only as it is written, so they seldom help in the normal form.
-        may_need_facts = rewriter.rewrites is CLOSED_FORMS or goal.op is ops.EQUAL
-        if theorem is None and may_need_facts and not rewriter.undecided:
-            theorem = self.solve(Context(tuple(hypotheses)), new_goal)
+        theorem = self.solved(rewriter, hypotheses, about_roots, new_goal)
         if theorem is None:
             return None
         rewriter.justify()
         reasons = [theorem, *rewriter.equations, *rewriter.known, *roots, *signs([goal])]
         return _by_congruence(rewriter.premises, goal, reasons)
 
+    def solved(self, rewriter: Rewriter, hypotheses: list[Term], about_roots: list[Term], goal: Term) -> Theorem | None:
+        """Prove a rewritten goal."""
+        premises = (*hypotheses, *about_roots)
+        if about_roots and not goal.free:
+            constant_premises = tuple(premise for premise in premises if not premise.free)
+            if theorem := _over_the_reals(Sequent(constant_premises, goal), HARD):
+                return theorem
+        sides = [side for formula in (goal, *premises) for pair in comparisons(formula) for side in pair]
+        if max(map(degree, sides), default=0) > MOST_DEGREE_IN_GENERAL:
+            return _over_the_reals(Sequent(premises, goal), FIRM)
+        if theorem := Rewriter(rewriter.tools, (), premises).shown(goal):
+            return theorem
+        # The facts about inequalities know a power only as it is written, so they seldom help in the normal form.
+        may_need_facts = rewriter.rewrites is CLOSED_FORMS or goal.op is ops.EQUAL
+        return self.solve(Context(tuple(hypotheses)), goal) if may_need_facts and not rewriter.undecided else None
 
-def _about_algebraic_numbers(statement: Sequent) -> Theorem | None:
-    """Prove a statement about the roots of constants. Their decimal enclosures would only slow Z3 down."""
+
+def _over_the_reals(statement: Sequent, limit: int) -> Theorem | None:
+    """Prove a statement about polynomials. The decimal enclosures of its constants would only slow Z3 down."""
     exact = [theorem for theorem in signs(statement.formulas) if theorem.by.rule is not kernel.enclose]
-    constant_premises = tuple(premise for premise in statement.premises if not premise.free)
-    result = solving.follows_over_the_reals(Sequent(constant_premises, statement.show), exact, HARD)
+    result = solving.follows_over_the_reals(statement, exact, limit)
     return result if isinstance(result, Theorem) else None
 
 
