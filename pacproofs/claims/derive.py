@@ -55,7 +55,8 @@ def _cited_instance(ledger: ClaimLedger, cited: Claim, step: Step, lemmas: Seque
         proof = Prover().prove(context_of(ledger, need.statement.premises, lemmas), need.statement.show)
         if proof is None:
             cause = f"'{cited.id}' rests on {need.name}, which was not derived here"
-            return Diagnostic("cited-model", cause, "show that of this model in an earlier step", {"cited": cited.id})
+            cure = "name it in this step's 'definitions' if this model has it, or else show it in an earlier step"
+            return Diagnostic("cited-model", cause, cure, {"cited": cited.id})
         theorem = kernel.discharge(theorem, need, proof)
     try:
         return lemma(theorem, cited.statement).at(step.substitution)

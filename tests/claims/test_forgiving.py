@@ -203,10 +203,10 @@ def test_a_definition_need_be_named_only_once(check):
 
 @pytest.mark.usefixtures("impatient")
 def test_a_failed_step_names_the_unproved_steps_before_it_and_writes_its_need_plainly(check):
-    show = "sum(binomial(n, i) for i in range(n + 1)) == 2**n"
+    show = "sum(binomial(n, i)**2 for i in range(n + 1)) == binomial(2*n, n)"
     steps = [{"id": "guess", "show": show}, {"id": "all", "rule": "induction", "on": "n", "show": show}]
     result = check(given={"n": "int"}, assume=["n >= 0"], show=show, step=steps)
-    assert "needs implies(sum(binomial(n - 1, i) for i in range(n)) == 2**(n - 1), " in result.reason
+    assert "needs implies(sum(binomial(n - 1, i)**2 for i in range(n)) == binomial(2*(n - 1), n - 1), " in result.reason
     assert result.reason.endswith("It could not draw on what is not proved: 'guess'")
 
 
