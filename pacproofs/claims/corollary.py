@@ -25,7 +25,7 @@ from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort
 from pacproofs.engine.tactics.normal import comparisons
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Refused
-from pacproofs.report import Result, Verdict
+from pacproofs.report import Result
 
 ResultOf = Callable[[Claim], Result]
 
@@ -61,19 +61,11 @@ def _from_sound_theorems(
     """Only the theorems that turn out to be of use are checked, and entered in the ledger."""
     while corollary := derive_corollary(statement, theorems, effort):
         theorem, used = corollary
-        results = {claim: result_of(claim) for claim in used}
-        too_weak = [claim for claim in used if not _may_be_used_unasked(results[claim].verdict)]
+        too_weak = ledger.admit(used, result_of)
         if not too_weak:
-            ledger.known.update(results)
-            for claim in used:
-                ledger.citation(claim)
             return Derivation(theorem, library_theorem=used[0].id if used else None)
         theorems = [claim for claim in theorems if claim not in too_weak]
     return Derivation()
-
-
-def _may_be_used_unasked(verdict: Verdict) -> bool:
-    return verdict.is_derived or verdict == Verdict.ASSUMED
 
 
 def derive_corollary(

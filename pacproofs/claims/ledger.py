@@ -1,6 +1,6 @@
 """The standing of the definitions and the claims that a proof names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pacproofs.core.logic.operators import FALSE
@@ -51,6 +51,20 @@ class ClaimLedger(Ledger):
         needs = _taken_from_its_model(cited, their_model, result)
         standing = standing.model_copy(update={"setting": [], "definitions": []})
         return self.enter(Assumption(cited.id, sequent, tuple(needs)), standing)
+
+    def admit(self, theorems: Sequence["Claim"], result_of: Callable[["Claim"], Result]) -> list["Claim"]:
+        """Enter library theorems that no step cited. If some are too weak to be used unasked, return those instead."""
+        results = {theorem: result_of(theorem) for theorem in theorems}
+        too_weak = [
+            theorem
+            for theorem, result in results.items()
+            if not result.verdict.is_derived and result.verdict != Verdict.ASSUMED
+        ]
+        if not too_weak:
+            self.known.update(results)
+            for theorem in theorems:
+                self.citation(theorem)
+        return too_weak
 
 
 def pinned(claim: "Claim") -> Result | None:
