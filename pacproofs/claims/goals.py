@@ -8,6 +8,7 @@ from functools import cached_property
 
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Step
+from pacproofs.claims.results import _rules_and_facts
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.numbers import INEQUALITIES
 from pacproofs.core.logic.operators import EQUAL, conjunction, conjuncts, implies
@@ -28,14 +29,23 @@ class Goal:
         self.statement, self.is_claim = statement, is_claim
 
     @cached_property
+    def outright(self) -> kernel.Theorem | None:
+        """The theorem that the prover finds with no steps."""
+        return derive(Ledger(self.statement.model), self.statement).theorem
+
+    @property
     def needs_no_step(self) -> bool:
-        return derive(Ledger(self.statement.model), self.statement).theorem is not None
+        return self.outright is not None
 
     def is_reached(self, check: Check, steps: Sequence[Step]) -> bool | None:
         """None if a person must say."""
         if not steps:
             return False
         by_arithmetic = self._is_reached_by_arithmetic(check, steps)
+        if by_arithmetic and not any(_takes_a_closed_form(check, step) for step in steps):
+            return True
+        if self._is_a_closed_form():
+            return None
         if by_arithmetic or self.needs_no_step:
             return by_arithmetic
 
@@ -51,6 +61,10 @@ class Goal:
         if follows(AS_WRITTEN):
             return True
         return None if is_near and follows(FULL) else False
+
+    def _is_a_closed_form(self) -> bool:
+        """The prover knows these by an induction of its own, so a person must say whether the steps did the work."""
+        return self.outright is not None and _uses_induction(self.outright, set())
 
     def is_near(self, steps: Sequence[Step]) -> bool:
         """A proof that has come to all of the claim's numbers may leave its last obvious step unsaid."""
@@ -78,6 +92,19 @@ class Goal:
         if _follows_by_arithmetic((*premises, *comparisons), goal):
             return True
         return None if says_more_than_arithmetic else False
+
+
+def _takes_a_closed_form(check: Check, step: Step) -> bool:
+    """Whether the prover did an induction that the step does not name, as it does for the closed form of a sum."""
+    if step.table.rule == "induction":
+        return False
+    theorem = check.lemmas[step.id].theorem
+    return _uses_induction(theorem, {lemma.theorem for lemma in check.lemmas.values()} - {theorem})
+
+
+def _uses_induction(theorem: kernel.Theorem, apart_from: set[kernel.Theorem]) -> bool:
+    rules, _ = _rules_and_facts(theorem, apart_from)
+    return "induction" in rules
 
 
 def _follows_by_arithmetic(premises: Sequence[Term], goal: Term) -> bool:

@@ -213,8 +213,13 @@ def imported(path, found):
 def test_the_manual_lists_every_trusted_file_with_its_length():
     page = (ROOT / "docs" / "manual" / "trusted.md").read_text(encoding="utf-8")
     listed = {ROOT / name: int(lines) for name, lines in re.findall(r"(?m)^\| `(\S+)` \| (\d+) \|", page)}
-    assert listed == {path: len(path.read_text(encoding="utf-8").splitlines()) for path in listed}
-    assert imported(ROOT / "pacproofs" / "claims" / "ledger.py", set()) <= listed.keys()
+    needed = imported(ROOT / "pacproofs" / "claims" / "ledger.py", set())
+    mends = [f"delete the row of {path.relative_to(ROOT)}" for path in listed if not path.exists()]
+    for path in sorted(path for path in {*listed, *needed} if path.exists()):
+        lines = len(path.read_text(encoding="utf-8").splitlines())
+        if listed.get(path) != lines:
+            mends.append(f"| `{path.relative_to(ROOT).as_posix()}` | {lines} |")
+    assert not mends, "\n".join(["docs/manual/trusted.md needs these rows:", *mends])
     assert not any(path.parent.name in ("tactics", "search") for path in listed)
 
 
@@ -226,7 +231,7 @@ def test_only_the_ledger_says_proved():
         "ledger.py",
         "report.py",
         "proof.py",  # a question grants its lemmas to the student, and `assignment check` checks them
-    }
+    }, "only a theorem makes a verdict `proved`: get the verdict from the ledger, or use a status of your own"
 
 
 def test_a_whole_power_with_a_negative_exponent_has_no_value():

@@ -57,23 +57,26 @@ MEANS = [
     "E(sum(c(x) for x in S))",
     "integral(sum(z(x) for z in literals) for x in X)",
 ]
-SUMS = [
-    *("sum(t for t in range(4))", "sum(t**2 - 2 for t in range(4))", "sum(t for t in range(4) if t > 1)"),
-    *(
-        "sum(t for t in range(m))",
-        "sum(t for t in range(0))",
-        "sum(c(x) for x in S)",
-        "sum(error(z) for z in literals)",
-    ),
-    *("sum(mass(z(x) for x in X) for z in literals)", "sum(mass(x == y for x in X) for y in S)"),
-    *(
-        "sum(Pr(all(z(x) for x in S)) for z in literals)",
-        "sum(Pr(x in S) for x in S)",
-        "sum(Pr(x in S) for x in X if c(x))",
-    ),
+SUM_OF_FOUR = "sum(t for t in range(4))"
+SUMS_OVER_FOUR = [SUM_OF_FOUR, "sum(t**2 - 2 for t in range(4))", "sum(t for t in range(4) if t > 1)"]
+SUM_UP_TO_M = "sum(t for t in range(m))"
+SUMS_OF_NUMBERS = [*SUMS_OVER_FOUR, SUM_UP_TO_M, "sum(t for t in range(0))", "sum(c(x) for x in S)"]
+SUMS_OF_CHANCES = [
+    "sum(mass(z(x) for x in X) for z in literals)",
+    "sum(mass(x == y for x in X) for y in S)",
+    "sum(Pr(all(z(x) for x in S)) for z in literals)",
+    "sum(Pr(x in S) for x in S)",
+    "sum(Pr(x in S) for x in X if c(x))",
 ]
+SUMS = [*SUMS_OF_NUMBERS, "sum(error(z) for z in literals)", *SUMS_OF_CHANCES]
+FEW_CHANCES, FEW_MASSES = CHANCES[:3], MASSES[:3]
+MASSES_OF_C, MASSES_OF_C_AND_H = MASSES[:2], MASSES[:4]
+MASS_OF_C, CHANCE_OF_ALL_IN_C = MASSES[0], CHANCES[0]
+TWO_ADDED = [f"{MASS_OF_C} + mass(not h(x) for x in X)", f"{CHANCE_OF_ALL_IN_C} + Pr(error(h) > 1/4)"]
 UNEVEN = "sum(3*(t > 0 or m == 0) for t in range(4))"
-LEVELS = ["-1", "0", "1/4", "1/2", "1", "2", "3", "error(h)"]
+UNIT_LEVELS = ["0", "1/4", "1/2", "1"]
+LOW_LEVELS = ["-1", *UNIT_LEVELS, "2"]
+LEVELS = [*LOW_LEVELS, "3", "error(h)"]
 CUT = "quantile((coordinate(y, 1) + coordinate(y, 2) for y in X), 1/3)"
 STRIPS = [f"mass(coordinate(x, 1) + coordinate(x, 2) {sign} {CUT} for x in X)" for sign in ("<", "<=", ">")]
 COMBINATIONS = [
@@ -102,7 +105,6 @@ def codes():
     return [(Code(I, J, *shape),) for shape in shapes]
 
 
-# For each rule, what its arguments range over.
 BOTH, SKIP = (True, False), object()
 RESPELT = ["mass(not not c(x) for x in X)", "Pr(not any(not c(x) for x in S))", "sum(3 - (3 - t) for t in range(4))"]
 RESPELT += [
@@ -197,28 +199,30 @@ EXTREMES = [
     for name in ("min", "max")
     for values in ("t*(t - 2) for t in A", "c(x) for x in S", "error(g) for g in H")
 ]
+# For each rule, one list for each of its arguments; every combination is tried. SKIP leaves an argument out.
+# Among them must be, for each side condition, a case in which it alone fails, and the conclusion with it.
 SPACES = {
-    "congruence": [terms(CHANCES[:3], MASSES[:3], SUMS[:4], RESPELT)] * 2,
-    "linearity": [terms(CHANCES, MEANS, SUMS[:6], GROWING), terms(SUMS[7:], COMBINATIONS, OF_SUMS, OVER_GROWING)],
+    "congruence": [terms(FEW_CHANCES, FEW_MASSES, SUMS_OVER_FOUR, [SUM_UP_TO_M], RESPELT)] * 2,
+    "linearity": [terms(CHANCES, MEANS, SUMS_OF_NUMBERS, GROWING), terms(SUMS_OF_CHANCES, COMBINATIONS, OF_SUMS, OVER_GROWING)],
     "exchange": [terms(NESTED)],
     "induction": [terms(ABOUT_J, ABOUT_A), [J, A], terms(["0", "1", "2", "-1", "j"])],
     "derivative": [terms(CURVES), [REAL_A], terms(ENDS), terms(ENDS)],
-    "monotonicity": [terms(CHANCES[:1], MASSES[:1], SUMS[:1]), *[terms(CHANCES, MASSES[:4], MEANS, SUMS[:3], LEVELS[1:5])] * 2],
+    "monotonicity": [terms([CHANCE_OF_ALL_IN_C, MASS_OF_C, SUM_OF_FOUR]), *[terms(CHANCES, MASSES_OF_C_AND_H, MEANS, SUMS_OVER_FOUR, UNIT_LEVELS)] * 2],
     "complement": [terms(CHANCES, MASSES)] * 2,
-    "union-bound": [terms(CHANCES, MASSES, GROWING), terms(SUMS[7:], OVER_GROWING, [f"{MASSES[0]} + {MASSES[3]}", f"{CHANCES[0]} + {CHANCES[2]}"])],
+    "union-bound": [terms(CHANCES, MASSES, GROWING), terms(SUMS_OF_CHANCES, OVER_GROWING, TWO_ADDED)],
     "independence": [terms(CHANCES, ["Pr(all(c(x) for x in T) for T in samples(2))", "Pr(c(T[0]) for T in samples(2))"]), terms(MASSES), BOTH],
     "quantile": [terms([CUT]), terms(STRIPS, MASSES), BOTH],
-    "markov": [terms(MEANS), terms(CHANCES, MASSES[:2]), terms(LEVELS[:6]), [None, *terms(["0", "1", "4"])]],
-    "product": [terms(OF_DRAWS), terms(["integral(1 + c(x) for x in X)", "integral(1 + h(x) for x in X)", MASSES[0]]), [PRODUCT, SUM, *terms(["0", "1", "2"])], [SKIP, *terms(["0", "2"])]],
+    "markov": [terms(MEANS), terms(CHANCES, MASSES_OF_C), terms(LOW_LEVELS), [None, *terms(["0", "1", "4"])]],
+    "product": [terms(OF_DRAWS), terms(["integral(1 + c(x) for x in X)", "integral(1 + h(x) for x in X)", MASS_OF_C]), [PRODUCT, SUM, *terms(["0", "1", "2"])], [SKIP, *terms(["0", "2"])]],
     "permutation": [terms(MOVED), terms(MOVED), terms(MOVES)],
     "sum-bound": [terms(SUMS, [UNEVEN]), terms(LEVELS), BOTH, [None, *terms(["0", "3", "-1", "9"])]],
     "split": [terms(FOLDS), *[[SKIP, *terms(PARTS)]] * 2],
     "injection": [terms(MATCHED), terms(MATCHED), [None, *terms(PARTNERS)], BOTH],
     "sets": [terms(SETS), [None, *terms(SETS)]],
-    "draws": [terms(["S", "sum(1 + c(x) for x in S)", "prod(1 + x[0] for x in S)", "sum(1/x[0] for x in S)", SUMS[0]])],
+    "draws": [terms(["S", "sum(1 + c(x) for x in S)", "prod(1 + x[0] for x in S)", "sum(1/x[0] for x in S)", SUM_OF_FOUR])],
     "extremes": [terms(EXTREMES)],
     "max-at-least-mean": [terms(SUMS)],
-    "pairing": [terms(SUMS[:6], [UNEVEN]), [I], terms(["3 - i", "i", "4 - i", "i + 1", "1*(i == 0)", "(3 - i)*(i != 1)"]), terms(["0", "3", "4"])],
+    "pairing": [terms(SUMS_OF_NUMBERS, [UNEVEN]), [I], terms(["3 - i", "i", "4 - i", "i + 1", "1*(i == 0)", "(3 - i)*(i != 1)"]), terms(["0", "3", "4"])],
     "counting": [terms(["range(2)", "range(4)", "{0, 1, 2}"]), codes()],
 }  # fmt: skip
 
@@ -356,6 +360,19 @@ def test_each_slope_is_the_limit_of_difference_quotients_wherever_it_has_a_value
                 assert constant(template("abs(a - b) < 1e-9", quotient, template(slope, *map(Num, at))), 512)
                 compared += 1
     assert compared >= 8
+
+
+@pytest.mark.parametrize(
+    ("named", "said"),
+    [
+        ([], "name them in 'terms'"),
+        (["n"], "which are too few or too many; name its arguments there, in this order: first, second"),
+        (["n", "2*n"], "since it needs a mean; name its arguments there, in this order: first, second"),
+    ],
+)
+def test_terms_that_do_not_fit_a_rule_are_told_from_none(check, named, said):
+    step = {"id": "a", "rule": "complement", "terms": named, "show": "2**n >= n + 1"}
+    assert said in check(given={"n": "int"}, assume=["n >= 0"], show=step["show"], step=[step]).reason
 
 
 DEPTH = "quantile((depth(s, y) for y in X), 1/4)"

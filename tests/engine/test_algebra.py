@@ -4,8 +4,10 @@ from math import prod
 from random import Random
 
 import pytest
+import tomlkit
 from flint import fmpz_poly
 
+import pacproofs
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.sequent import Assumption
 from pacproofs.engine.passes import profiling
@@ -205,6 +207,29 @@ def test_a_step_may_spell_a_number_otherwise_than_the_step_that_it_uses(power, f
     goal = statement.scope.read(f"Pr(error(h) > 1/2) <= 3/(m + 1)**{power}")
     is_derived = Prover().prove(Context(statement.sequent.premises).knowing(used), goal) is not None
     assert is_derived == follows
+
+
+GAUSS = "sum(i for i in range(n + 1)) == n*(n + 1)/2"
+ROW = "sum(binomial(n, i) for i in range(n + 1)) == 2**n"
+SHORTER = {"id": "b", "show": "sum(i for i in range(n)) == n*(n - 1)/2"}
+
+
+@pytest.mark.parametrize(
+    ("show", "earlier", "reason", "status"),
+    [
+        (GAUSS, [], {"rule": "induction", "on": "n"}, "passed"),
+        (GAUSS, [], {}, "review"),
+        (GAUSS, [], {"rule": "split"}, "review"),
+        (GAUSS, [SHORTER], {"rule": "split", "uses": ["b"]}, "review"),
+        (ROW, [], {"rule": "induction", "on": "n"}, "review"),
+    ],
+)
+def test_a_closed_form_earns_no_marks_for_a_proof_of_it(write, show, earlier, reason, status):
+    claim = {"id": "sum", "given": {"n": "int"}, "assume": ["n >= 0"], "show": show}
+    question = {"id": "q", "kind": "proof", "points": 10, "claim": "sum"}
+    folder = write(tomlkit.dumps({"claim": [claim], "question": [question]}), "week/assignment.toml").parent
+    answers = write(tomlkit.dumps({"q": {"step": [*earlier, {"id": "a", "show": show, **reason}]}}), "answers.toml")
+    assert pacproofs.grade(folder, answers, jobs=1).submissions[0].questions[0].status == status
 
 
 @pytest.mark.parametrize("law", [name for name, law in vars(laws).items() if isinstance(law, laws.Law)])

@@ -79,7 +79,11 @@ def _solver(method: Method, parsed: Callable[[str], Any], context: Any) -> Any:
     if method is Method.GENERAL:
         assertions = parsed(ARITHMETIC)
         solver = z3.SimpleSolver(context)
-    elif method is Method.REALS:
+        for place in range(len(assertions)):  # as solver.add does, but without a slow Python object for each
+            assertion = z3.Z3_ast_vector_get(context.ref(), assertions.vector, place)
+            z3.Z3_solver_assert(context.ref(), solver.solver, assertion)
+        return solver
+    if method is Method.REALS:
         solver = z3.Tactic("qfnra-nlsat", context).solver()
         assertions = _forgetting(z3.simplify(z3.And(parsed(ARITHMETIC)), push_to_real=True), all_but_reals=True)
     else:

@@ -27,7 +27,13 @@ def of_a_rule(rule: str, prover: Prover, statement: Statement) -> Diagnostic:
     """What the rule gave, and which of its side conditions was not shown."""
     if not prover.concluded and not prover.unshown:
         cause = f"the rule {rule} fits no term of this step or of those that it uses"
-        return Diagnostic("rule-does-not-fit", cause, "name them in 'terms'", {"rule": rule})
+        if prover.misfit is None:
+            return Diagnostic("rule-does-not-fit", cause, "name them in 'terms'", {"rule": rule})
+        parameters, refusal = prover.misfit.parameters, prover.misfit.refusal
+        why = f"since {refusal}" if refusal else "which are too few or too many"
+        cure = f"name its arguments there, in this order: {', '.join(parameters)}"
+        cause += f", nor those in 'terms', {why}"
+        return Diagnostic("terms-do-not-fit", cause, cure, {"rule": rule, "parameters": parameters})
 
     text = statement.scope.text
     conclusions = list(dict.fromkeys(prover.concluded))[:MOST_CONCLUSIONS_QUOTED]

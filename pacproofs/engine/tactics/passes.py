@@ -16,7 +16,7 @@ from pacproofs.core.logic.sorts import CONCEPT
 from pacproofs.core.logic.terms import Bind, Term
 from pacproofs.engine.passes import Pass
 from pacproofs.engine.tactics import obvious, shapes
-from pacproofs.engine.tactics.algebra import simplify
+from pacproofs.engine.tactics.algebra import simplify, sums
 from pacproofs.engine.tactics.algebra.rewriter import Allowance, Rewrite
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import FIRM, HARD, PLAIN, QUICK, Facts, ProofEffort, Stage
@@ -209,6 +209,8 @@ def _is_bare_algebra(problem: Problem) -> bool:
 
 
 def _by_rewriting(problem: Problem, rewrites: Sequence[Rewrite]) -> Theorem | None:
+    if problem.prover.names_a_rule:
+        rewrites = [rewrite for rewrite in rewrites if rewrite is not sums.closed_form]
     solve = partial(problem.prover.solve, facts=Facts.LOGARITHMS)
     return simplify.by_rewriting(problem.context, problem.goal, rewrites, solve, problem.allowance)
 

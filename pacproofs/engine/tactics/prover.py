@@ -18,7 +18,7 @@ from pacproofs.engine import solving
 from pacproofs.engine.tactics import instances, shapes
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, HARD, MINIMAL, PLAIN, QUICK, Facts, ProofEffort
-from pacproofs.engine.tactics.guesses import Move, moves_of
+from pacproofs.engine.tactics.guesses import Misfit, Move, misfit, moves_of
 from pacproofs.engine.tactics.passes import PASSES, GoalIsFalse, Problem
 from pacproofs.engine.tactics.terms import Guess, Terms
 from pacproofs.errors import Refused
@@ -51,6 +51,8 @@ class Prover:
     unshown: list[Term] = field(default_factory=list)  # side conditions of the rule
     concluded: list[Term] = field(default_factory=list)  # what the rule did give
     missing: Term | None = None  # the part of a conjunction that did not follow
+    misfit: Misfit | None = None  # why the rule did not take the terms that the step names
+    names_a_rule: bool = False  # then the closed form of a sum may not stand in for that rule
     work: int = 0
     conditions_met: int = 0
 
@@ -82,6 +84,8 @@ class Prover:
     @unless_refused
     def prove_by(self, rule: str, context: Context, goal: Term) -> Theorem | None:
         """Prove a step that names a rule."""
+        self.names_a_rule = True
+        self.misfit = misfit(rule, context.hints)
         if isinstance(goal, Bind) and goal.op is ops.ALL:
             member, inner = context.under(goal)
             body = self.prove_by(rule, inner, goal.at(member))

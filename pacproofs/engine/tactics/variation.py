@@ -22,6 +22,7 @@ from pacproofs.errors import Refused
 @unless_refused
 def by_varying(rule: str, prover: Prover, context: Context, goal: Term, var: Var) -> Theorem | None:
     """Prove a step by induction on the variable, or by the derivative with respect to it."""
+    prover.names_a_rule = True
     if goal.op is ops.IMPLIES and var in goal.parts[0].free:
         # The condition may say where the variable starts, as a premise does.
         condition, conclusion = goal.parts

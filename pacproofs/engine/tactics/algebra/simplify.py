@@ -96,7 +96,7 @@ class _Simplifier:
         if not self.uses_loops:
             hypotheses = [hypothesis for hypothesis in hypotheses if not shapes.nested_loops(hypothesis)]
         hypotheses = [rewriter.rewritten(hypothesis) for hypothesis in hypotheses]
-        roots = list(powers.common_roots(rewriter, [new_goal, *hypotheses])) if rewriter.rewrites is NORMAL_FORM else []
+        roots = list(powers.common_roots(rewriter, [new_goal, *hypotheses])) if _normalises(rewriter) else []
         about_roots = [rewriter.rewritten(root.statement.show) for root in roots]
         if not rewriter.has_changed_a_term and not roots and not is_a_case:
             return None
@@ -121,8 +121,12 @@ class _Simplifier:
         if theorem := Rewriter(rewriter.tools, (), premises).shown(goal):
             return theorem
         # The facts about inequalities know a power only as it is written, so they seldom help in the normal form.
-        may_need_facts = rewriter.rewrites is CLOSED_FORMS or goal.op is ops.EQUAL
+        may_need_facts = not _normalises(rewriter) or goal.op is ops.EQUAL
         return self.solve(Context(tuple(hypotheses)), goal) if may_need_facts and not rewriter.undecided else None
+
+
+def _normalises(rewriter: Rewriter) -> bool:
+    return powers.power_as_exp in rewriter.rewrites
 
 
 def _over_the_reals(statement: Sequent, limit: int) -> Theorem | None:
