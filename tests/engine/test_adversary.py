@@ -300,6 +300,26 @@ def test_simple_values_are_tried_even_if_the_edges_take_all_the_work(check, give
     assert found.witness.explanation[0] in (f"{n} = 1, k = 0", f"k = 0, {n} = 1")
 
 
+@pytest.mark.parametrize(
+    ("assume", "show", "verdict"),
+    [
+        ([], "sum(2**i for i in range(n)) == 2**n - 1", "refuted"),
+        ([], "sum(binomial(n, i) for i in range(n + 1)) == 2**n", "refuted"),
+        (["n >= 0"], "sum(2**i for i in range(n)) == 2**n - 1", "tested"),
+        (["n >= 0"], "sum(x**i for i in range(n)) == (1 - x**n)/(1 - x)", "undecided"),
+        (["n >= 0", "x != 1"], "sum(x**i for i in range(n)) == (1 - x**n)/(1 - x)", "tested"),
+        (["n >= 0"], "x**n == x*x**(n - 1)", "undecided"),
+        (["n >= 0"], "sum(0/x for i in range(n)) == 0", "undecided"),
+        (["n >= 0"], "sum((x + y)/(x**2 + (y + 1)**2) * 0 for i in range(n)) == 0", "undecided"),
+    ],
+)
+def test_an_identity_is_tried_where_its_numbers_are_degenerate_together(assume, show, verdict):
+    given = {"n": "int", **{name: "real" for name in "xy" if name in show}}
+    evaluation = examine(read_statement(Wording(given=given, assume=assume, show=show), MODELS))
+    assert evaluation.verdict == verdict
+    assert verdict != "undecided" or evaluation.doubt.code == "no-value"
+
+
 def test_simple_values_are_few_however_many_variables_there_are():
     wording = Wording(given={f"a{i}": "int" for i in range(22)}, show=" + ".join(f"a{i}" for i in range(22)) + " >= 0")
     assert len([*islice(Numbers(Judge(read_statement(wording, MODELS))).simplest(), 1000)]) == MOST_SIMPLEST

@@ -35,6 +35,8 @@ SIMPLE: Mapping[Sort, tuple[Rational, ...]] = {
         *(1, 0, 2, -1, 10, Fraction(-1, 2), 1000, -1000, 10**6),
     ),
 }
+# Where an identity is likeliest to break down: an empty sum, a division by 0, a ratio of 1, a negative count.
+DEGENERATE: Mapping[Sort, tuple[Rational, ...]] = {INT: (0, 1, -1, 2, -2), REAL: (0, 1, -1)}
 # Three steps outwards, for each sort.
 EXTREME: Mapping[Sort, tuple[Rational, ...]] = {
     INT: (1000, 10**10, 2**1000),
@@ -317,10 +319,12 @@ class Numbers:
         return values
 
     def simplest(self) -> Iterator[Values]:
-        """Yield combinations of a few simple values. No edge is looked for, since that can take all of the work."""
-        each = max(2, int(MOST_SIMPLEST ** (1 / max(1, len(self.order)))))
-        pools = [SIMPLE[self.sorts[name]][:each] for name in self.order]
-        for chosen in islice(product(*pools), MOST_SIMPLEST):
+        """Yield combinations of the simplest values. No edge is looked for, since that can take all of the work."""
+        pools = []
+        for name in self.order:
+            candidates = dict.fromkeys([*DEGENERATE[self.sorts[name]], *SIMPLE[self.sorts[name]]])
+            pools.append([value for value in candidates if self._allows(name, value, {})])
+        for chosen in islice(_earliest_first(pools), MOST_SIMPLEST):
             values = dict(zip(self.order, chosen, strict=True))
             yield values if self.admits(values) else {}
 
@@ -391,6 +395,18 @@ class Numbers:
                 if 0 < high < 1 and reals.length(high) < MOST_BITS_IN_A_THRESHOLD:
                     thresholds.append(high)
         return list(dict.fromkeys(thresholds))
+
+
+def _earliest_first(pools: list[list[Rational]]) -> Iterator[tuple[Rational, ...]]:
+    """Yield each way to take one value from each pool. None takes a late value before all those of earlier ones.
+
+    >>> list(_earliest_first([[0, 1, 2], [0, 1]]))
+    [(0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1)]
+    """
+    for last in range(max(map(len, pools), default=1)):
+        for places in product(*(range(min(last + 1, len(pool))) for pool in pools)):
+            if max(places, default=0) == last:
+                yield tuple(pool[place] for pool, place in zip(pools, places, strict=True))
 
 
 def _nearest(options: Iterable[Rational], wanted: Rational) -> Rational:

@@ -124,7 +124,7 @@ PASSES = (
     ),
     SearchPass(
         "simplest numbers",
-        "It helps when looking for the edges of the premises took all the work of the small cases.",
+        "It helps when the statement breaks down at 0, 1 or -1, or the edges took all the work of the small cases.",
         _simplest_numbers,
         applies=lambda search, effort: effort.thorough and not search.is_about_chance,
     ),
