@@ -119,6 +119,19 @@ SUMS = [
     ("n >= 0", "sum(binomial(i, 2) for i in range(n)) == binomial(n, 3)", "n, 3", "n, 2"),
     ("n >= 0", "sum(i**2 for i in range(n)) <= n**3/3", "/3", "/4"),
     ("n >= 0 and sum(x**i for i in range(n)) == y", "(x - 1)*y == x**n - 1", "x**n - 1", "x**n"),
+    ("n >= 0", "sum(i**5 for i in range(n + 1)) == n**6/6 + n**5/2 + 5*n**4/12 - n**2/12", "- n**2", "+ n**2"),
+    (
+        "n >= 0",
+        "90*sum(i**8 for i in range(n + 1)) == n*(n**4*(10*n**4 + 45*n**3 + 60*n*n - 42) + 20*n*n - 3)",
+        "42",
+        "41",
+    ),
+    ("n >= 0 and r != 1", "(1 - r)**2*sum(i*r**i for i in range(n)) == r - n*r**n + (n - 1)*r**(n + 1)", "n - 1", "n"),
+    ("n >= 0 and r != 1", "sum(i*r**i for i in range(n)) == (r - n*r**n + (n - 1)*r**(n + 1))/(1 - r)**2", "**2", ""),
+    ("n >= 0", "prod(x for i in range(n)) == x**n", "x**n", "n*x"),
+    ("n >= 0", "prod(i for i in range(1, n + 1)) == factorial(n)", "n + 1", "n + 2"),
+    ("n >= 0", "sum(1/(i*(i + 1)) for i in range(1, n + 1)) == n/(n + 1)", "n/", "1/"),
+    ("n >= 0", "sum(3/((2*i + 1)*(2*i + 3)) for i in range(n)) == 3*n/(2*n + 1)", "3*n", "n"),
     ("n >= 0", "sum(2**i for i in range(n + 1)) == 2**(n + 1) - 1", "- 1", "- 2"),
     ("n >= 0", "sum(1/2**i for i in range(1, n + 1)) == 1 - 2**-n", "(1, n", "(0, n"),
     ("n >= 0 and r != 1", "sum(r**i for i in range(n)) == (1 - r**n)/(1 - r)", "r**n", "r**(n + 1)"),
@@ -189,6 +202,14 @@ def test_a_long_polynomial_equals_its_expansion_by_flint(seed):
     factored = "*".join(f"({a}*x + ({b}))**{power}" for a, b, power in factors)
     assert is_proved("True", f"{expanded} == {factored}")
     assert not is_proved("True", f"{expanded} + 1 == {factored}")
+
+
+@pytest.mark.parametrize("degrees", [(3, 5, 7), (2, 2, 3), (4, 4), (2, 7)])
+@pytest.mark.parametrize("scale", ["1", "x"])
+def test_a_sum_of_unrelated_roots_is_squared_without_running_to_the_clock(degrees, scale):
+    roots = [f"{prime}**(1/{degree})" for prime, degree in zip((2, 3, 5), degrees, strict=False)]
+    products = [f"{a}*{b}" for a in roots for b in roots]
+    assert is_proved("True", f"{scale}*({' + '.join(roots)})**2 == {scale}*({' + '.join(products)})")
 
 
 def test_a_false_goal_about_numbers_is_spared_the_long_tries():

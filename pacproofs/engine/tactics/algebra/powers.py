@@ -7,6 +7,7 @@ factors. Two spellings of one number then differ only by the laws of + and *, wh
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from math import prod
 
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel import theorem as kernel
@@ -34,6 +35,8 @@ from pacproofs.engine.tactics.algebra.polynomials import (
 from pacproofs.engine.tactics.algebra.rewriter import Rewriter
 
 LARGEST_TRIAL_DIVISOR = 1000
+MOST_SHIFT = 4  # factors that are taken off a power
+MOST_ALGEBRAIC_DEGREE = 18  # of several roots together. Z3 does not count the work of computing with them
 
 
 def constant_power(rewriter: Rewriter, term: Term) -> Term | None:
@@ -51,6 +54,19 @@ def constant_power(rewriter: Rewriter, term: Term) -> Term | None:
     if count == 0:
         return rewriter.by(laws.POWER_TO_ZERO, base, exponent)
     return rewriter.by(laws.ONE_MORE_FACTOR, base, exponent, Num(count - 1))
+
+
+def shifted_power(rewriter: Rewriter, term: Term) -> Term | None:
+    """a**(n + 1) is a*a**n. That spares the cases of a base whose sign is not known."""
+    if term.op is not POWER or not term.parts[0].free or term.parts[1].sort != INT:
+        return None
+    base, exponent = term.parts
+    polynomial = expanded(exponent)
+    if polynomial.is_constant or not 0 < polynomial.constant_term <= MOST_SHIFT:
+        return None
+    if rewriter.holds(template("a > 0", base)) or not rewriter.holds(template("a >= 1", exponent)):
+        return None
+    return rewriter.by(laws.ONE_MORE_FACTOR, base, exponent, (polynomial - Polynomial.single(1)).as_term())
 
 
 def power_of_exp(rewriter: Rewriter, term: Term) -> Term | None:
@@ -221,9 +237,15 @@ def common_roots(rewriter: Rewriter, formulas: Iterable[Term]) -> Iterator[Theor
         if term.op is EXP and not term.loose and len((polynomial := expanded(term.parts[0])).coefficients) == 1:
             [(monomial, coefficient)] = polynomial.coefficients.items()
             multiples[monomial].append(coefficient)
+    degrees = {
+        monomial: common_divisor([*coefficients, Fraction(1)]).denominator
+        for monomial, coefficients in multiples.items()
+        if _logged(monomial) is not None
+    }
+    if len(degrees) == 1 or prod(degrees.values()) <= MOST_ALGEBRAIC_DEGREE:
+        for monomial in degrees:
+            multiples[monomial].append(Fraction(1))
     for monomial, coefficients in multiples.items():
-        if _logged(monomial) is not None:
-            coefficients.append(Fraction(1))
         unit = common_divisor(coefficients)
         for coefficient in coefficients:
             if 1 < coefficient / unit <= MOST_DEGREE:

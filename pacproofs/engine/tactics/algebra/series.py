@@ -1,8 +1,8 @@
-"""Two theorems about sums over a range, derived by induction when first needed."""
+"""Theorems about sums and products over a range, derived by induction when first needed."""
 
 from functools import cache
 
-from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.resolve import Scope, template
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
@@ -43,14 +43,50 @@ def _telescoping() -> Theorem:
 
     def reasons(k: Var) -> list[Theorem]:
         total, last = _read("sum(f(i) for i in range(low, k))", REAL, k=k), _read("k - 1", REAL, k=k)
-        return [
-            kernel.apply("split", total),
-            kernel.apply("split", total, _read("range(low, k - 1)", None, k=k), last),
-            kernel.instance(differences, last),
-        ]
+        return [*_empty_or_with_a_last_term(total), kernel.instance(differences, last)]
 
     show = _read("sum(f(i) for i in range(low, high)) == F(high) - F(low)")
     return by_induction(premises, show, _VARIABLES["high"], _VARIABLES["low"], reasons)
+
+
+def constant_product(x: Term, low: Term, high: Term) -> Theorem:
+    """The product of x over range(low, high) is x**(high - low)."""
+    return kernel.instantiate(
+        _constant_product(), {_VARIABLES["x"]: x, _VARIABLES["low"]: low, _VARIABLES["high"]: high}
+    )
+
+
+@cache
+def _constant_product() -> Theorem:
+    def reasons(k: Var) -> list[Theorem]:
+        power = [_VARIABLES["x"], _read("k - low", REAL, k=k)]
+        facts = [instance(laws.SMALL_POWERS, *power), instance("one more factor", *power)]
+        return [*_empty_or_with_a_last_term(_read("prod(x for i in range(low, k))", REAL, k=k)), *facts]
+
+    show = _read("prod(x for i in range(low, high)) == x**(high - low)")
+    return by_induction([_read("low <= high")], show, _VARIABLES["high"], _VARIABLES["low"], reasons)
+
+
+def product_from_one(high: Term) -> Theorem:
+    """The product of i over range(1, high) is factorial(high - 1)."""
+    return kernel.instantiate(_product_from_one(), {_VARIABLES["high"]: high})
+
+
+@cache
+def _product_from_one() -> Theorem:
+    def reasons(k: Var) -> list[Theorem]:
+        facts = [instance(law, _read("k - 1", REAL, k=k)) for law in (laws.FACTORIAL_OF_ZERO, laws.FACTORIAL_STEP)]
+        return [*_empty_or_with_a_last_term(_read("prod(i for i in range(1, k))", REAL, k=k)), *facts]
+
+    show = _read("prod(i for i in range(1, high)) == factorial(high - 1)")
+    return by_induction([_read("1 <= high")], show, _VARIABLES["high"], ops.ONE, reasons)
+
+
+def _empty_or_with_a_last_term(total: Term) -> list[Theorem]:
+    """The two ways in which an induction splits a sum or a product over a range."""
+    low, high = total.parts[0].parts
+    last = template("a - 1", high)
+    return [kernel.apply("split", total), kernel.apply("split", total, ops.call(ops.RANGE, low, last), last)]
 
 
 def binomial_theorem(x: Term, y: Term, n: Term) -> Theorem:

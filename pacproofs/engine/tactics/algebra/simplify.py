@@ -15,7 +15,7 @@ from pacproofs.engine.tactics.algebra import factorials, powers, sums
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, degree
 from pacproofs.engine.tactics.algebra.rewriter import Allowance, OutOfWork, Rewrite, Rewriter, Tools, signs
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import FIRM, HARD
+from pacproofs.engine.tactics.effort import FIRM, HARD, QUICK
 from pacproofs.engine.tactics.normal import comparisons
 from pacproofs.errors import Refused
 
@@ -27,6 +27,7 @@ MOST_DEGREE_IN_GENERAL = 8  # above it, Z3's general method can run for long wit
 # These leave a power as it is written, which is how the facts about inequalities know it.
 CLOSED_FORMS: Sequence[Rewrite] = (
     powers.constant_power,
+    powers.shifted_power,
     powers.power_of_exp,
     factorials.small_binomial,
     sums.short_loop,
@@ -71,7 +72,12 @@ class _Simplifier:
         """Prove an identity that the closed form of a sum needs. A hypothesis about that sum would lead back here."""
         if theorem := rewriter.shown(goal):
             return theorem
-        return replace(self, uses_loops=False).by_cases(rewriter.supposing(rewrites=NORMAL_FORM), goal, MOST_SPLITS)
+        for rewrites in (CLOSED_FORMS, NORMAL_FORM):
+            if theorem := replace(self, uses_loops=False).by_cases(
+                rewriter.supposing(rewrites=rewrites), goal, MOST_SPLITS
+            ):
+                return theorem
+        return _over_the_reals(Sequent(rewriter.premises, goal), HARD)  # a long identity of polynomials
 
     def by_cases(self, rewriter: Rewriter, goal: Term, splits: int) -> Theorem | None:
         """Rewrite the goal and prove it. If that fails, split on a condition that held up a rewrite."""
@@ -111,14 +117,17 @@ class _Simplifier:
     def solved(self, rewriter: Rewriter, hypotheses: list[Term], about_roots: list[Term], goal: Term) -> Theorem | None:
         """Prove a rewritten goal."""
         premises = (*hypotheses, *about_roots)
-        if about_roots and not goal.free:
-            constant_premises = tuple(premise for premise in premises if not premise.free)
-            if theorem := _over_the_reals(Sequent(constant_premises, goal), HARD):
-                return theorem
+        if about_roots:  # among roots, Z3's general method can run for long without counting its work
+            if goal.free:
+                return _over_the_reals(Sequent(premises, goal), QUICK)
+            return _over_the_reals(Sequent(tuple(premise for premise in premises if not premise.free), goal), HARD)
+        is_an_identity = goal.op is ops.EQUAL
         sides = [side for formula in (goal, *premises) for pair in comparisons(formula) for side in pair]
         if max(map(degree, sides), default=0) > MOST_DEGREE_IN_GENERAL:
-            return _over_the_reals(Sequent(premises, goal), FIRM)
+            return _over_the_reals(Sequent(premises, goal), HARD if is_an_identity else FIRM)
         if theorem := Rewriter(rewriter.tools, (), premises).shown(goal):
+            return theorem
+        if is_an_identity and (theorem := _over_the_reals(Sequent(premises, goal), FIRM)):
             return theorem
         # The facts about inequalities know a power only as it is written, so they seldom help in the normal form.
         may_need_facts = not _normalises(rewriter) or goal.op is ops.EQUAL
@@ -132,6 +141,9 @@ def _normalises(rewriter: Rewriter) -> bool:
 def _over_the_reals(statement: Sequent, limit: int) -> Theorem | None:
     """Prove a statement about polynomials. The decimal enclosures of its constants would only slow Z3 down."""
     exact = [theorem for theorem in signs(statement.formulas) if theorem.by.rule is not kernel.enclose]
+    # That a power of a whole number has a value takes the order of the integers, which this method forgets.
+    if has_value := _by_congruence(statement.premises, ops.call(ops.DEFINED, statement.show), exact):
+        exact.append(has_value)
     result = solving.follows_over_the_reals(statement, exact, limit)
     return result if isinstance(result, Theorem) else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import permutations
 from math import factorial
 
 from pacproofs.core.formula.resolve import template
@@ -72,18 +73,24 @@ def _members(collection: Term, most: int) -> list[Term] | None:
 
 
 def closed_form(rewriter: Rewriter, term: Term) -> Term | None:
-    """Sum a polynomial in the index, which may be times a power such as r**i; or a row of the binomial theorem."""
-    if not isinstance(term, Bind) or term.op is not ops.SUM or term.over.op is not ops.RANGE:
+    """Sum a polynomial in the index, which may be times a power such as r**i; or a row of the binomial theorem.
+
+    A product has a closed form if it is a power or a factorial.
+    """
+    if not isinstance(term, Bind) or term.op not in (ops.SUM, ops.PRODUCT) or term.over.op is not ops.RANGE:
         return None
     low, high = term.over.parts
     if low.sort != INT or high.sort != INT:
         return None
+    if term.op is ops.PRODUCT:
+        return _closed_product(rewriter, term)
     index, inside = rewriter.under(term, rewriter.tools.inside_sums)
     body = inside.rewritten(term.at(index))
     rewriter.undecided += [condition for condition in inside.undecided if index not in condition.free]
     row = _binomial_row(body, index)
     parts = _geometric_parts(body, index)
-    if row is None and parts is None:
+    collapsing = _collapsing_fraction(body, index)
+    if row is None and parts is None and collapsing is None:
         return None
     is_ordered = rewriter.decided(ops.at_most(low, high))
     if is_ordered is None:
@@ -92,7 +99,40 @@ def closed_form(rewriter: Rewriter, term: Term) -> Term | None:
         return rewriter.by_theorem(kernel.apply("split", term))
     if row is not None:
         return _by_the_binomial_theorem(rewriter, term, index, row)
-    return _by_telescoping(rewriter, term, index, parts or [])
+    antidifference = collapsing if parts is None else _antidifference_of_all(rewriter, parts, index)
+    if antidifference is None:
+        return None
+    theorem = rewriter.met_for_each(series.telescoped(term, index, antidifference))
+    return None if theorem is None else rewriter.by_theorem(theorem)
+
+
+def _closed_product(rewriter: Rewriter, total: Bind) -> Term | None:
+    low, high = total.over.parts
+    index = total.fresh()
+    if index not in total.at(index).free:
+        theorem = series.constant_product(total.at(index), low, high)
+    elif total.at(index) == index and low == ONE:
+        theorem = series.product_from_one(high)
+    else:
+        return None
+    is_ordered = rewriter.decided(ops.at_most(low, high))
+    if is_ordered is None:
+        return None
+    return rewriter.by_theorem(theorem if is_ordered else kernel.apply("split", total))
+
+
+def _collapsing_fraction(body: Term, index: Var) -> Term | None:
+    """An antidifference of c/(p(i)*p(i + 1)), where p is linear: it is -c/(slope*p(i))."""
+    coefficient, factors = factored(body)
+    varying = [factor for factor in factors if index in factor.free]
+    if [factors[factor] for factor in varying] != [-1, -1]:
+        return None
+    scale = product(coefficient, {factor: power for factor, power in factors.items() if factor not in varying})
+    for first, second in permutations(varying):
+        slope = _difference(expanded(first), index)
+        if slope.is_constant and expanded(first) + slope == expanded(second):
+            return template("-a/(b*c)", scale, slope.as_term(), first)
+    return None
 
 
 @dataclass(frozen=True)
@@ -169,14 +209,13 @@ def _antidifference(rewriter: Rewriter, part: _GeometricPart, index: Var) -> Ter
     return total.as_term() if part.factor == ONE else call(MULTIPLY, total.as_term(), part.factor)
 
 
-def _by_telescoping(rewriter: Rewriter, total: Bind, index: Var, parts: Sequence[_GeometricPart]) -> Term | None:
+def _antidifference_of_all(rewriter: Rewriter, parts: Sequence[_GeometricPart], index: Var) -> Term | None:
     antidifference: Term = ZERO
     for part in parts:
         if (summand := _antidifference(rewriter, part, index)) is None:
             return None
         antidifference = summand if antidifference == ZERO else template("a + b", antidifference, summand)
-    theorem = rewriter.met_for_each(series.telescoped(total, index, antidifference))
-    return None if theorem is None else rewriter.by_theorem(theorem)
+    return antidifference
 
 
 @dataclass(frozen=True)
