@@ -5,7 +5,7 @@ from itertools import count
 
 from pacproofs.core.exact.decimals import ends, last_place
 from pacproofs.core.exact.reals import Real, refine
-from pacproofs.core.formula.written import Written
+from pacproofs.core.formula.written import Form, Numeral, Written
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
@@ -46,9 +46,24 @@ def is_rounded(side: Side, exact: Written, figures: int = FIGURES_WORTH_A_REVIEW
     return is_near
 
 
+def has_long_decimal(tree: Written) -> bool:
+    """Whether a number in it may be a constant rounded to three figures or more, as in 0.693*m."""
+    match tree:
+        case Numeral(value) if value.denominator > 1:
+            return value % last_place(value, FIGURES_WORTH_A_REVIEW - 1) != 0
+        case Form(_, args):
+            return any(map(has_long_decimal, args))
+    return False
+
+
 def exact_sides(answer: Answer) -> list[Side]:
-    """The values that an answer stands by. A decimal that is only another of its sides rounded is left out."""
-    sides = list({side.tree: side for side in answer.sides}.values())
+    """The values that an answer stands by."""
+    return without_roundings(answer.sides)
+
+
+def without_roundings(typed: Sequence[Side]) -> list[Side]:
+    """A decimal that is only another of the sides rounded is left out."""
+    sides = list({side.tree: side for side in typed}.values())
     kept = list(sides)
     for side in reversed(sides):
         if any(other is not side and _rounds(side, other) for other in kept):

@@ -1,41 +1,49 @@
-"""Numbers as users type them: 0.05, 5%, 1/20, 3**1000 or any other formula for a fraction."""
+"""Numbers as users type them: 0.05, 5%, 1/20, 3**1000 or any other formula for a fraction.
+
+Every command imports this module and few read a number, so the reader is imported where it is used.
+"""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import Written
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.errors import InputError, NoValue, Undefined
 from pacproofs.support.files import inside
-from pacproofs.syntax.strict import is_as_typed, strict
 
 Number = int | float | str | Fraction | Decimal
 SHORT_NAMES = {"size(H)": "H", "size(X)": "X"}
 LARGEST_M = 10**1000
 
 
-def read_number(typed: Number) -> Rational:
-    """A float is read as it prints, so 0.1 is 1/10."""
+def read_number(typed: Number, *, is_literal: bool = True) -> Rational:
+    """A float is read as it prints, so 0.1 is 1/10. If `is_literal`, 4^1/2 means what it does in the strict syntax."""
     if isinstance(typed, int | Fraction) and not isinstance(typed, bool):
         return typed.numerator if typed.denominator == 1 else typed
     if isinstance(typed, Decimal) and typed.is_finite() and typed.is_signed():
         return -read_number(typed.copy_abs())  # digits alone are read without building the parser
     text = str(typed).strip()
-    return exact_value(_tree(text), text)
+    return exact_value(_tree(text, is_literal), text)
 
 
-def _tree(text: str) -> Written:
-    from pacproofs.syntax.reader import read  # every command imports this module, and few read a number
+def _tree(text: str, is_literal: bool = True) -> Written:
+    from pacproofs.syntax.reader import read
 
     try:
         return read(text, Scope({}))
     except InputError as error:
+        if is_literal:
+            with suppress(InputError):
+                Scope({}).read(text, REAL)
+                return parse(text)
         raise not_a_number(text, error) from None
 
 
@@ -50,6 +58,8 @@ def not_a_number(typed: str, error: InputError) -> InputError:
 
 def exact_value(tree: Written, typed: str) -> Rational:
     """The value of a formula with no variable, which must be a fraction."""
+    from pacproofs.syntax.strict import strict
+
     try:
         value = constant(Scope({}).read(strict(tree), REAL), reals.PRECISIONS[-1])
     except InputError as error:
@@ -83,6 +93,8 @@ def read_values(typed: Mapping[str, Number]) -> dict[str, Rational]:
 
 def readings(typed: Mapping[str, str]) -> list[str]:
     """A sentence for each value that was read as something else than its own text."""
+    from pacproofs.syntax.strict import is_as_typed, strict
+
     sentences = []
     for name, text in typed.items():
         tree = _tree(text)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import Form, Name, Numeral, Written, names
 from pacproofs.core.logic.numbers import NUMBERS
-from pacproofs.core.logic.sorts import BOOL
+from pacproofs.core.logic.sorts import BOOL, REAL
 from pacproofs.errors import InputError
 from pacproofs.syntax.grammar import (
     Node,
@@ -22,24 +23,18 @@ from pacproofs.syntax.grammar import (
     separators_of,
     unexpected,
 )
-from pacproofs.syntax.reader import Habit, Reader
-from pacproofs.syntax.spellings import DERIVED_FUNCTIONS, INFINITIES, NUMBER_WORDS, UNITS
+from pacproofs.syntax.habits import SIGNS, Habit, with_habit
+from pacproofs.syntax.reader import Reader
+from pacproofs.syntax.spellings import DERIVED_FUNCTIONS, INFINITIES, NUMBER_WORDS, QUALIFIERS, UNITS
 from pacproofs.syntax.strict import strict
 from pacproofs.syntax.tokens import depths, spelt, with_thousands
 from pacproofs.syntax.vocabulary import Vocabulary
 
 MOST_SIDES = 6
-SIGNS_OF_HABITS = {
-    Habit.OTHER_DECIMAL_MARK: ",.·",
-    Habit.E_IS_NO_EXPONENT: "e",
-    Habit.OTHER_E: "e𝑒",
-    Habit.ASIDE: "([",
-    Habit.SQUARE_FLOOR: "[",
-    Habit.SQUARE_CEILING: "[",
-}
 INFINITY, MINUS_INFINITY = Name("∞"), Name("-∞")  # no formula can have these names
 INFINITE: dict[Written, str] = {INFINITY: "infinity", MINUS_INFINITY: "-infinity"}
 EQUALS, NEARLY = ("=", "==", ":="), ("≈", "~")
+ARROWS = ("⇒", "→", "->", r"\to", r"\rightarrow", "so", "hence", "therefore")
 ABOUT = ("about", "approximately", "approx", "roughly")
 # A word that has a value, or is part of one, and so is no label.
 VALUED = (r"\frac", r"\binom", r"\sum", r"\prod", r"\mathrm{e}", "e", "sum", "prod", *INFINITIES, *NUMBER_WORDS)
@@ -69,22 +64,27 @@ class Answer:
     vocabulary: Vocabulary
     least_of: str | None = None
     habit: Habit | None = None
+    is_literal: bool = False  # see Reader
 
     @cached_property
     def sides(self) -> list[Side]:
         """Raises InputError if it cannot be read, or can be read in two ways."""
-        tokens = _unwrapped(self._with_habit(spelt(self.typed, self.vocabulary.names)))
-        tokens = self._without_label(with_thousands(self._without_closing_words(tokens), commas=True))
-        pieces = _split(tokens)
+        tokens = _unwrapped(with_habit(spelt(self.typed, self.vocabulary.names), self.habit))
+        tokens = with_thousands(self._without_closing_words(tokens), commas=True)
+        pieces = _split(self._without_labels(tokens))
         if len(pieces) > MOST_SIDES:
             raise InputError(f"it has more than {MOST_SIDES} sides", "write the value alone", code="too-long")
         signs = [sign for sign, _ in pieces]
         if len(pieces) > 1 and [token.text in self.vocabulary.scope.variables for token in pieces[0][1]] == [True]:
             raise InputError("it gives a variable a value", "write the answer's value alone", code="not-a-value")
-        return [
-            self._side(piece, any(sign in NEARLY for sign in signs[place : place + 2]))
-            for place, (_, piece) in enumerate(pieces)
-        ]
+        has_whole_side = not all(_trails_off(piece) for _, piece in pieces)
+        sides = []
+        for place, (_, piece) in enumerate(pieces):
+            if has_whole_side and _trails_off(piece):
+                sides.append(self._side(piece[:-1], is_approximate=True))
+            else:
+                sides.append(self._side(piece, any(sign in NEARLY for sign in signs[place : place + 2])))
+        return sides
 
     def __str__(self) -> str:
         first, *others = self.sides
@@ -103,16 +103,7 @@ class Answer:
             eps = self.vocabulary.known("eps")
             if eps is None or any(eps in names(side.tree) for side in self.sides):
                 return False  # who writes eps does not also write e for it
-        return any(sign in self.typed for sign in SIGNS_OF_HABITS[habit])
-
-    def _with_habit(self, tokens: list[Token]) -> list[Token]:
-        if self.habit is Habit.E_IS_NO_EXPONENT:
-            return [piece for token in tokens for piece in _with_e_as_factor(token)]
-        if self.habit is Habit.OTHER_DECIMAL_MARK:
-            if [token.typed if token.kind == "TIMES" else token.kind for token in tokens] == ["NUMBER", "·", "NUMBER"]:
-                return spelt(f"{tokens[0].text}.{tokens[2].text}")
-            return [*map(_with_other_decimal_mark, with_thousands(tokens, commas=True))]
-        return tokens
+        return any(sign in self.typed for sign in SIGNS[habit])
 
     def _without_closing_words(self, tokens: list[Token]) -> list[Token]:
         """Without a full stop, and without the word for what is counted."""
@@ -125,9 +116,25 @@ class Answer:
         is_declared = token.text in self.vocabulary.scope.variables or token.text in self.vocabulary.scope.lets
         return token.kind == "WORD" and not is_declared and (word in UNITS or word.removesuffix("s") in UNITS)
 
+    def _without_labels(self, tokens: list[Token]) -> list[Token]:
+        """Working towards a least number, as in "m ≥ 98.8, so m = 99", is one equation. Each part may have a label."""
+        parts: list[list[Token]] = [[]]
+        for token, depth in zip(tokens, depths(tokens), strict=True):
+            is_arrow = self.least_of and token.text in ARROWS and token.text not in self.vocabulary.names
+            if is_arrow and depth == 0 and parts[-1] and len(parts) <= MOST_SIDES:
+                if parts[-1][-1].kind == "COMMA":
+                    parts[-1].pop()
+                parts.append([])
+            else:
+                parts[-1].append(token)
+        equation = self._without_label(parts[0])
+        for part in parts[1:]:
+            equation = [*equation, Token("RELATION", "=", "="), *self._without_label(part)]
+        return equation
+
     def _without_label(self, tokens: list[Token]) -> list[Token]:
         """Without what is being given, as in "vc(H) = 4". The sign ≈ is kept, since it says something of the value."""
-        tokens = self._with_signs_for_words(tokens)
+        tokens = _with_rounding_as_side(self._with_signs_for_words(tokens))
         for place, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
             if depth == 0 and token.kind in ("RELATION", "COLON"):
                 is_lower_bound = token.text == ">=" and self.least_of is not None
@@ -180,7 +187,7 @@ class Answer:
         name = vocabulary.known(word.text)
         if word.text == self.least_of:
             return False
-        if word.text.lower() in VALUED and word.text != "E":
+        if word.text.lower() in (*VALUED, *QUALIFIERS) and word.text != "E":
             return True
         if name is None:
             head = word.text.partition("_")[0]
@@ -199,7 +206,10 @@ class Answer:
                     return Side(MINUS_INFINITY)
                 case [word] if word in NUMBER_WORDS:
                     return Side(Numeral(Fraction(NUMBER_WORDS[word])))
-        tree = Reader(self.vocabulary, self.habit).formula(tokens, is_number=True)
+                case [tens, unit] | [tens, "-", unit] if NUMBER_WORDS.get(tens, 0) >= 20:
+                    if 0 < NUMBER_WORDS.get(unit, 0) < 10:
+                        return Side(Numeral(Fraction(NUMBER_WORDS[tens] + NUMBER_WORDS[unit])))
+        tree = Reader(self.vocabulary, self.habit, self.is_literal).formula(tokens, is_number=True)
         if self.vocabulary.sort(tree) == BOOL:
             raise InputError("one value is wanted, and no comparison", "write it alone", code="not-a-value")
         return Side(tree, is_approximate, _is_decimal(tree, tokens))
@@ -214,6 +224,41 @@ def read_answer(typed: str, scope: Scope, *, least_of: str | None = None, is_ope
     answer = Answer(typed, Vocabulary(scope, is_open=is_open), least_of)
     assert answer.sides
     return answer
+
+
+def read_instructors(typed: str, scope: Scope, *, least_of: str | None = None) -> list[Side]:
+    """The sides of a key or a ceiling. Where the order of operations gives it a meaning, it has that one.
+
+    >>> [str(side) for side in read_instructors("4^1/2", Scope({}))]
+    ['(4**1)/2']
+    """
+    try:
+        return Answer(typed, Vocabulary(scope), least_of, is_literal=True).sides
+    except InputError as error:
+        try:
+            scope.read(typed, REAL)
+        except InputError:
+            raise error from None
+        if Vocabulary(scope).sort(tree := parse(typed)) == BOOL:
+            raise
+        return [Side(tree)]
+
+
+def _with_rounding_as_side(tokens: list[Token]) -> list[Token]:
+    """Without the brackets of "exp(-3) (≈ 0.05)", or the comma of "exp(-3), about 0.05"."""
+    depth = depths(tokens)
+    for place in range(1, len(tokens) - 1):
+        if depth[place] == 0 and tokens[place + 1].text in (*NEARLY, "="):
+            if tokens[place].kind == "COMMA":
+                return tokens[:place] + tokens[place + 1 :]
+            if tokens[place].text == "(" and depth[place:].count(0) == 2 and tokens[-1].text == ")":
+                return tokens[:place] + tokens[place + 1 : -1]
+    return tokens
+
+
+def _trails_off(tokens: Sequence[Token]) -> bool:
+    """Whether it is a decimal with dots after it, as in 0.632..."""
+    return len(tokens) == 2 and tokens[0].kind == "NUMBER" and "." in tokens[0].text and tokens[1].text == r"\dots"
 
 
 def _unwrapped(tokens: list[Token]) -> list[Token]:
@@ -233,6 +278,9 @@ def _split(tokens: list[Token]) -> list[tuple[str, list[Token]]]:
     for token, is_outside in zip(tokens, outside, strict=True):
         if is_outside and token.kind == "RELATION" and token.text in (*EQUALS, *NEARLY) and not has_condition:
             pieces.append((token.text, []))
+        elif is_outside and token.typed == "!=" and not token.is_spaced and not has_condition:  # as in 5!=120
+            pieces[-1][1].append(Token("BANG", "!", "!"))
+            pieces.append(("=", []))
         else:
             pieces[-1][1].append(token)
     is_led_by_sign = len(pieces) > 1 and not pieces[0][1]
@@ -248,21 +296,6 @@ def _is_decimal(tree: Written, tokens: list[Token]) -> bool:
         case Form("*", (inner, Form("**", (Numeral(10), Numeral() | Form("neg", (Numeral(),)))))):
             return _is_decimal(inner, tokens)
     return isinstance(tree, Numeral)
-
-
-def _with_e_as_factor(token: Token) -> list[Token]:
-    if token.kind == "NUMBER" and ("e-" in token.text or "e+" in token.text):
-        return spelt(token.text.replace("e", "*e "))
-    return [token]
-
-
-def _with_other_decimal_mark(token: Token) -> Token:
-    """Only a number with one mark, and three digits after it, can be read both ways."""
-    typed = token.typed.replace("{,}", ",")
-    whole, mark, places = typed[:-4], typed[-4:-3], typed[-3:]
-    if token.kind != "NUMBER" or not (whole + places).isdigit() or not 0 < len(whole) <= 3 or whole[0] == "0":
-        return token
-    return replace(token, text={",": f"{whole}.{places}", ".": whole + places}.get(mark, token.text))
 
 
 Nested = str | list["Nested"]

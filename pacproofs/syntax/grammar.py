@@ -31,7 +31,7 @@ GRAMMAR = rf"""
 lexemes: (SPACE | DOTTED | SPLIT_EXPONENT | DECIMAL | FRACTION | QUALIFIED | LETTERS | RAISED | LOWERED
           | TEXT | STYLED | SIZED | ENVIRONMENT | COMMAND | MARK)*
 
-SPACE.3: /(?:\s|\\[,;:> ]|\\q?quad(?![a-zA-Z]))+/
+SPACE.3: /(?:\s|\\[,;:> ]|\\(?:q?quad|enspace|thinspace)(?![a-zA-Z])|\\hspace\{{[^{{}}]{{0,20}}\}})+/
 DOTTED.4: /[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}}){{2,}}(?![0-9])/
 SPLIT_EXPONENT.4: /[0-9]*\.[0-9]+ ?[eE] ?[-+] [0-9]|[0-9]*\.?[0-9]+ [eE] ?[-+][0-9]/
 DECIMAL.3: /{DECIMAL}/
@@ -44,7 +44,7 @@ TEXT.3: /\\(?:text(?:rm|it|bf|normal)?|mbox) ?\{{[^{{}}]*\}}/
 STYLED.3: /\\(?:math(?:rm|it|sf|tt|bf|bb|bbm|cal|scr|ds)|operatorname\*?)(?: ?\{{ ?(?:\w|\\_)+ ?\}}| \w)/
 SIZED.3: /\\(?:left|right|[bB]igg?[lr]) ?(?:\||\\vert(?![a-zA-Z]))/
 ENVIRONMENT.3: /\\(?:begin|end)\{{(?:aligned|align|equation|gathered)\*?\}}/
-COMMAND.2: /\\(?:boxed\{{|[a-zA-Z]+|[^a-zA-Z])/
+COMMAND.2: /\\(?:boxed\{{|left\.|right\.|[a-zA-Z]+|[^a-zA-Z])/
 MARK: /<==?>|==>|\*\*|[<>=!:~]=|=[<>]|->|\.\.\.|\{{[-,]?\}}|[\s\S]/
 
 items: _item (_separator _item)* COMMA?

@@ -110,7 +110,10 @@ class Product:
             self.check_open_end(previous, op, factor, is_side_by_side=not sign)
             if divided and (not sign or (sign.text == "×" and _power_of_ten(factor.tree) is not None)):
                 inside = Form("/", (divided, Form("*", (previous.tree, factor.tree))))
-                raise ambiguous("a product after a slash", strict(inside), _bracketed_product(product, factor.tree))
+                error = ambiguous("a product after a slash", strict(inside), _bracketed_product(product, factor.tree))
+                if not sign:
+                    raise error
+                self.reader.doubt(error)
             if op == "/":
                 self.check_divisor(previous, factor)
             divided = product if op == "/" else None
@@ -144,16 +147,17 @@ class Product:
         if is_token(before, "PERCENT"):
             raise InputError("% is read only after a number, as in 5%", "add a sign after it", code="syntax")
         if left_is_numeral and right.is_fraction and _is_ratio_of_numerals(right.tree):
-            product = _bracketed_product(left.tree, right.tree)
-            raise ambiguous("a number before a fraction", strict(Form("+", (left.tree, right.tree))), product)
+            readings = strict(Form("+", (left.tree, right.tree))), _bracketed_product(left.tree, right.tree)
+            self.reader.doubt(ambiguous("a number before a fraction", *readings))
         is_decimal = left_is_numeral and isinstance(before, Token) and "." in before.text
         if is_decimal and start.text == "(" and not start.is_spaced and isinstance(right.tree, Numeral):
-            raise ambiguous("digits in brackets", "recurring digits", "a factor", cure="write a fraction, or add a *")
+            cure = "write a fraction, or add a *"
+            self.reader.doubt(ambiguous("digits in brackets", "recurring digits", "a factor", cure=cure))
         is_statement = start.kind == "OPEN" and self.vocabulary.sort(right.tree) == BOOL
         is_last_bracket = not self.rest and self.last is not None and first_token(self.last) is start
         is_other_form = is_decimal and is_last_bracket and _is_set_apart(self.last) and _is_constant(right.tree)
         if is_statement or is_other_form:  # as in "m + 1 (m > 0)" and "0.33 (1/3)"
-            raise ambiguous("the bracket", "a remark", "a factor", cure="leave it out, or add a *")
+            self.reader.doubt(ambiguous("the bracket", "a remark", "a factor", cure="leave it out, or add a *"))
 
     def check_divisor(self, left: Factor, divisor: Factor) -> None:
         """Whoever writes 1/2% or m^1/2 hardly means what the order of operations says."""
@@ -162,7 +166,8 @@ class Product:
         end = left.open_end
         if end and end.is_exponent and end.operand in (ONE, Form("neg", (ONE,))) and isinstance(divisor.tree, Numeral):
             inside = strict(end.rebuilt(Form("/", (end.operand, divisor.tree))))
-            raise ambiguous("an exponent without brackets", inside, f"({strict(left.tree)})/{strict(divisor.tree)}")
+            outside = f"({strict(left.tree)})/{strict(divisor.tree)}"
+            self.reader.doubt(ambiguous("an exponent without brackets", inside, outside))
 
     def check_open_end(self, left: Factor, op: str, right: Factor, is_side_by_side: bool) -> None:
         end = left.open_end
@@ -234,7 +239,8 @@ class Product:
         def raised(exponent: Written) -> Written:
             return call("exp", exponent) if is_euler else Form("**", (base.tree, exponent))
 
-        if is_bracket(self.peek(), "{"):
+        is_tower = self.reader.is_literal and is_token(self.peek(1), "CARET")
+        if is_bracket(self.peek(), "{") and not is_tower:
             tree = raised(self.reader.group(self.take()))
             if is_token(self.peek(), "CARET") or is_token(self.peek(), "BANG"):
                 raise ambiguous(f"'{first_token(self.take()).typed}' after a power", "part of the exponent", "after it")
@@ -242,7 +248,7 @@ class Product:
         exponent = self.signed()
         if is_token(self.last, "BANG"):
             readings = strict(raised(exponent.tree)), "the factorial of the power"
-            raise ambiguous("a factorial in an exponent", *readings, cure="add brackets")
+            self.reader.doubt(ambiguous("a factorial in an exponent", *readings, cure="add brackets"))
         if inner := exponent.open_end:
             end = replace(inner, rebuilt=lambda operand: raised(inner.rebuilt(operand)))
         elif exponent.start.kind == "OPEN" or exponent.is_fraction:
@@ -434,6 +440,9 @@ class Product:
         if is_subscripted or not is_bracket(self.peek(), "(", "[", "{", r"\{"):
             if not self.rest or first_token(self.rest[0]).kind not in ("NUMBER", "WORD", "OPEN"):
                 raise InputError(f"'{name}' is a function", f"write {name}(...)", code="syntax")
+            if reader.is_literal and is_logarithm and self.is_one_multiple():
+                multiple = Form("*", (self.signed().tree, self.signed().tree))
+                return Factor(at(multiple), word, is_logarithm=True)
             argument = self.signed()
             return Factor(at(argument.tree), word, OpenEnd(argument.tree, at), is_logarithm=is_logarithm)
         bracket = self.take()
@@ -442,11 +451,17 @@ class Product:
             return Factor(reader.arguments(name, bracket), word, is_logarithm=is_logarithm)
         inside = reader.group(bracket)
         is_set_apart = word.is_latex or first_token(bracket).is_spaced
-        if is_logarithm and is_set_apart and self.accept("CARET"):
-            exponent = self.tex_argument()
+        if is_logarithm and is_set_apart and not reader.is_literal and self.accept("CARET"):
+            exponent = self.tex_argument() if is_bracket(self.peek(), "{") else self.signed().tree
             readings = at(Form("**", (inside, exponent))), Form("**", (at(inside), exponent))
             raise ambiguous("a power after a logarithm", *map(strict, readings))
         return Factor(at(inside), word, is_logarithm=is_logarithm)
+
+    def is_one_multiple(self) -> bool:
+        """Whether all that is left is a number run together with a name, as in 2m or 2m²."""
+        kinds = [first_token(part).kind for part in self.rest]
+        is_multiple = kinds in (["NUMBER", "WORD"], ["NUMBER", "WORD", "CARET", "OPEN"])
+        return is_multiple and not first_token(self.rest[1]).is_spaced
 
     def as_number(self) -> Written:
         self.is_one_atom = False

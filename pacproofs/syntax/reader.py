@@ -8,7 +8,6 @@ tree, which is also what the person is shown.
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from fractions import Fraction
 from itertools import count, pairwise
 
@@ -33,6 +32,7 @@ from pacproofs.syntax.grammar import (
     too_deep,
     unexpected,
 )
+from pacproofs.syntax.habits import Habit
 from pacproofs.syntax.notation import with_names
 from pacproofs.syntax.products import Product
 from pacproofs.syntax.strict import EULER, ONE, call, strict
@@ -42,17 +42,6 @@ from pacproofs.syntax.vocabulary import Vocabulary
 MOST_NESTED_FACTORS = 40
 RELATIONS = {"=": "==", "∉": "not in", **{sign: sign for sign in ("<", "<=", ">", ">=", "==", "!=", "in")}}
 SIZES = ("H", "X", "C", "S")  # where one of these is a whole number, it stands for a size, and |H| is H
-
-
-class Habit(Enum):
-    """A rarer meaning of a text. The reader takes the usual one unless it is told otherwise."""
-
-    OTHER_DECIMAL_MARK = auto()  # 1,718 and 0·5 have a decimal mark, and the dot in 1.718 marks the thousands
-    E_IS_NO_EXPONENT = auto()  # 2e-1 is 2*e - 1
-    OTHER_E = auto()  # e is the constant though a variable has that name, or else it is short for eps
-    ASIDE = auto()  # the bracket in "0.5 (1/2)" is a remark, and no factor
-    SQUARE_FLOOR = auto()  # [x] is typed for ⌊x⌋
-    SQUARE_CEILING = auto()  # or for ⌈x⌉
 
 
 def read(text: str, scope: Scope, local: Mapping[str, Sort | None] | None = None, *, is_open: bool = False) -> Written:
@@ -96,6 +85,7 @@ def read_kind(text: str) -> str | None:
 class Reader:
     vocabulary: Vocabulary
     habit: Habit | None = None
+    is_literal: bool = False  # whether the order of operations settles a text, such as m^1/2, that may mean another
     is_in_braces: bool = False  # if so the text is LaTeX, in which an exponent is one character
     _nesting: list[None] = field(default_factory=list)  # an entry for each factor that is being read
 
@@ -106,6 +96,11 @@ class Reader:
             raise too_deep()
         yield
         self._nesting.pop()
+
+    def doubt(self, error: InputError) -> None:
+        """Refuse a text whose writer may not mean what the order of operations says, unless it is taken literally."""
+        if not self.is_literal:
+            raise error
 
     def binding(self, name: str, over: Written) -> "Reader":
         return replace(self, vocabulary=self.vocabulary.binding(name, over))
@@ -134,10 +129,7 @@ class Reader:
             case "product":
                 return Product(self, node.parts).read()
             case "sum":
-                total = self.number(operands[0])
-                for sign, term in zip(node.parts[1::2], operands[1:], strict=True):
-                    total = Form(first_token(sign).text, (total, self.number(term)))
-                return total
+                return self.sum(node)
             case "union":
                 union = self.read(operands[0])
                 for operand in operands[1:]:
@@ -161,6 +153,17 @@ class Reader:
             case "quantified":
                 return self.quantified(node)
         raise InputError("a 'for' needs a function round it", "write sum(... for x in A) or the like", code="syntax")
+
+    def sum(self, node: Node) -> Written:
+        total = self.number(node.parts[0])
+        has_long_body = self.habit is Habit.LONG_SUM and not is_bracket(_last_part(node.parts[0]), "(", "[")
+        for sign, part in zip(node.parts[1::2], node.parts[2::2], strict=True):
+            op, term = first_token(sign).text, self.number(part)
+            if has_long_body and isinstance(total, Loop) and total.op == "sum":
+                total = replace(total, body=Form(op, (total.body, term)))
+            else:
+                total = Form(op, (total, term))
+        return total
 
     def number(self, node: Part) -> Written:
         """Where a number is wanted, plain braces are LaTeX's, and make no set."""
@@ -448,6 +451,10 @@ def _conjunction(parts: list[Written]) -> Written:
     if len(parts) > 1:
         return Form("and", tuple(parts))
     return parts[0] if parts else TRUE
+
+
+def _last_part(node: Part) -> Part:
+    return node.parts[-1] if isinstance(node, Node) else node
 
 
 def _keyword(item: Node) -> str | None:

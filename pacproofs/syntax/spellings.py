@@ -15,7 +15,7 @@ _TOKENS = {
     "STACK": ["choose", r"\choose", r"\over"],
     "RELATION": [
         *(r"< \lt", r"> \gt", r"<= =< ≤ ⩽ ≦ \le \leq \leqslant", r">= ≥ ⩾ ≧ \ge \geq \geqslant", "==", "="),
-        *(r"!= ≠ \ne \neq", r"≈ ≃ ≅ \approx \simeq \cong", r"~ ∼ \sim", r":= ≔ \coloneqq"),
+        *(r"!= ≠ \ne \neq", r"≈ ≃ ≅ ≐ ≒ ~= \approx \simeq \cong \doteq", r"~ ∼ \sim", r":= ≔ \coloneqq"),
     ],
     "IN": [r"in ∈ \in", r"∉ \notin", r"⊆ \subseteq"],
     "NOT": [r"not ¬ \neg \lnot"],
@@ -35,11 +35,12 @@ _TOKENS = {
     "BAR": [r"| \vert"],
     # A symbol that keeps its backslash cannot be hidden by a name of the user's.
     "WORD": [
-        *(r"\frac \dfrac \tfrac \cfrac", r"\binom \dbinom \tbinom", r"\sum ∑", r"\prod ∏", r"\overline \bar"),
+        *(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom"),
+        *(r"\sum ∑", r"\prod ∏", r"\overline \bar"),
         *(r"sqrt √ \sqrt", "cbrt ∛", r"ln \ln math.log np.log numpy.log", r"log \log", r"lg \lg", r"exp \exp"),
         *(r"min \min", r"max \max", r"Pr \Pr ℙ \mathbb{P}", r"\mathbb{E} 𝔼", r"\mathbb{R} ℝ", r"\mathbb{Z} ℤ"),
         *(r"\mathcal{D} 𝒟", r"\mathcal{P} 𝒫", r"\mathbf{1} 𝟙 \mathbb{1} \mathbbm{1} \mathds{1} \mathbb{I}"),
-        *(r"\mathrm{e} math.e np.e numpy.e", r"\emptyset ∅ \varnothing", r"\dots ... … ⋯ \ldots \cdots"),
+        *(r"\mathrm{e} \exponentialE math.e np.e numpy.e", r"\emptyset ∅ \varnothing", r"\dots ... … ⋯ \ldots \cdots"),
         *(r"""\infty ∞ float('inf') float("inf")""", r"eps \varepsilon", r"epsilon \epsilon"),
         *(r"phi \varphi", r"theta \vartheta"),
     ],
@@ -61,6 +62,7 @@ PHRASES = {
 LAYOUT = {
     *("$", "`", r"\(", r"\)", r"\[", r"\]", r"\!", "\u200b", r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits"),
     *(r"\left", r"\right", r"\middle", r"\mathopen", r"\mathclose", r"\boxed", r"\substack", "{}"),
+    *(r"\left.", r"\right.", r"\num", "\u2060", "\ufeff"),
     *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")),
 }
 CLOSING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "⌊": "⌋", "⌈": "⌉", r"\lvert": r"\rvert"}
@@ -86,15 +88,20 @@ LOGARITHMS = ("ln", "log2", "log10", "log", "lg")
 PREFIX_FUNCTIONS = (*LOGARITHMS, "sqrt", "cbrt", "exp")
 
 INFINITIES = (r"\infty", "inf", "infty", "infinity", "infinite", "unbounded")
+_BELOW_TWENTY = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 NUMBER_WORDS = {
-    word: number
-    for number, word in enumerate(
-        (
-            *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
-            *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
-        )
-    )
+    **{word: number for number, word in enumerate(_BELOW_TWENTY)},
+    **{word: 10 * tens for tens, word in enumerate(_TENS, 2)},
 }
+# A word that changes what is said of a value, so that "at most: 10" is not 10.
+QUALIFIERS = (
+    *("most", "least", "than", "under", "below", "above", "never"),
+    *("half", "twice", "double", "plus", "minus", "times", "squared"),
+)
 # What an answer may count. "Million" and the like change the number, so a word that is not listed is never dropped.
 UNITS = (
     *("example", "sample", "point", "draw", "observation", "instance", "hypothesis", "hypotheses", "concept"),

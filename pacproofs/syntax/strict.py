@@ -65,12 +65,19 @@ def decimal_text(value: Fraction) -> str:
 
 def is_as_typed(reading: str, typed: str) -> bool:
     """Whether showing the reading would only repeat the text."""
-    return "".join(reading.split()) == "".join(typed.split())
+    has_split_number = any(left[-1].isdigit() and right[0].isdigit() for left, right in pairwise(typed.split()))
+    return not has_split_number and "".join(reading.split()) == "".join(typed.split())
 
 
 def strict(node: Written) -> str:
     """The text that the strict parser reads as this very tree."""
     return _Printer().at(node, IF)
+
+
+def _ends_with_first_power(node: Written) -> bool:
+    while isinstance(node, Form) and node.op in ("*", "/", "neg"):
+        node = node.args[-1]
+    return isinstance(node, Form) and node.op == "**" and node.args[1] == ONE
 
 
 class _Printer:
@@ -137,6 +144,8 @@ class _Printer:
                 return f"-{self.at(a, POWER)}", MINUS
             case "+" | "-", (a, b):
                 return f"{self.at(a, ADD)} {node.op} {self.at(b, TIMES)}", ADD
+            case "/", (a, Numeral() as b) if _ends_with_first_power(a):
+                return f"({self.at(a, IF)})/{self.at(b, POWER)}", TIMES  # m**1/2 looks like a root
             case "*" | "/", (a, b):
                 return f"{self.at(a, TIMES)}{node.op}{self.at(b, POWER)}", TIMES
             case "**", (a, b):

@@ -33,7 +33,7 @@ def spelt(text: str, names: Container[str] = ()) -> list[Token]:
         elif token.text == "(" and tokens and tokens[-1].text == "choose" and not _ends_operand(tokens[-2:-1]):
             tokens[-1] = replace(tokens[-1], kind="WORD")
         tokens.append(token)
-    return _without_alignment(tokens)
+    return _without_ties(_without_alignment(tokens))
 
 
 def _ends_operand(tokens: Sequence[Token]) -> bool:
@@ -45,10 +45,11 @@ def _ends_with_percent_prefix(tokens: Sequence[Token]) -> bool:
 
 
 def _plain_letter(character: str) -> str:
-    """A letter in a mathematical style, as pasted from a PDF, is the plain letter."""
-    if character.isascii() or character in SPELLINGS or unicodedata.category(character) not in ("Lu", "Ll"):
-        return character
-    return unicodedata.normalize("NFKC", character)
+    """A letter in a mathematical style, as pasted from a PDF, is the plain letter. So is a full-width character."""
+    is_styled = unicodedata.category(character) in ("Lu", "Ll") and character not in SPELLINGS
+    if is_styled or unicodedata.east_asian_width(character) == "F":
+        return unicodedata.normalize("NFKC", character)
+    return character
 
 
 def _tokens(text: str, names: Container[str]) -> Iterator[Token]:
@@ -102,6 +103,17 @@ def _styled(typed: str) -> Token:
     if name.isascii() and name.isdigit():
         return Token("NUMBER", name, name)
     return Token("WORD", name.replace("\\", ""), typed)
+
+
+def _without_ties(tokens: list[Token]) -> list[Token]:
+    """Beside a sign of arithmetic, ~ is the space of TeX. Elsewhere it means "about"."""
+    kept: list[Token] = []
+    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
+        follows_sign = bool(kept) and kept[-1].kind in ("SIGN", "TIMES", "SLASH")
+        precedes_sign = is_token(after, "TIMES") or is_token(after, "SLASH")
+        if token.typed != "~" or not (follows_sign or precedes_sign):
+            kept.append(token)
+    return kept
 
 
 def _without_alignment(tokens: list[Token]) -> list[Token]:

@@ -24,13 +24,13 @@ from pacproofs.engine.decide.policy import MARK, MARK_A_BOUND
 from pacproofs.engine.statement import Statement, read_formula, read_statement
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Share
-from pacproofs.grading.kinds.typed import mark_every_reading, single
+from pacproofs.grading.kinds.typed import mark_every_reading, single, with_plain_wrong_answers
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.models import Model
 from pacproofs.report import Result, Witness, Wording
 from pacproofs.support.files import inside
-from pacproofs.syntax.answers import Answer, Side, read_answer
+from pacproofs.syntax.answers import Answer, Side, read_answer, read_instructors
 from pacproofs.syntax.strict import call, replaced, strict
 
 UNDECIDED = "the bound was neither derived from the theorems of the course nor refuted"
@@ -58,7 +58,8 @@ class BoundQuestion(WrittenQuestion[BoundTable]):
         self.scope = read_statement(self.wording, library.models).scope
         self.variables = [*dict.fromkeys([*self.models()[0].sizes, *table.given])]
         with inside("ceiling", "ceiling"):
-            self.ceiling = call("ceil", self.formula(self.read(table.ceiling).sides[0]))
+            self.ceiling = call("ceil", self.formula(read_instructors(table.ceiling, self.scope, least_of="m")[0]))
+        self.table = with_plain_wrong_answers(table, self.scope, least_of="m")
 
     def models(self) -> list[Model]:
         return [self.library.models[self.table.model]]

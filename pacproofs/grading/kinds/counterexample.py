@@ -1,6 +1,6 @@
 """The student gives values and a distribution on which a false claim fails."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -16,7 +16,7 @@ from pacproofs.core.exact.decimals import exact_text, readable
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.text import text
 from pacproofs.core.logic.operators import conjuncts
-from pacproofs.core.probability.distribution import Distribution
+from pacproofs.core.probability.distribution import Distribution, point_text
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.explain import reasons
 from pacproofs.engine.evaluate.judge import Judge, Status
@@ -25,7 +25,7 @@ from pacproofs.grading.intake.answers import is_blank
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, at_values
 from pacproofs.grading.kinds.sample_size import read_count
 from pacproofs.grading.kinds.stated import in_full
-from pacproofs.grading.kinds.typed import read_as, single, unescaped
+from pacproofs.grading.kinds.typed import read_as, single, students_number, unescaped
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.support.files import Table, inside, validate
@@ -34,6 +34,7 @@ from pacproofs.syntax.vocabulary import Vocabulary
 
 FUEL = 2_000_000  # for evaluating the claim on one example
 MOST_ATOMS_IN_AN_ANSWER = 500
+MOST_READINGS = 10  # of masses and coordinates, in the feedback
 ROUNDING = Fraction(1, 50)  # masses that miss 1 by no more than this may have been rounded
 
 
@@ -58,14 +59,18 @@ def _read(answer: Any) -> tuple[dict[str, Rational], _Atoms | None]:
     given = {"atoms" if key.casefold() in ("atom", "atoms") else key: value for key, value in answer.items()}
     world = {key: given.pop(key) for key in _Atoms.model_fields if key in given}
     if isinstance(world.get("atoms"), list):
-        world["atoms"] = [*map(_atom, world["atoms"])]
+        atoms = []
+        for number, atom in enumerate(world["atoms"], 1):
+            with inside(f"atoms number {number}"):
+                atoms.append(_atom(atom))
+        world["atoms"] = atoms
     values: dict[str, Number] = {}
     for name, value in given.items():
         if _is_value(name):
             with inside(name):
                 if is_blank(value):
                     raise InputError("it is blank", "fill it in", code="blank")
-                values[name] = _count(single(value)) if name == "m" else single(value)
+                values[name] = _count(single(value)) if name == "m" else students_number(value)
     return read_values(values), validate(world, _Atoms) if world else None
 
 
@@ -93,8 +98,32 @@ def _atom(typed: Any) -> Any:
     elif not isinstance(point, list):
         atom["point"] = [point]
     if isinstance(atom.get("mass"), str):
-        atom["mass"] = unescaped(atom["mass"])
+        atom["mass"] = _one_way(atom["mass"], "mass")
+    if isinstance(atom.get("point"), list):
+        atom["point"] = [_one_way(x, "point") if isinstance(x, str) else x for x in atom["point"]]
     return atom
+
+
+def _one_way(typed: str, key: str) -> str:
+    """The text, if it is a number that can be read in only one way."""
+    with inside(key):
+        students_number(typed)
+    return unescaped(typed)
+
+
+def _atom_readings(answer: dict[str, Any], world: _Atoms) -> Iterator[str]:
+    """How each mass or coordinate that was typed as text was read, where that is not as it was typed."""
+    listed = next(value for key, value in reversed(answer.items()) if key.casefold() in ("atom", "atoms"))
+    for typed, atom in zip(listed, world.atoms, strict=True):
+        given = {key.casefold(): value for key, value in typed.items()}
+        pairs = [(given["mass"], exact_text(atom.mass))]
+        if isinstance(given["point"], list):
+            pairs += zip(given["point"], map(exact_text, atom.point), strict=True)
+        else:
+            pairs.append((given["point"], point_text(tuple(atom.point))))
+        for written, reading in pairs:
+            if isinstance(written, str):
+                yield read_as(written, reading, f"'{unescaped(written)[:60]}'")
 
 
 class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
@@ -182,6 +211,8 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
         readings = [
             read_as(typed, exact_text(value), name) for (name, value), typed in zip(values.items(), texts, strict=True)
         ]
+        if world:
+            readings += [*dict.fromkeys(filter(None, _atom_readings(answer, world)))][:MOST_READINGS]
         return self.against_claim_at(values, world).saying(*readings)
 
     def against_claim_at(self, values: dict[str, Rational], world: _Atoms | None) -> Mark:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from pacproofs.calculator.answers import exact_sides
+from pacproofs.calculator.answers import without_roundings
 from pacproofs.calculator.bound import solve
 from pacproofs.calculator.guarantee import Guarantee, Values
 from pacproofs.calculator.values import SHORT_NAMES, read_number
@@ -23,7 +23,7 @@ from pacproofs.errors import InputError, NotChosen, NoValue
 from pacproofs.models import Model
 from pacproofs.report import Wording
 from pacproofs.support import budget
-from pacproofs.syntax.answers import read_answer
+from pacproofs.syntax.answers import read_instructors
 from pacproofs.syntax.strict import number, replaced, strict
 
 DIGITS = 30
@@ -56,7 +56,7 @@ def read_key(typed: str, scope: Scope, values: Values, model: Model | None) -> W
         raise InputError(cause, "remove one of them", code="given-twice", name=twice[0])
     variables = {name: Var(name, INT if value.denominator == 1 else REAL) for name, value in known.items()}
     symbols = model.concepts.symbols if model else None
-    key, *others = exact_sides(read_answer(typed, Scope({**scope.variables, **variables}, {}, symbols)))
+    key, *others = without_roundings(read_instructors(typed, Scope({**scope.variables, **variables}, {}, symbols)))
     if others:
         raise InputError("the key has more than one side", "write one value", code="bad-key")
     numbers: dict[Written, Written] = {Name(name): number(value) for name, value in known.items()}

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from string import ascii_lowercase
 from typing import Any
 
 from pacproofs.core.formula.resolve import Scope
-from pacproofs.core.formula.written import Written
+from pacproofs.core.formula.written import Numeral, Written
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.typed import only, single
+from pacproofs.syntax.answers import read_answer
 from pacproofs.syntax.reader import read
 from pacproofs.syntax.tokens import spelt
 
@@ -28,15 +30,31 @@ def _bare(text: str) -> str:
     except InputError:
         return text
     kept = [token for token in tokens if token.kind not in ("OPEN", "CLOSE") and token.typed not in EMPHASIS]
-    return "".join(token.text for token in kept).casefold()
+    return "".join(token.text for token in kept).casefold().replace(r"\mathrm{e}", "e")
 
 
 def _formula(text: str) -> Written | None:
     """The formula that a text is, so that 1/2 names the option $\\frac{1}{2}$."""
     try:
+        tokens = spelt(text)
+        if not any(token.kind in ("RELATION", "COLON") for token in tokens):
+            with suppress(InputError):
+                [side, *others] = read_answer(text, Scope({})).sides  # which knows 1,000, four and ∞
+                is_bare_number = isinstance(side.tree, Numeral) or side.is_infinite
+                has_unit = len(tokens) > 1 and tokens[-1].kind == "WORD"
+                if is_bare_number and not others and not has_unit:
+                    return side.tree
         return read(text, Scope({}), is_open=True)
     except InputError:
         return None
+
+
+def _without_latex(text: str) -> str:
+    r"""So that \boxed{c} and $\text{(c)}$ are a letter."""
+    try:
+        return " ".join(token.text for token in spelt(text) if token.text not in ("{", "}"))
+    except InputError:
+        return text
 
 
 def read_options(answer: Any, options: Sequence[str]) -> list[str]:
@@ -59,6 +77,8 @@ def _named(typed: str, by_letter: dict[str, str]) -> list[str]:
     letters = _labelled(text, by_letter)
     if not letters:
         letters = _listed(text, by_letter)
+        if not letters and not quoted and len(_bare(text)) == 1:
+            letters = _listed(_without_latex(text), by_letter)
         twins = lookalikes(list(by_letter.values()))
         for letter in letters or [_bare(text)]:
             if letter in twins and not _is_marked(letter, text):

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import Field
 
-from pacproofs.calculator.values import read_number
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import Text
 from pacproofs.core.probability.distribution import Point, point_text
@@ -15,7 +14,7 @@ from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, TooLarge, suggest
 from pacproofs.grading.intake.answers import Written
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
-from pacproofs.grading.kinds.typed import only, read_as, single
+from pacproofs.grading.kinds.typed import only, read_as, single, students_number
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.support.files import inside
@@ -47,7 +46,7 @@ def _read(answer: Any, dimension: int | None) -> list[Point]:
     for number, typed in enumerate(listed, 1):
         with inside(f"point number {number}"):
             coordinates = typed if isinstance(typed, list) else _coordinates(typed, dimension)
-            points.append(tuple(read_number(single(value)) for value in coordinates))
+            points.append(tuple(students_number(value) for value in coordinates))
             wanted = dimension or len(points[0])
             if len(coordinates) != wanted or not coordinates:
                 noun = "coordinate" if wanted == 1 else "coordinates"
@@ -128,9 +127,12 @@ class ShatterQuestion(WrittenQuestion[ShatterTable]):
     def mark(self, answer: Any) -> Mark:
         points = _read(answer, self.dimension)
         check_points(self.model, self.table.sizes, points)
-        listed = only(answer, "points")
-        reading = "" if isinstance(listed, list) else read_as(single(listed), ", ".join(map(point_text, points)))
-        return self.counted(points).saying(reading)
+        listed, shown = only(answer, "points"), ", ".join(map(point_text, points))
+        if not isinstance(listed, list):
+            return self.counted(points).saying(read_as(single(listed), shown))
+        values = [value for point in listed for value in (point if isinstance(point, list) else [point])]
+        has_text = any(isinstance(value, str) for value in values)
+        return self.counted(points).saying(read_as("", shown) if has_text else "")
 
     def counted(self, points: list[Point]) -> Mark:
         size = self.table.size

@@ -7,10 +7,14 @@ from decimal import Decimal
 from typing import Any
 
 from pacproofs.calculator.answers import exact_sides, other_readings
+from pacproofs.calculator.values import read_number
+from pacproofs.core.exact.reals import Rational
+from pacproofs.core.formula.resolve import Scope
 from pacproofs.errors import InputError
 from pacproofs.grading.intake.answers import is_blank
+from pacproofs.grading.kinds.question import T
 from pacproofs.grading.marks import Mark, for_review
-from pacproofs.syntax.answers import Answer, Side
+from pacproofs.syntax.answers import Answer, Side, read_answer, read_instructors
 from pacproofs.syntax.strict import is_as_typed
 
 LONGEST_READING = 600
@@ -49,6 +53,28 @@ def single(answer: Any) -> str:
     if isinstance(answer, bool) or not isinstance(answer, int | str | Decimal):
         raise InputError("one value is wanted", "write a single line, answer = ...", code="not-one-value")
     return unescaped(str(answer))
+
+
+def with_plain_wrong_answers(table: T, scope: Scope, least_of: str | None = None) -> T:
+    """An instructor's `wrong` answer means what a key would. It is respelt if a student's would be sent to review."""
+
+    def respelt(typed: Any) -> Any:
+        if not isinstance(typed, str):
+            return typed
+        with suppress(InputError):
+            return read_answer(typed, scope, least_of=least_of).typed
+        with suppress(InputError):
+            return " = ".join(map(str, read_instructors(typed, scope, least_of=least_of)))
+        return typed
+
+    return table.model_copy(update={"wrong": [*map(respelt, table.wrong)]})
+
+
+def students_number(answer: Any) -> Rational:
+    """One fraction, such as a coordinate or a mass. Unlike an instructor's, it may not be one that reads two ways."""
+    value = only(answer)
+    typed = single(value).strip()
+    return read_number(value) if isinstance(value, int | Decimal) else read_number(typed, is_literal=False)
 
 
 def read_as(typed: str, reading: object, subject: str = "It") -> str:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from difflib import get_close_matches
+from fractions import Fraction
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
-from pacproofs.calculator.answers import is_rounded, value_of
+from pacproofs.calculator.answers import has_long_decimal, is_rounded, value_of
 from pacproofs.calculator.schema import Exact
 from pacproofs.calculator.values import read_number, read_values
 from pacproofs.claims.claim import Claim
@@ -28,7 +29,7 @@ from pacproofs.errors import InputError, NoValue, Undefined
 from pacproofs.grading.kinds import keys
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Sizes, at_values
 from pacproofs.grading.kinds.tolerance import Tolerance, read_tolerance
-from pacproofs.grading.kinds.typed import mark_every_reading, single
+from pacproofs.grading.kinds.typed import mark_every_reading, single, with_plain_wrong_answers
 from pacproofs.grading.kinds.usual import usual_limits
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
@@ -39,6 +40,7 @@ from pacproofs.syntax.reader import read_name
 from pacproofs.syntax.strict import number, strict
 
 USUAL_VARIABLES = {"eps": "real", "delta": "real", **dict.fromkeys("mnkd", "int")}
+ROUNDING = Tolerance(Fraction(1, 100), is_relative=True)  # how far constants rounded to three figures move a formula
 
 
 class _Variables(Form):
@@ -103,6 +105,7 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
         with inside("answer", "answer"), _in_terms_of(table.given):
             self.key, self.rests_on_dimension = self.worked_out()
             _check(self.key, _scope(table.given))
+        self.table = with_plain_wrong_answers(table, _scope(table.given))
 
     def worked_out(self) -> tuple[Written, bool]:
         """The key, with a number for all that comes from the mathematics, and whether a VC dimension went into it."""
@@ -173,9 +176,18 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
 
     def mark_side(self, side: Side) -> Mark:
         mark = self.against_key(side.tree)
-        if mark.share < 1 and "tolerance" not in self.table.model_fields_set and is_rounded(side, self.key):
+        if mark.share < 1 and "tolerance" not in self.table.model_fields_set and self.may_be_rounded(side):
             return for_review("it may be the value rounded, and the question asks for it exactly")
         return mark
+
+    def may_be_rounded(self, side: Side) -> bool:
+        """Whether it is the key rightly rounded, or a formula with a rounded constant that stays near the key."""
+        if side.is_decimal:
+            return is_rounded(side, self.key)
+        if self.key in INFINITE or not has_long_decimal(side.tree):
+            return False
+        near = self.statement(strict(ROUNDING.is_met(side.tree, self.key)), usual_limits(self.statement("True")))
+        return decide(near, policy=MARK).witness is None
 
     def against_key(self, tree: Written) -> Mark:
         if tree in INFINITE or self.key in INFINITE:

@@ -29,6 +29,12 @@ Question = dict[str, Any]  # a claim's `given`, `assume` and `show`, in which `a
 class _Outcome(NamedTuple):
     verdict: Verdict
     sentence: str
+    is_right: bool = False
+
+    @property
+    def standing(self) -> tuple[bool, bool]:
+        """Whether it is right, and whether it is wrong. A proof and a check of every case count alike."""
+        return self.is_right, self.verdict == Verdict.REFUTED
 
 
 def answer_form(question: Question, names: Sequence[str]) -> nodes.Element:
@@ -78,7 +84,7 @@ def _outcome(question: Question, answer: Answer) -> _Outcome:
     """All its sides must fare alike, and it is wrong only if no other reading of it is right."""
     sides = exact_sides(answer)
     outcome, *others = (_judged(question, side) for side in sides)
-    if any(other.verdict != outcome.verdict for other in others):
+    if any(other.standing != outcome.standing for other in others):
         return _not_marked("its sides were not shown to be equal")
     if outcome.verdict == Verdict.REFUTED:
         for side in other_readings(answer):
@@ -91,7 +97,7 @@ def _outcome(question: Question, answer: Answer) -> _Outcome:
 def _judged(question: Question, side: Side) -> _Outcome:
     decision = mark(question, str(side))
     if decision.is_established:
-        return _Outcome(Verdict.PROVED, "Right.")
+        return _Outcome(decision.verdict, "Right.", is_right=True)
     match parse(question["show"]):
         case Form("==", (Name("answer"), solution)) if is_rounded(side, solution):
             return _not_marked("that is right as far as it goes, but it is rounded; give the exact value")
