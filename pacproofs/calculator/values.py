@@ -77,7 +77,7 @@ def exact_value(tree: Written, typed: str) -> Rational:
 
 def read_values(typed: Mapping[str, Number]) -> dict[str, Rational]:
     """H and |H| are short for size(H), and X likewise."""
-    from pacproofs.syntax.reader import read_name
+    from pacproofs.syntax.declarations import read_name
 
     sizes = {short: size for size, short in SHORT_NAMES.items()}
     values: dict[str, Rational] = {}

@@ -6,6 +6,7 @@ from pacproofs.core.formula.prelude import Let
 from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Written
 from pacproofs.core.logic.sorts import BOOL, SAMPLE
 from pacproofs.errors import InputError
+from pacproofs.syntax import calls, sets
 from pacproofs.syntax.grammar import (
     Node,
     Part,
@@ -38,10 +39,10 @@ def limits(
     match items:
         case [Node("comparison", (left, Token("RELATION", "=" | "=="), first)), *conditions] if above is not None:
             if var := reader.variable(left):
-                return var, reader.inclusive_range(reader.number(first), above), conditions
+                return var, sets.inclusive_range(reader.number(first), above), conditions
         case [Node("comparison", (first, Token(_, "<="), middle, Token(_, "<="), last)), *conditions] if above is None:
             if var := reader.variable(middle):
-                return var, reader.inclusive_range(reader.number(first), reader.number(last)), conditions
+                return var, sets.inclusive_range(reader.number(first), reader.number(last)), conditions
     cure = r"write them as in \sum_{i = 0}^{n} or \sum_{x \in A}"
     raise InputError(f"the limits of '{word.typed}' are not clear", cure, code="syntax")
 
@@ -72,7 +73,7 @@ def mean(reader: "Reader", op: str, below: Part | None, above: Written | None, b
     if (above is None) == (op == "quantile"):
         raise InputError(f"{op} is not written so", f"write {op}(... for x in X)", code="syntax")
     if below is None:
-        return reader.arguments(op, bracket)
+        return calls.arguments(reader, op, bracket)
     var, over = _drawn(reader, below)
     inner = reader.binding(var.id, over)
     body, *conditions = items_of(bracket)

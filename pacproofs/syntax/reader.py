@@ -5,17 +5,18 @@ code "ambiguous", which names the readings. This reader is not trusted: the chec
 tree, which is also what the person is shown.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import count, pairwise
 
 from pacproofs.core.formula.parser import is_name, parse, spell_name
 from pacproofs.core.formula.resolve import Scope
-from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written, names
+from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Numeral, Written
 from pacproofs.core.logic.sorts import INT, NUMERIC, Sort
 from pacproofs.errors import InputError
+from pacproofs.syntax import calls, sets
+from pacproofs.syntax.factors import Factors
 from pacproofs.syntax.grammar import (
     Node,
     Part,
@@ -34,14 +35,13 @@ from pacproofs.syntax.grammar import (
 )
 from pacproofs.syntax.habits import Habit
 from pacproofs.syntax.notation import with_names
-from pacproofs.syntax.products import Product
-from pacproofs.syntax.strict import EULER, ONE, call, strict
+from pacproofs.syntax.products import read_product
+from pacproofs.syntax.strict import EULER, call, strict
 from pacproofs.syntax.tokens import spelt, with_paired_bars, with_thousands
 from pacproofs.syntax.vocabulary import Vocabulary
 
 MOST_NESTED_FACTORS = 40
 RELATIONS = {"=": "==", "∉": "not in", **{sign: sign for sign in ("<", "<=", ">", ">=", "==", "!=", "in")}}
-SIZES = ("H", "X", "C", "S")  # where one of these is a whole number, it stands for a size, and |H| is H
 
 
 def read(text: str, scope: Scope, local: Mapping[str, Sort | None] | None = None, *, is_open: bool = False) -> Written:
@@ -53,32 +53,6 @@ def read(text: str, scope: Scope, local: Mapping[str, Sort | None] | None = None
     reader = Reader(Vocabulary(scope, local or {}, is_open))
     tokens = with_thousands(spelt(text, reader.vocabulary.names), commas=False)
     return reader.formula(tokens[:-1] if tokens and tokens[-1].text == "." else tokens)
-
-
-def read_name(text: str) -> str:
-    r"""A name as it is declared, in any spelling: lambda, λ and \lambda are one. Whoever declares it checks it."""
-    if text.isascii() and text.isidentifier():
-        return text
-    match spelt(text):
-        case [Token("WORD", word)]:
-            return spell_name(word)
-        case [Token("WORD", word), Token("UNDERSCORE"), *rest] if rest:
-            return f"{spell_name(word)}_{''.join(token.text for token in rest if token.text not in '{}')}"
-    return spell_name(text)
-
-
-def read_head(text: str) -> tuple[str, tuple[str, ...]]:
-    """The name and the parameters of what is being defined, as in "p(z)"."""
-    name, bracket, parameters = text.strip(" $").partition("(")
-    if not bracket or not parameters.endswith(")"):
-        return read_name(text), ()
-    return read_name(name), tuple(read_name(parameter.strip()) for parameter in parameters[:-1].split(","))
-
-
-def read_kind(text: str) -> str | None:
-    """Which kind of number this is, "int" or "real". None if it is a collection."""
-    kinds = {"int": "int", "real": "real", r"\mathbb{Z}": "int", r"\mathbb{R}": "real"}
-    return kinds.get(text) or kinds.get(" ".join(token.text for token in spelt(text)))
 
 
 @dataclass(frozen=True)
@@ -127,7 +101,7 @@ class Reader:
         operands = [part for part in node.parts if isinstance(part, Node)]
         match node.rule:
             case "product":
-                return Product(self, node.parts).read()
+                return self.product(node.parts, may_be_set=True)
             case "sum":
                 return self.sum(node)
             case "union":
@@ -153,6 +127,10 @@ class Reader:
             case "quantified":
                 return self.quantified(node)
         raise InputError("a 'for' needs a function round it", "write sum(... for x in A) or the like", code="syntax")
+
+    def product(self, parts: Iterable[Part], *, may_be_set: bool = False) -> Written:
+        """Plain braces that stand alone are a set only if `may_be_set`."""
+        return read_product(Factors(self, parts, may_be_set))
 
     def sum(self, node: Node) -> Written:
         total = self.number(node.parts[0])
@@ -290,7 +268,7 @@ class Reader:
                 member = self.read(items[0])
                 return member if member == EULER else Form("set", (member,))
             case "{" | r"\{":
-                return self.set(bracket)
+                return sets.written_set(self, bracket)
         return self.group(bracket)
 
     def listed(self, bracket: Part) -> list[Node]:
@@ -308,7 +286,7 @@ class Reader:
 
     def magnitude(self, inner: Written, bar: Token) -> Written:
         sort = self.vocabulary.sort(inner)
-        if isinstance(inner, Name) and inner.id in SIZES and sort == INT:
+        if isinstance(inner, Name) and inner.id in calls.SIZES and sort == INT:
             return inner
         if sort is None:  # we typeset a size with \lvert, and a collection is mostly a capital
             is_size = bar.typed == r"\lvert" or (isinstance(inner, Name) and inner.id[0].isupper())
@@ -316,116 +294,8 @@ class Reader:
             is_size = sort not in NUMERIC and sort.name != "bool"
         return call("size" if is_size else "abs", inner)
 
-    def set(self, bracket: Part) -> Written:
-        items, separators = items_of(bracket), separators_of(bracket)
-        if items[0].rule == "generator" and not separators:
-            return self.generator("set", items[0])
-        if separators[:1] == [":"]:
-            return self.comprehension(items)
-        items = self.listed(bracket)
-        if any(is_token(lone_atom(item), "WORD", r"\dots") for item in items):
-            return self.dotted(items)
-        return Form("set", tuple(map(self.read, items)))
-
-    def comprehension(self, items: list[Node]) -> Written:
-        """Either {x ∈ A : conditions} or {value : x ∈ A, conditions}."""
-        if member := self.membership(items[0]):
-            var, over = member
-            return Loop("set", var, over, self.binding(var.id, over).conditions(items[1:]), var)
-        if member := self.membership(items[1]):
-            var, over = member
-            inner = self.binding(var.id, over)
-            return Loop("set", var, over, inner.conditions(items[2:]), inner.read(items[0]))
-        raise InputError("the set does not say what its variable ranges over", "write {x ∈ A : ...}", code="syntax")
-
     def conditions(self, items: Sequence[Node]) -> Written:
         return _conjunction([self.read(item) for item in items])
-
-    def dotted(self, items: list[Node]) -> Written:
-        """Whole numbers in a row: {1, ..., n} or {1, 2, ..., n}."""
-        if len(items) > 2 and is_token(lone_atom(items[-2]), "WORD", r"\dots"):
-            first, *others = map(self.number, items[:-2])
-            start = first.value if isinstance(first, Numeral) else None
-            if all(start is not None and other == Numeral(start + i) for i, other in enumerate(others, 1)):
-                return self.inclusive_range(first, self.number(items[-1]))
-        raise InputError("dots are read only between whole numbers in a row", "write {1, ..., n}", code="syntax")
-
-    def inclusive_range(self, first: Written, last: Written) -> Written:
-        match last:
-            case Form("-", (stop, Numeral(1))):
-                return call("range", first, stop)
-            case Numeral(value):
-                return call("range", first, Numeral(value + 1))
-        return call("range", first, Form("+", (last, ONE)))
-
-    def arguments(self, name: str, bracket: Part) -> Written:
-        """A function at the arguments in this bracket: values, a generator, and perhaps `target=` or `sample=`."""
-        items, keywords = self.listed(bracket), []
-        while len(items) > 1 and (keyword := _keyword(items[-1])):
-            keywords.append((keyword, self.read(items.pop().parts[2])))
-        inner = lone_atom(items[0])
-        if inner and is_bracket(inner, "(", "[") and [item.rule for item in items_of(inner)] == ["generator"]:
-            items[0] = items_of(inner)[0]
-        if items[0].rule == "generator":
-            result = self.generator(name, items[0], tuple(map(self.number, items[1:])))
-        elif name in ("sum", "prod") and len(items) == 4 and (var := self.variable(items[1])):
-            over = self.inclusive_range(self.number(items[2]), self.number(items[3]))  # as in sum(i**2, i, 1, n)
-            result = Loop(name, var, over, TRUE, self.binding(var.id, over).number(items[0]))
-        elif len(items) == 1 and items[0].rule == "stacked":
-            result = self.function(name, [self.group(bracket)])
-        else:
-            result = self.function(name, self.values(name, items))
-        for key, value in reversed(keywords):
-            result = Form(key, (result, value))
-        return result
-
-    def values(self, name: str, items: list[Node]) -> list[Written]:
-        """A concept, or a let of one parameter, takes coordinates as one point: g(0, 1)."""
-        if self.vocabulary.is_built_in(name):
-            takes_sets = name in ("size", "subsets", "union", "maps", "finite")
-            return [self.read(item) if takes_sets else self.number(item) for item in items]
-        values = [self.read(item) for item in items]
-        is_unary = self.vocabulary.arity(name) <= 1 and name in self.vocabulary.names
-        if is_unary and len(values) > 1 and all(self.vocabulary.sort(value) in (*NUMERIC, None) for value in values):
-            return [Form("point", tuple(values))]
-        return values
-
-    def function(self, name: str, args: list[Written]) -> Written:
-        """A call, with the functions that the strict syntax lacks written in terms of those that it has."""
-        match name if self.vocabulary.is_built_in(name) else "", args:
-            case "log" | "lg", [a]:
-                readings = [strict(call(logarithm, a)) for logarithm in ("ln", "log2", "log10")]
-                cure = "write ln, log2 or log10"
-                raise InputError(f"'{name}' is ambiguous", cure, code="ambiguous", readings=readings)
-            case "log" | "lg", [a, base]:
-                usual_bases = (Numeral(Fraction(2)), Numeral(Fraction(10)), EULER)
-                if a in usual_bases and base not in usual_bases:
-                    raise ambiguous(f"'{name}'", strict(self.logarithm(a, base)), strict(self.logarithm(base, a)))
-                return self.logarithm(a, base)
-            case "pow", [a, b]:
-                return call("exp", b) if a == EULER else Form("**", (a, b))
-            case "root", [a]:
-                return call("sqrt", a)
-            case "root", [a, degree]:
-                return self.root(a, degree)
-            case "cbrt", [a]:
-                return self.root(a, Numeral(Fraction(3)))
-            case "size", [Name(size) as a] if size in SIZES and self.vocabulary.sort(a) == INT:
-                return a
-        return call(name, *args)
-
-    def logarithm(self, a: Written, base: Written) -> Written:
-        if base in (Numeral(Fraction(2)), Numeral(Fraction(10))):
-            return call(f"log{strict(base)}", a)
-        return call("ln", a) if base == EULER else Form("/", (call("ln", a), call("ln", base)))
-
-    def root(self, a: Written, degree: Written) -> Written:
-        if degree == Numeral(Fraction(2)):
-            return call("sqrt", a)
-        is_odd = isinstance(degree, Numeral) and degree.value % 2 == 1
-        if is_odd and isinstance(a, Form) and a.op == "neg" and not names(a):
-            return Form("neg", (self.root(a.args[0], degree),))
-        return Form("**", (a, Form("/", (ONE, degree))))
 
     def euler_or_variable(self) -> Written:
         """What a plain e stands for."""
@@ -439,13 +309,6 @@ class Reader:
     def drops_asides(self) -> bool:
         return self.habit is Habit.ASIDE
 
-    def empty_set(self) -> Written:
-        """It is a set of points, since a set needs a sort."""
-        if self.vocabulary.scope.symbols is None:
-            raise InputError("the empty set has no sort here", "write {x for x in A if False}", code="syntax")
-        var = self.new_variable()
-        return Loop("set", var, Name("X"), FALSE, var)
-
 
 def _conjunction(parts: list[Written]) -> Written:
     if len(parts) > 1:
@@ -455,13 +318,6 @@ def _conjunction(parts: list[Written]) -> Written:
 
 def _last_part(node: Part) -> Part:
     return node.parts[-1] if isinstance(node, Node) else node
-
-
-def _keyword(item: Node) -> str | None:
-    match item:
-        case Node("comparison", (Node("product", (Token("WORD", "target" | "sample" as key),)), Token(_, "="), _)):
-            return key
-    return None
 
 
 def _is_short(node: Part, tree: Written, *signs: str) -> bool:

@@ -9,9 +9,10 @@ from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.errors import InputError
 from pacproofs.syntax.answers import read_answer, read_list
+from pacproofs.syntax.declarations import read_head, read_kind
 from pacproofs.syntax.grammar import MOST_CHARACTERS
 from pacproofs.syntax.latex import latex
-from pacproofs.syntax.reader import read, read_head, read_kind
+from pacproofs.syntax.reader import read
 from pacproofs.syntax.spellings import LAYOUT, SPELLINGS
 from pacproofs.syntax.strict import strict
 

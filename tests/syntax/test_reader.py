@@ -10,9 +10,10 @@ from pacproofs.errors import InputError
 from pacproofs.models import MODELS
 from pacproofs.report import Wording
 from pacproofs.syntax.answers import read_answer, read_list
+from pacproofs.syntax.declarations import read_head, read_name
 from pacproofs.syntax.latex import symbol
 from pacproofs.syntax.prose import numbers_in
-from pacproofs.syntax.reader import read, read_head, read_name
+from pacproofs.syntax.reader import read
 from pacproofs.syntax.strict import strict
 
 
@@ -178,7 +179,7 @@ def test_other_ambiguities(typed):
 @pytest.mark.parametrize(
     "typed",
     [
-        *("12 3", "2 1/2", "m 2", "n2", "0..1", "0.333...", "twenty-one", "two hundred", "2 million", "5 % 2", "3 < 4"),
+        *("12 3", "2 1/2", "m 2", "n2", "0..1", "0.333...", "twenty-ten", "two hundred", "2 million", "5 % 2", "3 < 4"),
         *("4 or 5", "not 4", "4, 5", "1:2", "at most 4", "at least 4", "m = 2", "2 ± 1", "m & n", "x()", "(x]", "|x"),
         *(
             "ln*x",
@@ -234,11 +235,11 @@ def test_what_stands_round_a_value(typed, reading):
         ("1.234", ["1234"]),
         ("0·5", ["0.5"]),
         ("2e-1", ["2*exp(1) - 1"]),
-            ("4.1×10−9", ["4.1e-9"]),
-            ("4.1×109", ["4100000000"]),
-            ("2^-m/3 + 1", ["2**(-m/3) + 1"]),
-            ("(√3/4)m", ["sqrt(3/4)*m"]),
-            (r"\sum_{i=1}^m 2i - 1", ["sum(2*i - 1 for i in range(1, m + 1))"]),
+        ("4.1×10−9", ["4.1e-9"]),
+        ("4.1×109", ["4100000000"]),
+        ("2^-m/3 + 1", ["2**(-m/3) + 1"]),
+        ("(√3/4)m", ["sqrt(3/4)*m"]),
+        (r"\sum_{i=1}^m 2i - 1", ["sum(2*i - 1 for i in range(1, m + 1))"]),
         ("1/e", ["1/eps"]),
         ("1024 (2^10)", ["1024"]),
         ("[m/2]", ["floor(m/2)", "ceil(m/2)"]),

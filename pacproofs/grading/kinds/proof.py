@@ -29,7 +29,7 @@ from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right
 from pacproofs.report import Result, Verdict
 from pacproofs.support.files import Table, inside, validate
-from pacproofs.syntax.reader import read_head, read_name
+from pacproofs.syntax.declarations import read_head, read_name
 
 MOST_STEPS = 30
 NOT_ALLOWED = "not-allowed"  # the step can be read, and rests on what the question does not grant

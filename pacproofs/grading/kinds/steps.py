@@ -11,7 +11,8 @@ from pacproofs.core.formula.written import names
 from pacproofs.core.logic.sorts import INT, REAL, Sort, members
 from pacproofs.grading.kinds.typed import read_as
 from pacproofs.support.files import inside
-from pacproofs.syntax.reader import read, read_head, read_kind, read_name
+from pacproofs.syntax.declarations import read_head, read_kind, read_name
+from pacproofs.syntax.reader import read
 from pacproofs.syntax.strict import strict
 from pacproofs.syntax.tokens import spelt
 from pacproofs.syntax.vocabulary import Vocabulary

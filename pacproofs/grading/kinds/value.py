@@ -36,7 +36,7 @@ from pacproofs.grading.marks import Mark, for_review, right, wrong
 from pacproofs.report import Wording
 from pacproofs.support.files import inside
 from pacproofs.syntax.answers import INFINITE, INFINITY, Answer, Side, read_answer
-from pacproofs.syntax.reader import read_name
+from pacproofs.syntax.declarations import read_name
 from pacproofs.syntax.strict import number, strict
 
 USUAL_VARIABLES = {"eps": "real", "delta": "real", **dict.fromkeys("mnkd", "int")}
