@@ -56,6 +56,11 @@ def has_long_decimal(tree: Written) -> bool:
     return False
 
 
+def nearness(answer: Written, exact: Written) -> str:
+    """The statement that they differ by no more than constants rounded to three figures would explain."""
+    return f"abs(({strict(answer)}) - ({strict(exact)})) <= abs({strict(exact)})/100"
+
+
 def exact_sides(answer: Answer) -> list[Side]:
     """The values that an answer stands by."""
     return without_roundings(answer.sides)

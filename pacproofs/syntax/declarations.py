@@ -12,6 +12,8 @@ def read_name(text: str) -> str:
     if text.isascii() and text.isidentifier():
         return text
     match spelt(text):
+        case [Token("WORD", "epsilon")]:
+            return "eps"  # as ε is
         case [Token("WORD", word)]:
             return spell_name(word)
         case [Token("WORD", word), Token("UNDERSCORE"), *rest] if rest:

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from difflib import get_close_matches
-from fractions import Fraction
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
-from pacproofs.calculator.answers import has_long_decimal, is_rounded, value_of
+from pacproofs.calculator.answers import has_long_decimal, is_rounded, nearness, value_of
 from pacproofs.calculator.schema import Exact
 from pacproofs.calculator.values import read_number, read_values
 from pacproofs.claims.claim import Claim
@@ -40,7 +39,6 @@ from pacproofs.syntax.declarations import read_name
 from pacproofs.syntax.strict import number, strict
 
 USUAL_VARIABLES = {"eps": "real", "delta": "real", **dict.fromkeys("mnkd", "int")}
-ROUNDING = Tolerance(Fraction(1, 100), is_relative=True)  # how far constants rounded to three figures move a formula
 
 
 class _Variables(Form):
@@ -186,7 +184,7 @@ class ValueQuestion(WrittenQuestion[ValueTable]):
             return is_rounded(side, self.key)
         if self.key in INFINITE or not has_long_decimal(side.tree):
             return False
-        near = self.statement(strict(ROUNDING.is_met(side.tree, self.key)), usual_limits(self.statement("True")))
+        near = self.statement(nearness(side.tree, self.key), usual_limits(self.statement("True")))
         return decide(near, policy=MARK).witness is None
 
     def against_key(self, tree: Written) -> Mark:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docutils import nodes
 
-from pacproofs.calculator.answers import exact_sides, is_rounded, other_readings
+from pacproofs.calculator.answers import exact_sides, has_long_decimal, is_rounded, nearness, other_readings
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
-from pacproofs.core.formula.written import Form, Name
+from pacproofs.core.formula.written import Form, Name, Written
 from pacproofs.core.logic.sorts import REAL
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
@@ -99,13 +99,21 @@ def _judged(question: Question, side: Side) -> _Outcome:
     if decision.is_established:
         return _Outcome(decision.verdict, "Right.", is_right=True)
     match parse(question["show"]):
-        case Form("==", (Name("answer"), solution)) if is_rounded(side, solution):
+        case Form("==", (Name("answer"), solution)) if _may_be_rounded(question, side, solution):
             return _not_marked("that is right as far as it goes, but it is rounded; give the exact value")
     if witness := decision.witness:
         where = f" It fails at {witness.facts.values_text()}." if witness.values else ""
         return _Outcome(Verdict.REFUTED, f"Not right.{where}")
     why = decision.doubt or "no case was found where it fails, but it was not proved"
     return _not_marked(f"{why}. Try a simpler form")
+
+
+def _may_be_rounded(question: Question, side: Side, solution: Written) -> bool:
+    if side.is_decimal:
+        return is_rounded(side, solution)
+    if not has_long_decimal(side.tree):
+        return False
+    return mark({**question, "show": nearness(Name("answer"), solution)}, str(side)).witness is None
 
 
 def _not_marked(why: str) -> _Outcome:

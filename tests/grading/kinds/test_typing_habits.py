@@ -5,8 +5,9 @@ import json
 import pytest
 
 import pacproofs
-from pacproofs.calculator.values import read_number, readings
+from pacproofs.calculator.values import read_number, read_values, readings
 from pacproofs.grading.assignment import read_assignment
+from pacproofs.render.live import exercises
 
 IN_M = 'given = { m = "int" }\nassume = ["m >= 1"]'
 FINITE = 'kind = "sample-size"\nclaim = "finite"\nvalues = { H = 973, eps = 0.1, delta = 0.05 }'
@@ -136,6 +137,17 @@ def test_a_ceiling_a_tolerance_and_a_wrong_answer_are_read_as_a_key_is(tmp_path)
 def test_the_calculator_takes_the_strict_meaning_and_shows_it():
     assert read_number("4^1/2") == 2
     assert readings({"m": "4**1/2"}) == ["m = 4**1/2 was read as (4**1)/2."]
+
+
+def test_the_calculator_takes_every_spelling_of_a_letter():
+    assert [[*read_values({name: 1})] for name in ("ε", r"\epsilon", r"\varepsilon")] == [["eps"]] * 3
+
+
+@pytest.mark.parametrize(("typed", "start"), [("m ln 2", "Right"), ("0.693m", "Not marked"), ("0.963m", "Not right")])
+def test_an_exercise_does_not_call_a_rounded_constant_wrong(typed, start):
+    question = {"given": {"m": "int"}, "assume": ["m >= 1"], "show": "answer == m*ln(2)"}
+    [reply] = exercises.run({"question": json.dumps(question), "answer": typed})
+    assert reply.status.startswith(start)
 
 
 def test_masses_and_coordinates_are_shown_as_read_and_never_guessed(tmp_path):
