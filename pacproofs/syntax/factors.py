@@ -87,7 +87,7 @@ class Factors(Run):
                 tree = applied
             else:
                 break
-            factor, is_euler = Factor(tree, factor.start, is_logarithm=factor.is_logarithm), False
+            factor, is_euler = Factor(tree, factor.start, is_bare_function=factor.is_bare_function), False
         return factor
 
     def applied(self, tree: Written, after: Part) -> Written | None:

@@ -26,6 +26,7 @@ from pacproofs.core.formula.written import (
 from pacproofs.core.logic.numbers import NUMBERS
 from pacproofs.core.logic.sorts import BOOL
 from pacproofs.core.logic.terms import Operator
+from pacproofs.syntax.spellings import BARE_HEADS
 from pacproofs.syntax.strict import EULER, decimal_text, is_chain
 from pacproofs.syntax.vocabulary import Vocabulary
 
@@ -39,7 +40,6 @@ LETTERS = {
     "omicron": r"\mathrm{omicron}",
 }
 RELATIONS = {"in": r"\in", "not in": r"\notin", "==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
-LOGARITHMS = ("ln", "log2", "log10")
 LOGIC = (*RELATIONS, "and", "or", "not", "all", "any", "True", "False")
 # How tightly each form binds. A quantifier or a sum reaches as far to the right as it can.
 QUANTIFIER, IMPLIES, OR, AND, NOT, RELATION, UNION, ADD, SUM, TIMES, LOG, POWER, ATOM = range(13)
@@ -268,11 +268,11 @@ class _Writer:
         return f"{left} {{}}{right}" if is_coefficient else rf"{left} {{}}\,{right}"
 
     def left_factor(self, node: Written) -> str:
-        """If it ends in a logarithm it needs brackets, or the next factor would seem to be inside that."""
+        """If it ends in ln x or the like it needs brackets, or the next factor would seem to be inside that."""
         last = node.args[-1] if isinstance(node, Form) and node.op == "*" else node
         while isinstance(last, Form) and last.op in ("target", "sample"):
             last = last.args[0]
-        return _bracket(self.at(node, QUANTIFIER)) if self.is_call(last, *LOGARITHMS) else self.number(node, TIMES)
+        return _bracket(self.at(node, QUANTIFIER)) if self.is_call(last, *BARE_HEADS) else self.number(node, TIMES)
 
     def is_call(self, node: Written, *functions: str) -> bool:
         match node:
@@ -299,8 +299,8 @@ class _Writer:
             case "range", [_] | [_, _]:
                 low, high = self.ends(args)
                 return rf"\{{{low}, \dots, {high}\}}", ATOM
-            case "ln" | "log2" | "log10", [a]:
-                return _fill(NUMBERS[name].latex, [self.under_logarithm(a)]), LOG
+            case function, [a] if function in BARE_HEADS:
+                return _fill(NUMBERS[name].latex, [self.bare_argument(a)]), LOG
             case "exp", [Numeral(1)]:
                 return f"{{{self.euler()}}}", ATOM
             case "exp", [a]:
@@ -322,7 +322,7 @@ class _Writer:
         shown = [self.at(arg, QUANTIFIER if place else first) for place, arg in enumerate(args)]
         return _fill(template, shown), POWER if first == ATOM and "^" in template else ATOM
 
-    def under_logarithm(self, node: Written) -> str:
+    def bare_argument(self, node: Written) -> str:
         """An atom or a fraction needs no brackets, unless it starts with some that would seem to hold all of it."""
         if isinstance(node, Form) and node.op == "index" and not isinstance(node.args[0], Name):
             return _bracket(self.at(node, QUANTIFIER))

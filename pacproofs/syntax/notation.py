@@ -13,6 +13,11 @@ from pacproofs.syntax.grammar import Token
 from pacproofs.syntax.tokens import depths, spelt
 
 SUBSCRIPTED = "{#1}_{#2}"  # several symbols look like this, so the reader tells them apart by their sorts
+# The functions whose notation the reader knows already. Any other is read back from its template.
+IN_THE_GRAMMAR = (
+    *("abs", "min", "max", "floor", "ceil", "sqrt", "exp", "factorial", "binomial", "integer"),
+    *("implies", "range", "size", "union", "finite"),
+)
 Pattern = tuple[str | int, ...]  # the texts of tokens, and the numbers of the arguments between them
 
 
@@ -30,8 +35,8 @@ def _patterns(scope: Scope) -> Iterator[tuple[str, Pattern]]:
     for name in scope.names():
         meaning = scope.meaning(name)
         template = getattr(meaning, "latex", "")
-        if meaning is FUNCTIONS.get(name) and name not in ("subsets", "maps"):
-            continue  # the grammar knows the functions of numbers
+        if meaning is FUNCTIONS.get(name) and name in IN_THE_GRAMMAR:
+            continue
         # Where the subscripts are a target or a sample, the reader takes them from there.
         head = template.partition("_{")[0] if "#c" in template or "#S" in template else template
         pattern = _pattern(head)

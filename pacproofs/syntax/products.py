@@ -112,7 +112,7 @@ def _check_open_end(left: Factor, op: str, right: Factor, is_side_by_side: bool)
             return
         if end.stops_at_space and right.start.is_spaced:
             return
-    elif left.is_logarithm and right.is_logarithm:
+    elif left.is_bare_function and right.is_bare_function:
         return
     inside, outside = end.rebuilt(Form(op, (end.operand, right.tree))), Form(op, (left.tree, right.tree))
     what = "an exponent without brackets" if end.is_exponent else "a function without brackets"

@@ -32,7 +32,7 @@ class Factor:
     start: Token
     open_end: OpenEnd | None = None
     is_fraction: bool = False  # a \frac, with nothing attached
-    is_logarithm: bool = False
+    is_bare_function: bool = False  # a logarithm, or another function that is typeset with no brackets
 
 
 class Run:

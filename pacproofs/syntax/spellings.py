@@ -1,6 +1,15 @@
 """The ways in which people spell each sign, word and function."""
 
 from pacproofs.core.formula.parser import GREEK
+from pacproofs.core.logic.numbers import NUMBERS
+
+_FUNCTIONS = {name: operator for name, operator in NUMBERS.items() if name.isidentifier()}
+# For each function that is typeset with no brackets, as in \ln x, what stands before its argument.
+BARE_HEADS = {
+    name: operator.latex.removesuffix(" #1")
+    for name, operator in _FUNCTIONS.items()
+    if len(operator.takes) == 1 and operator.latex.endswith(" #1")
+}
 
 # For each kind of token: its one spelling, and then the others.
 _TOKENS = {
@@ -37,8 +46,8 @@ _TOKENS = {
     "WORD": [
         *(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom"),
         *(r"\sum ∑", r"\prod ∏", r"\overline \bar"),
-        *(r"sqrt √ \sqrt", "cbrt ∛", r"ln \ln math.log np.log numpy.log", r"log \log", r"lg \lg", r"exp \exp"),
-        *(r"min \min", r"max \max", r"Pr \Pr ℙ \mathbb{P}", r"\mathbb{E} 𝔼", r"\mathbb{R} ℝ", r"\mathbb{Z} ℤ"),
+        *("sqrt √", "cbrt ∛", "ln math.log np.log numpy.log", r"log \log", r"lg \lg"),
+        *(r"Pr \Pr ℙ \mathbb{P}", r"\mathbb{E} 𝔼", r"\mathbb{R} ℝ", r"\mathbb{Z} ℤ"),
         *(r"\mathcal{D} 𝒟", r"\mathcal{P} 𝒫", r"\mathbf{1} 𝟙 \mathbb{1} \mathbbm{1} \mathds{1} \mathbb{I}"),
         *(r"\mathrm{e} \exponentialE math.e np.e numpy.e", r"\emptyset ∅ \varnothing", r"\dots ... … ⋯ \ldots \cdots"),
         *(r"""\infty ∞ float('inf') float("inf")""", r"eps \varepsilon", r"epsilon \epsilon"),
@@ -46,6 +55,8 @@ _TOKENS = {
     ],
 }
 SPELLINGS = {
+    **{f"\\{name}": ("WORD", name) for name in _FUNCTIONS if name.isalpha()},
+    **{head: ("WORD", name) for name, head in BARE_HEADS.items() if head[0] == "\\" and head[1:].isalpha()},
     **{f"\\{name}": ("WORD", name) for name in GREEK.values()},
     **{typed: (kind, row.split()[0]) for kind, rows in _TOKENS.items() for row in rows for typed in row.split()},
 }
@@ -83,9 +94,10 @@ SYNONYMS = {
 }
 # Functions that the strict syntax writes in terms of others.
 DERIVED_FUNCTIONS = ("log", "lg", "pow", "root", "cbrt")
-LOGARITHMS = ("ln", "log2", "log10", "log", "lg")
+# Functions that are written as a logarithm is: ln x, ln² x, ln x ln y.
+BARE_FUNCTIONS = (*BARE_HEADS, "log", "lg")
 # Functions that may be written with no brackets, as in ln 2.
-PREFIX_FUNCTIONS = (*LOGARITHMS, "sqrt", "cbrt", "exp")
+PREFIX_FUNCTIONS = (*BARE_FUNCTIONS, "sqrt", "cbrt", "exp")
 
 INFINITIES = (r"\infty", "inf", "infty", "infinity", "infinite", "unbounded")
 _BELOW_TWENTY = (

@@ -21,7 +21,7 @@ from pacproofs.syntax.grammar import (
     unfinished,
 )
 from pacproofs.syntax.runs import Factor, OpenEnd
-from pacproofs.syntax.spellings import LOGARITHMS, PREFIX_FUNCTIONS
+from pacproofs.syntax.spellings import BARE_FUNCTIONS, PREFIX_FUNCTIONS
 from pacproofs.syntax.strict import EULER, call, strict
 
 if TYPE_CHECKING:
@@ -135,8 +135,8 @@ def _take_apart(run: "Factors", word: Token) -> bool:
 
 def _prefix_function(run: "Factors", word: Token, name: str) -> Factor:
     r"""A logarithm, a root or exp, perhaps with a base, a degree or a power: \log_2 n, \sqrt[3]{n}, \ln^2 n."""
-    reader, is_logarithm = run.reader, name in LOGARITHMS
-    below, power = run.scripts() if is_logarithm else (None, None)
+    reader, is_bare_function = run.reader, name in BARE_FUNCTIONS
+    below, power = run.scripts() if is_bare_function else (None, None)
     if (below and name not in ("log", "lg")) or (power and not (isinstance(power, Numeral) and power.value >= 1)):
         raise unexpected(word)
     base = reader.product([below]) if below else None
@@ -154,22 +154,22 @@ def _prefix_function(run: "Factors", word: Token, name: str) -> Factor:
     if is_subscripted or not is_bracket(run.peek(), "(", "[", "{", r"\{"):
         if not run.rest or first_token(run.rest[0]).kind not in ("NUMBER", "WORD", "OPEN"):
             raise InputError(f"'{name}' is a function", f"write {name}(...)", code="syntax")
-        if reader.is_literal and is_logarithm and _is_one_multiple(run):
+        if reader.is_literal and is_bare_function and _is_one_multiple(run):
             multiple = Form("*", (run.signed().tree, run.signed().tree))
-            return Factor(at(multiple), word, is_logarithm=True)
+            return Factor(at(multiple), word, is_bare_function=True)
         argument = run.signed()
-        return Factor(at(argument.tree), word, OpenEnd(argument.tree, at), is_logarithm=is_logarithm)
+        return Factor(at(argument.tree), word, OpenEnd(argument.tree, at), is_bare_function=is_bare_function)
     bracket = run.take()
     if separators_of(bracket) and not (base or power or degree):
         name = "log" if word.typed == "math.log" else name  # whose second argument is a base
-        return Factor(calls.arguments(reader, name, bracket), word, is_logarithm=is_logarithm)
+        return Factor(calls.arguments(reader, name, bracket), word, is_bare_function=is_bare_function)
     inside = reader.group(bracket)
     is_set_apart = word.is_latex or first_token(bracket).is_spaced
-    if is_logarithm and is_set_apart and not reader.is_literal and run.accept("CARET"):
+    if is_bare_function and is_set_apart and not reader.is_literal and run.accept("CARET"):
         exponent = run.tex_argument() if is_bracket(run.peek(), "{") else run.signed().tree
         readings = at(Form("**", (inside, exponent))), Form("**", (at(inside), exponent))
-        raise ambiguous("a power after a logarithm", *map(strict, readings))
-    return Factor(at(inside), word, is_logarithm=is_logarithm)
+        raise ambiguous(f"a power after '{name}'", *map(strict, readings))
+    return Factor(at(inside), word, is_bare_function=is_bare_function)
 
 
 def _is_one_multiple(run: "Factors") -> bool:

@@ -1,6 +1,8 @@
 """Random well-sorted formulas in the strict syntax, with every operator, binder and symbol of a model."""
 
 from pacproofs.core.formula.prelude import prelude
+from pacproofs.core.logic.numbers import NUMBERS
+from pacproofs.core.logic.sorts import BOOL
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS
 from pacproofs.report import Wording
@@ -19,13 +21,18 @@ GIVEN = {
 }
 LETS = {"fooled": "any(consistent(u) for u in F)", "risk(u)": "error(u) + a", "half": "a/2", "best": "learned(f)"}
 NUMBER, POINTS, CONCEPTS = "real", "set[point]", "set[concept]"
+CALLS = {
+    f"{name}({', '.join('<real>' for _ in operator.takes)})": operator.gives
+    for name, operator in NUMBERS.items()
+    if name.isidentifier()
+}
 # Each hole names the sort that fills it. In a hole marked with @, the loop's variable v may be used.
 FORMS = {
     NUMBER: [
         *(f"<real> {sign} <real>" for sign in "++--***//"),
         *("-<real>", "-<real>*<real>", "<real>**<real>", "<real> if <bool> else <real>", "<bool> + <real>"),
-        *(f"{name}(<real>)" for name in ("ln", "log2", "log10", "exp", "sqrt", "abs", "floor", "ceil", "factorial")),
-        *("binomial(<real>, <real>)", "min(<real>, <real>)", "max(<real>, <real>, <real>)", "<real>*<bool>"),
+        *(call for call, gives in CALLS.items() if gives != BOOL),
+        *("max(<real>, <real>, <real>)", "<real>*<bool>"),
         *(f"size(<{sort}>)" for sort in (POINTS, CONCEPTS, "sample", "set[int]")),
         *(
             f"{fold}(<@real> for v in <{over}>{where})"
@@ -43,7 +50,8 @@ FORMS = {
     "bool": [
         *(f"<real> {sign} <real>" for sign in ("<", "<=", ">", ">=", "==", "!=")),
         *("<real> < <real> <= <real>", "<bool> and <bool>", "<bool> or <bool> or <bool>", "not <bool>"),
-        *("implies(<bool>, <bool>)", "<bool> == <bool>", "<bool> != <bool>", "integer(<real>)", "<concept>(<point>)"),
+        *("implies(<bool>, <bool>)", "<bool> == <bool>", "<bool> != <bool>", "<concept>(<point>)"),
+        *(call for call, gives in CALLS.items() if gives == BOOL),
         *(f"<{sort}> {sign} <set[{sort}]>" for sort in ("point", "concept", "int") for sign in ("in", "not in")),
         *("<set[point]> in subsets(<set[point]>)", "<set[point]> != <set[point]>", "<concept> == <concept>"),
         *(

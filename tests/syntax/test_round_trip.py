@@ -10,6 +10,7 @@ from random_formulas import Formulas, scope_of
 
 from pacproofs.claims.library import Library
 from pacproofs.core.formula.parser import parse
+from pacproofs.core.logic.numbers import NUMBERS
 from pacproofs.errors import InputError
 from pacproofs.models import MODELS
 from pacproofs.syntax.latex import latex
@@ -107,3 +108,12 @@ def test_every_let_of_the_catalogue_is_read_back(claims):
                 for name, let in scope.lets.items()
             }
             assert replace(scope, lets=lets).read(text, None) == scope.read(text, None), claim.id
+
+
+@pytest.mark.parametrize("name", [name for name in NUMBERS if name.isalpha()])
+def test_every_function_of_numbers_has_a_backslash_spelling_and_keeps_its_argument_together(name):
+    scope = scope_of("rectangles")
+    arguments = ", ".join("a + 1" for _ in NUMBERS[name].takes)
+    assert read(f"\\{name}({arguments})", scope) == parse(f"{name}({arguments})")
+    for surroundings in ("{}", "{}*a", "{}**2"):
+        assert [*faults(surroundings.format(f"{name}({arguments})"), scope)] == []
