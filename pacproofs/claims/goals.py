@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Step
-from pacproofs.claims.results import _rules_and_facts
+from pacproofs.claims.results import rules_and_facts
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.numbers import INEQUALITIES
 from pacproofs.core.logic.operators import EQUAL, conjunction, conjuncts, implies
@@ -103,7 +103,7 @@ def _takes_a_closed_form(check: Check, step: Step) -> bool:
 
 
 def _uses_induction(theorem: kernel.Theorem, apart_from: set[kernel.Theorem]) -> bool:
-    rules, _ = _rules_and_facts(theorem, apart_from)
+    rules, _ = rules_and_facts(theorem, apart_from)
     return "induction" in rules
 
 

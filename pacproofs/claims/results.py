@@ -47,7 +47,7 @@ def with_verdict(result: Result, verdict: Verdict, reason: str) -> Result:
 
 def _rests_on(theorem: Theorem, strength: Verdict, support: Sequence[Result]) -> dict[str, list[str]]:
     """The lists in a result. A claim that cites this one from another model relies on `setting` and `cites`."""
-    rules, facts = _rules_and_facts(theorem, skipped=())
+    rules, facts = rules_and_facts(theorem, skipped=())
     definitions, cites, setting = set[str](), set[str](), set[str]()
     for standing in support:
         rules.update(standing.rules)
@@ -68,7 +68,7 @@ def _means(
     decision: Decision, theorem: Theorem, step: Step | None, earlier: Collection[Theorem]
 ) -> tuple[str, str | None]:
     """The reason that the author gave if it served, or else the prover's own; and the rule that this names, if any."""
-    rules, _ = _rules_and_facts(theorem, skipped=earlier)
+    rules, _ = rules_and_facts(theorem, skipped=earlier)
     if decision.derivation.library_theorem:
         return f"from '{decision.derivation.library_theorem}'", None
     if step is None and earlier:
@@ -84,7 +84,7 @@ def _means(
     return "from the definitions" if step and step.definitions else "by logic and algebra", None
 
 
-def _rules_and_facts(theorem: Theorem, skipped: Collection[Theorem]) -> tuple[set[str], set[str]]:
+def rules_and_facts(theorem: Theorem, skipped: Collection[Theorem]) -> tuple[set[str], set[str]]:
     """The names of those in its proof, apart from the proofs of the skipped theorems."""
     rules, facts = set[str](), set[str]()
     seen, waiting = set(skipped), [theorem]

@@ -71,12 +71,16 @@ def test_the_search_finds_nothing_against_a_true_sample_size(pac, variant):
             {
                 "given": {"n": "int"},
                 "assume": ["1 <= n <= 50"],
-                "show": "sum(i for i in range(n)) == n*(n - 1)/2",
+                "show": "sum(floor(i/2) for i in range(n)) == floor((n - 1)**2/4)",
             },
         ),
         (
             "tested",
-            {"given": {"n": "int"}, "assume": ["n >= 1"], "show": "sum(i for i in range(n)) == n*(n - 1)/2"},
+            {
+                "given": {"n": "int"},
+                "assume": ["n >= 1"],
+                "show": "sum(floor(i/2) for i in range(n)) == floor((n - 1)**2/4)",
+            },
         ),
         (
             "checked",
@@ -94,9 +98,13 @@ def test_the_search_finds_nothing_against_a_true_sample_size(pac, variant):
         ("undecided", {"given": {"m": "int"}, "assume": ["1 <= m <= 10", "exp(-m/2) <= exp(-2)"], "show": "m >= 5"}),
         (
             "tested",
-            {"given": {"m": "int"}, "assume": ["m >= 0"], "show": "sum(binomial(m, i) for i in range(m + 1)) == 2**m"},
+            {
+                "given": {"m": "int"},
+                "assume": ["m >= 0"],
+                "show": "sum(binomial(m, i)**2 for i in range(m + 1)) == binomial(2*m, m)",
+            },
         ),
-        ("undecided", {"show": "sum(i for i in range(10**12)) > 0"}),
+        ("undecided", {"show": "sum(floor(sqrt(i)) for i in range(10**12)) > 0"}),
         ("undecided", {"model": "rectangles", "show": "size(H) > 100"}),
     ],
 )
@@ -190,7 +198,7 @@ def test_a_claim_is_no_stronger_than_what_it_cites(spec, lemma, verdict):
 
 def test_a_let_does_not_capture_its_argument(check):
     let = {"below(j)": "sum(1 for i in range(5) if i < j)"}
-    assert check(let=let, show="all(below(i) == i for i in range(5))").verdict == "checked"
+    assert check(let=let, show="all(below(i) == i for i in range(5))").verdict == "proved"
 
 
 @pytest.mark.parametrize(
