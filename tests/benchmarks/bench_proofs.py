@@ -25,9 +25,10 @@ def seconds_to_prove(claims):
 def print_passes(profile):
     """A pass that runs inside another is counted in both. The work is in millions of Z3's units."""
     print(f"{'pass':<28}{'tries':>7}{'successes':>11}{'work':>8}{'seconds':>9}")
-    for name in [*(proof_pass.name for proof_pass in PASSES), *(source.name for _, source in TIERS)]:
-        tally = profile[name]
-        print(f"{name:<28}{tally.tries:>7}{tally.successes:>11}{tally.work / 1e6:>8.1f}{tally.seconds:>9.2f}")
+    for each in [*PASSES, *(source for _, source in TIERS)]:
+        tally = profile[each.name]
+        counts = f"{tally.tries:>7}{tally.successes:>11}{tally.work / 1e6:>8.1f}{tally.seconds:>9.2f}"
+        print(f"{each.name:<28}{counts}  {each.helps}")
 
 
 def run():
