@@ -10,7 +10,6 @@ from pacproofs.claims.claim import Claim, Sources, in_table, read_claim, read_de
 from pacproofs.claims.schema import ClaimTable, SpecFile
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.written import Form
-from pacproofs.engine.classes.model import read_classes
 from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, nearest, suggest
 from pacproofs.models import MODELS, Model, with_built_in
@@ -66,7 +65,12 @@ class Library:
                     cause = f"both a [[class]] and a Python model are called '{table.id}'"
                     with in_table(place, "class", index, table.id), inside("", "id"):
                         raise InputError(cause, "rename one of them", code="repeated-id", name=table.id)
-        return read_classes((place, table) for place in self.own for table in self.files[place].classes).values()
+        tables = [(place, table) for place in self.own for table in self.files[place].classes]
+        if not tables:
+            return []
+        from pacproofs.engine.classes.model import read_classes  # few files have a class, and it is slow to import
+
+        return read_classes(tables).values()
 
     def _index_claims(self, place: File) -> dict[str, int]:
         indices: dict[str, int] = {}
