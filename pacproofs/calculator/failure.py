@@ -31,7 +31,7 @@ from pacproofs.support.files import in_file, inside, parse_toml, read_text, read
 
 MOST_SLOW_ATOMS = 16  # for a learner that has no fast method, and is run on every set of atoms
 SIZES = ("n", "k", "d")
-LARGEST_M = 10**18
+LARGEST_M_EVALUATED = 10**18
 EXACT_BITS = 13_000
 MOST_STRIDES = 20_000
 
@@ -141,7 +141,7 @@ def _check_values(given: Values) -> None:
         raise bad_value("eps", "make it a number from 0 to 1")
     if "delta" in given and not 0 < given["delta"] <= 1:
         raise bad_value("delta", "make it above 0 and at most 1")
-    if "m" in given and (given["m"].denominator > 1 or not 0 <= given["m"] <= LARGEST_M):
+    if "m" in given and (given["m"].denominator > 1 or not 0 <= given["m"] <= LARGEST_M_EVALUATED):
         raise bad_value("m", "make it a whole number from 0 to 10**18")
 
 
@@ -187,7 +187,7 @@ def least_m(law: Law, delta: Rational, wavers_on: Distribution | None) -> int:
             if reached(m):
                 return m
         raise InputError(f"no m below {MOST_STRIDES:,} reaches this delta", "raise delta or eps", code="out-of-reach")
-    enough = least_whole(reached, most=LARGEST_M)
+    enough = least_whole(reached, most=LARGEST_M_EVALUATED)
     if enough is None:
         raise InputError("no m up to 10**18 reaches this delta", "raise delta or eps", code="out-of-reach")
     if wavers_on is None:

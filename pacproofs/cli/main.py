@@ -13,8 +13,8 @@ from pacproofs.cli.grade import grade
 from pacproofs.cli.terminal import excerpt, printable
 from pacproofs.cli.verify import replay, verify
 from pacproofs.errors import CutShort, InputError, PacproofsError
+from pacproofs.support.garbage import collect_less
 from pacproofs.support.interrupts import insistent
-from pacproofs.support.pool import collect_less
 
 
 class _Commands(click.Group):

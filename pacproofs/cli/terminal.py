@@ -1,16 +1,16 @@
-"""What every command shares: the console, the progress bar and the common options."""
+"""What every command shares: the common options, the quoting of a line, and the progress bar.
+
+rich is slow to import, so it is imported only where something is drawn.
+"""
 
 import json
-import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 from pydantic import BaseModel
-from rich.cells import cell_len
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from pacproofs.errors import Place
 from pacproofs.models import Model, load_model
@@ -35,14 +35,6 @@ model_option = click.option(
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use. Default: one for each core.")
 
 
-def console() -> Console:
-    """Users' text is never read as markup, and output to a file is not squeezed."""
-    out = Console(markup=False, emoji=False, highlight=False)
-    if not out.is_terminal and "COLUMNS" not in os.environ:
-        out.width = 140
-    return out
-
-
 def printable(text: str) -> str:
     """The text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
@@ -52,6 +44,8 @@ def excerpt(place: Place) -> list[str]:
     """The line that an error is on, and under it a caret at the column. A long line is cut round that column."""
     if place.line_text is None or place.column is None:
         return []
+    from rich.cells import cell_len
+
     start = max(0, place.column - EXCERPT_WIDTH * 3 // 4)
     shown = place.line_text[start : start + EXCERPT_WIDTH].replace("\t", " ")
     margin = f"  {place.line} | " + ("..." if start else "")
@@ -65,15 +59,15 @@ def print_json(record: BaseModel) -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Drawn on standard error, and only on a terminal. It has no thread, so the process may fork."""
-    errors = Console(stderr=True)
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = (TextColumn(label), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(
-        *columns,
-        console=errors,
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-        disable=not errors.is_terminal,
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
     ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

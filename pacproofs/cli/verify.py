@@ -2,36 +2,19 @@
 
 import os
 import shlex
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from pacproofs import api
-from pacproofs.claims.claim import Claim, Step
+from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import select
-from pacproofs.cli.terminal import console, jobs_option, json_option, model_option, print_json, printable, progress_bar
+from pacproofs.cli.terminal import jobs_option, json_option, model_option, print_json, printable, progress_bar
 from pacproofs.cli.watch import watch
 from pacproofs.errors import InputError
 from pacproofs.models import Model
-from pacproofs.report import ClaimResult, Report, Result, Verdict
+from pacproofs.report import ClaimResult
 from pacproofs.support.files import SPEC
-
-COLOURS = {
-    Verdict.PROVED: "bold green",
-    Verdict.CONDITIONAL: "green",
-    Verdict.CHECKED: "green",
-    Verdict.TESTED: "cyan",
-    Verdict.ASSUMED: "blue",
-    Verdict.UNDECIDED: "yellow",
-    Verdict.FLAWED: "magenta",
-    Verdict.REFUTED: "bold red",
-}
 
 
 @click.command()
@@ -45,7 +28,7 @@ def verify(
     targets: tuple[str, ...], models: list[Model], as_json: bool, jobs: int | None, no_cache: bool, watching: bool
 ) -> None:
     """Check the built-in claims, or those named, step by step."""
-    from pacproofs.claims.runner import check_claims, with_support
+    from pacproofs.claims.runner import check_claims
 
     if watching:
         _watch(targets, as_json, jobs, no_cache)
@@ -56,13 +39,10 @@ def verify(
     if as_json:
         print_json(report)
     else:
-        out = console()
-        for claim in dict.fromkeys([*claims, *with_support(claims)]):
-            was_named = bool(targets) and claim in claims and not claim.is_definition
-            is_surprise = not results[claim].as_expected and (claim in claims or claim.is_definition)
-            if was_named or is_surprise:
-                _Detail(out, claim, results[claim]).print()
-        _summary(out, report, hint=not targets)
+        from pacproofs.cli.printing import print_report  # which loads rich
+
+        command_for_steps = None if targets else shlex.join(["pacproofs", "verify", *_model_options(), "ID"])
+        print_report(report, claims, results, command_for_steps)
     raise SystemExit(0 if report.ok else 1)
 
 
@@ -106,98 +86,3 @@ def _model_files() -> tuple[str, ...]:
 
 def _model_options() -> list[str]:
     return [word for path in _model_files() for word in ("--model", path)]
-
-
-def _expectation(result: Result) -> str:
-    """What to say after a verdict of the one that was expected. Nothing, if a claim passed as it should."""
-    if not isinstance(result, ClaimResult) or result.expect is None:
-        return ""
-    if not result.as_expected:
-        return f", but expected {result.expect}"
-    return "" if result.expect.passes else ", as expected"
-
-
-def _verdict(result: Result) -> Text:
-    return Text(result.verdict, COLOURS[result.verdict]).append(_expectation(result), "not bold default")
-
-
-def _tally(results: Iterable[Result]) -> str:
-    counts = Counter(result.verdict for result in results)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-
-
-def _summary(out: Console, report: Report, hint: bool) -> None:
-    table = Table(box=None, pad_edge=False)
-    for heading in ("Claim", "Verdict", "Steps"):
-        table.add_column(heading, overflow="fold", no_wrap=heading == "Claim")
-    for claim in report.claims:
-        table.add_row(claim.id, _verdict(claim), _tally(claim.steps))
-    out.print(table)
-    count = "1 claim" if len(report.claims) == 1 else f"{len(report.claims)} claims"
-    surprises = sum(not claim.as_expected for claim in (*report.claims, *report.definitions))
-    outcome = f"{surprises} not as expected." if surprises else "All as expected."
-    out.print(f"\n{count}: {_tally(report.claims)}. {outcome}")
-    if report.definitions:
-        out.print(f"Definitions, evaluated against the models: {_tally(report.definitions)}.")
-    if hint:
-        out.print(f"For the steps of one claim, run: {shlex.join(['pacproofs', 'verify', *_model_options(), 'ID'])}")
-    unproved = sum(claim.verdict != Verdict.PROVED for claim in report.claims)
-    out.print(f"{unproved} of {count} not proved.")
-
-
-@dataclass(frozen=True)
-class _Detail:
-    """One claim in full: its statement, its verdict, and each step with its own."""
-
-    out: Console
-    claim: Claim
-    result: ClaimResult
-
-    def print(self) -> None:
-        table = self.claim.table
-        self.say(0, Text(f"{table.id}: {table.title}" if table.title else table.id, "bold"))
-        if table.assume:
-            self.say(2, f"if   {_one_line(', '.join(table.assume))}")
-        self.say(2, f"{'then' if table.assume else 'show'} {_one_line(table.show or table.in_words or '')}")
-        self.evidence(2, self.result)
-        if table.corrected_by:
-            self.say(2, f"corrected by: {table.corrected_by}")
-        for number, (step, result) in enumerate(zip(self.claim.steps, self.result.steps, strict=True), 1):
-            condition = f"when {step.table.when}, " if step.table.when else ""
-            self.out.print()
-            self.say(2, Text.assemble((f"{number}. {step.id}", "bold"), _one_line(f": {condition}{step.table.show}")))
-            self.evidence(5, result, step)
-        self.out.print()
-
-    def say(self, indent: int, line: str | Text) -> None:
-        text = Text(line) if isinstance(line, str) else line
-        for part in text.wrap(self.out, max(20, self.out.width - indent)):
-            part.rstrip()
-            self.out.print(Text(" " * indent) + part)
-
-    def evidence(self, indent: int, result: Result, step: Step | None = None) -> None:
-        if result.verdict == Verdict.REFUTED and result.witness:
-            comma = "," if _expectation(result) else ""
-            self.say(indent, Text.assemble(_verdict(result), f"{comma} by this witness:"))
-            for line in result.witness.explanation:
-                self.say(indent + 2, line)
-        else:
-            self.say(indent, Text.assemble(_verdict(result), f": {result.reason}"))
-            self.support(indent, result, is_step=step is not None)
-        if result.needs_correcting and not self.claim.is_built_in and (number := self.claim.line(step)):
-            self.say(indent, f"see line {number} of {self.claim.place}")
-
-    def support(self, indent: int, result: Result, *, is_step: bool) -> None:
-        """What the verdict rests on. The claim lists all that its steps used, so a step lists only what it cites."""
-        lists = {"cites": result.cites}
-        if not is_step:
-            lists |= {"rules": result.rules, "definitions": result.definitions, "facts": result.facts}
-        for label, names in lists.items():
-            if names:
-                self.say(indent, f"{label}: {'; '.join(names)}")
-        if result.closest and not (is_step and result.verdict == Verdict.PROVED):
-            self.say(indent, f"closest call: {result.closest}")
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

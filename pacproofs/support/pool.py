@@ -1,7 +1,5 @@
 """Worker processes. They start afresh on every system, and never run the caller's script again."""
 
-import atexit
-import gc
 import multiprocessing
 import os
 import signal
@@ -11,6 +9,8 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, Generic, Self, TypeVar
+
+from pacproofs.support.garbage import collect_less
 
 State = TypeVar("State")
 Result = TypeVar("Result")
@@ -28,12 +28,6 @@ def count_workers(jobs: int | None, tasks: int) -> int:
     import loky
 
     return min(jobs or int(loky.cpu_count()), tasks)
-
-
-def collect_less() -> None:
-    """Collect garbage less often, in a process of our own. Most terms live as long as the process does."""
-    gc.set_threshold(50_000, 100)
-    atexit.register(gc.freeze)
 
 
 class Pool(Generic[State]):

@@ -27,7 +27,7 @@ Guesses = Iterable[Mapping[str, Fraction]]  # values of the numbers that the sol
 SMALL_SIZE = 5  # the largest of the model's sizes at which a world is drawn at random
 MOST_ATOMS_WITHOUT_CLOSED_FORM = 3
 LARGEST_EXTREME_M = 10**400
-MOST_GUESSES = 8
+MOST_GUESSED_CASES = 8
 
 
 def small_cases(search: Search, grid: int, random_cases: int, guesses: Guesses = ()) -> Iterator[Case | None]:
@@ -151,7 +151,7 @@ def _mixed_values(search: Search, count: int, largest_size: int | None) -> Itera
 
 def _guessed_values(search: Search, guesses: Guesses) -> Iterator[Values]:
     """Yield the solver's suggestions, which count for nothing until they are evaluated."""
-    for guess in islice(guesses, MOST_GUESSES):
+    for guess in islice(guesses, MOST_GUESSED_CASES):
         values = {name: guess.get(name, Fraction(1)) for name in search.numbers.order}
         if search.numbers.admits(values):
             yield {name: value.numerator if value.denominator == 1 else value for name, value in values.items()}

@@ -15,7 +15,7 @@ from pacproofs.models.boolean import functions
 from pacproofs.models.primitives import Primitive
 from pacproofs.models.scene import DOMAIN_SIZE, Collection, Concept, Listed, Pick, Scene, Sizes, World
 
-MOST_QUESTIONS = 10
+MOST_QUESTIONS_TO_LEARNER = 10
 LARGEST_DOMAIN = 2000
 
 Examples = tuple[tuple[Point, bool], ...]
@@ -62,7 +62,7 @@ class _Scripted(Answers):
 
     def answer(self, examples: Examples, x: Point) -> bool:
         if (examples, x) not in self.asked:
-            if len(self.asked) == MOST_QUESTIONS:
+            if len(self.asked) == MOST_QUESTIONS_TO_LEARNER:
                 raise TooLarge("there are too many learners to try them all")
             if len(self.asked) == len(self.script):
                 self.script.append(False)

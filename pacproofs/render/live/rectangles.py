@@ -29,7 +29,7 @@ from pacproofs.support.markup import Markup, tag
 
 GRID = 10  # the largest coordinate
 LARGEST_WEIGHT = 100
-LARGEST_M = 500
+MOST_EXAMPLES_DRAWN = 500
 MOST_SAMPLES_DRAWN = 5000
 MOST_PLOTTED = 200
 PLANE = Plane(0, 0, GRID)
@@ -108,7 +108,7 @@ def _read_setup(fields: Fields, weights: dict[Point, int]) -> Setup:
     if not 0 < eps < 1:
         raise InputError("it is out of range", "write a number between 0 and 1", code="bad-value").within("eps")
     target = Box((left, bottom), (right, top))
-    return Setup(target, tuple(weights.items()), read_whole(fields, "m", 0, LARGEST_M), eps)
+    return Setup(target, tuple(weights.items()), read_whole(fields, "m", 0, MOST_EXAMPLES_DRAWN), eps)
 
 
 def _written(weights: dict[Point, int]) -> str:

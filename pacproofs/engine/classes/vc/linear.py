@@ -28,7 +28,7 @@ from pacproofs.engine.classes.formulas import POINT_X
 from pacproofs.errors import Refused
 
 ROOT = NUMBERS["sqrt"]
-MOST_MONOMIALS = 400
+MOST_MONOMIALS_OF_A_CLASS = 400
 Monomial = tuple[int, ...]  # the numbers of its factors, in order
 Polynomial = Mapping[Monomial, Fraction]
 
@@ -122,7 +122,7 @@ def _multiplied(a: Polynomial, b: Polynomial) -> Polynomial:
     product: Polynomial = {}
     for left, coefficient in a.items():
         product = _added(product, {tuple(sorted(left + right)): value for right, value in b.items()}, coefficient)
-        require(len(product) <= MOST_MONOMIALS, "it has too many terms")
+        require(len(product) <= MOST_MONOMIALS_OF_A_CLASS, "it has too many terms")
     return product
 
 

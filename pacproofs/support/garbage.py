@@ -1,0 +1,25 @@
+"""Collecting garbage less often. Most of our objects live as long as the process, so looking for dead ones is waste."""
+
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def collect_less() -> None:
+    """Do so from now on. This is for a process of our own."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 100)
+    atexit.register(gc.freeze)
+
+
+@contextmanager
+def collecting_less() -> Iterator[None]:
+    """Do so for a while, and leave the caller's process as it was."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
