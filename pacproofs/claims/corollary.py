@@ -13,7 +13,6 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import AT_MOST, INEQUALITIES
 from pacproofs.core.logic.sequent import Assumption
-from pacproofs.core.logic.sorts import fits
 from pacproofs.core.logic.terms import Term, Var, substitute, walk
 from pacproofs.engine.decide.argument import Attempt, Cost
 from pacproofs.engine.decide.derivation import Derivation, context_of
@@ -22,6 +21,7 @@ from pacproofs.engine.search.examine import find_counterexample
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort
+from pacproofs.engine.tactics.matching import Values, match_term
 from pacproofs.engine.tactics.normal import comparisons
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Refused
@@ -149,13 +149,14 @@ def _instances(claim: Claim, goal: Statement) -> Iterator[Theorem]:
     chance, limit = show.parts
     if not ops.is_chance(chance) or any(map(ops.is_chance, walk(limit))):
         return
-    variables = {var for var, _ in claim.statement.declared} & claim.statement.free
+    variables = claim.statement.free.intersection(var for var, _ in claim.statement.declared)
     for small, large in comparisons(goal.show):
         # `Pr(A) <= b` needs a bound on the same event, and `a <= Pr(A)` needs one of 1 - a on its opposite.
         for our_chance, our_limit, is_opposite in ((small, large, False), (large, template("1 - a", small), True)):
-            values: dict[Var, Term] = {}
-            if not ops.is_chance(our_chance) or not _matches_event(chance, our_chance, variables, values):
+            matched = _match_event(chance, our_chance, variables) if ops.is_chance(our_chance) else None
+            if matched is None:
                 continue
+            values = dict(matched)
             if isinstance(limit, Var) and limit in variables:
                 values.setdefault(limit, our_limit)
             is_same_event = substitute(chance, values) == our_chance
@@ -164,18 +165,11 @@ def _instances(claim: Claim, goal: Statement) -> Iterator[Theorem]:
                     yield kernel.instantiate(_assumed(claim), values)
 
 
-def _matches_event(pattern: Term, chance: Term, variables: set[Var], values: dict[Var, Term]) -> bool:
-    """The two events may differ in the sign of their comparison."""
+def _match_event(pattern: Term, chance: Term, variables: frozenset[Var]) -> Values | None:
+    """The values that turn the pattern into the chance. The two events may differ in the sign of their comparison."""
     event, our_event = pattern.parts[1].parts[0], chance.parts[1].parts[0]
-    if event.op in INEQUALITIES and our_event.op in INEQUALITIES:
-        return all(_matches(a, b, variables, values) for a, b in zip(event.parts, our_event.parts, strict=True))
-    return _matches(pattern, chance, variables, values)
-
-
-def _matches(pattern: Term, term: Term, variables: set[Var], values: dict[Var, Term]) -> bool:
-    """Whether the pattern becomes the term at some values of the variables, which are added to `values`."""
-    if isinstance(pattern, Var) and pattern in variables:
-        return not term.loose and fits(term.sort, pattern.sort) and values.setdefault(pattern, term) == term
-    if pattern.op is None or pattern.op is not term.op or len(pattern.parts) != len(term.parts):
-        return pattern == term
-    return all(_matches(a, b, variables, values) for a, b in zip(pattern.parts, term.parts, strict=True))
+    if event.op not in INEQUALITIES or our_event.op not in INEQUALITIES:
+        return match_term(pattern, chance, variables, {})
+    (left, right), (our_left, our_right) = event.parts, our_event.parts
+    values = match_term(left, our_left, variables, {})
+    return None if values is None else match_term(right, our_right, variables, values)

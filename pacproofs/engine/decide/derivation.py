@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from pacproofs.core.kernel.theorem import Theorem
@@ -87,7 +87,7 @@ def _ask_the_prover(
     ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma], effort: ProofEffort, hints: Hints
 ) -> Derivation:
     prover, goal = Prover(), statement.show
-    context = Context(statement.sequent.premises, tuple(lemmas), tuple(ledger.facts), hints=hints.terms)
+    context = replace(context_of(ledger, statement.sequent.premises, lemmas), hints=hints.terms)
     if hints.rule is None:
         theorem = prover.prove(context, goal, effort)
     elif hints.on:

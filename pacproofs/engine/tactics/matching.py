@@ -27,7 +27,7 @@ def matches(formulas: Sequence[Term], variables: frozenset[Var], terms: Sequence
         for values in partial_matches[:MOST_MATCHES]:
             if pattern.free & variables <= values.keys():
                 continue
-            extended = (_match(pattern, term, variables, values) for term in terms if term.op is pattern.op)
+            extended = (match_term(pattern, term, variables, values) for term in terms if term.op is pattern.op)
             partial_matches += [match for match in extended if match and match not in partial_matches]
 
     def is_maximal(values: Values) -> bool:
@@ -37,7 +37,7 @@ def matches(formulas: Sequence[Term], variables: frozenset[Var], terms: Sequence
     return sorted(fullest, key=len, reverse=True)[:MOST_MATCHES]
 
 
-def _match(pattern: Term, term: Term, variables: frozenset[Var], values: Values) -> Values | None:
+def match_term(pattern: Term, term: Term, variables: frozenset[Var], values: Values) -> Values | None:
     """Extend the values so that they turn the pattern into the term, if that can be done."""
     if pattern.free.isdisjoint(variables):
         return values if pattern == term else None
@@ -47,7 +47,7 @@ def _match(pattern: Term, term: Term, variables: frozenset[Var], values: Values)
     if pattern.op is not term.op or len(pattern.parts) != len(term.parts):
         return None
     for pattern_part, part in zip(pattern.parts, term.parts, strict=True):
-        extended = _match(pattern_part, part, variables, values)
+        extended = match_term(pattern_part, part, variables, values)
         if extended is None:
             return None
         values = extended
