@@ -49,7 +49,7 @@ def one_submission(folder, homework):
         ours.append(pacproofs("grade", homework, work))
         if before:
             ratios.append(process(*command, "grade", folder / "before", work, cwd=before)[0] / ours[-1][0])
-    seconds, memory = zip(*ours, strict=True)
+    seconds, memory, _ = zip(*ours, strict=True)
     report("grade, one submission", f"{spread(seconds)}, {max(memory):.0f} MB", "400 MB", max(memory) <= 400)
     if before:
         report("the same, against 05e3eb6", spread(ratios, "times", min), "1.5 times", median(ratios) >= 1.5)

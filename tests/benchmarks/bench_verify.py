@@ -24,7 +24,7 @@ def run():
     with TemporaryDirectory() as folder, patch.dict(os.environ, PACPROOFS_CACHE=str(Path(folder, "cache"))):
         core()
         runs = [pacproofs("verify", "--jobs=2", *options) for options in (["--no-cache"], ["--no-cache"], [])]
-        seconds, memory = zip(*runs, strict=True)
+        seconds, memory, _ = zip(*runs, strict=True)
         figure = f"{spread(seconds)}, {max(memory):.0f} MB"
         report("verify, the whole catalogue", figure, "45 s, 1 GB", median(seconds) <= 45 and max(memory) <= 1000)
         again = [pacproofs("verify", "--jobs=2")[0] for _ in range(5)]
