@@ -16,7 +16,7 @@ from pacproofs.core.exact.decimals import readable
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.text import text
 from pacproofs.core.logic.sorts import REAL
-from pacproofs.engine.search.witness import stored_values
+from pacproofs.engine.evaluate.witness import stored_values
 from pacproofs.errors import InputError, TooLarge, suggest
 from pacproofs.report import Record, Result, Verdict, Witness
 

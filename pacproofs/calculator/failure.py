@@ -19,7 +19,7 @@ from pacproofs.core.probability.samples import Detail
 from pacproofs.engine.classes.model import read_classes
 from pacproofs.engine.evaluate import mistakes
 from pacproofs.engine.evaluate.case import Case, Run
-from pacproofs.engine.search.order import check_run
+from pacproofs.engine.evaluate.order import check_run
 from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, TooClose, TooLarge, suggest
 from pacproofs.models import Model

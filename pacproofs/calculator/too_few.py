@@ -7,9 +7,9 @@ from pacproofs.calculator.values import least_whole
 from pacproofs.engine.evaluate import events
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.evaluate.witness import make_witness
 from pacproofs.engine.search import passes, shrink
 from pacproofs.engine.search.state import Search
-from pacproofs.engine.search.witness import make_witness
 from pacproofs.engine.statement import Statement
 from pacproofs.report import Witness
 from pacproofs.support import budget

@@ -20,8 +20,9 @@ from pacproofs.engine.decide.argument import Argument
 from pacproofs.engine.decide.decision import Decision, decide
 from pacproofs.engine.decide.derivation import lemma
 from pacproofs.engine.decide.policy import VERIFY, Policy
+from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.search.effort import PROOF_CHECK
-from pacproofs.engine.search.examine import Backing, Evaluation, examine
+from pacproofs.engine.search.examine import Backing, examine
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.errors import CutShort, InternalError

@@ -9,7 +9,7 @@ import click
 from pacproofs import api
 from pacproofs.cli.terminal import json_option, model_option, print_json, printable
 from pacproofs.core.exact.decimals import readable
-from pacproofs.engine.search.witness import read_rational
+from pacproofs.engine.evaluate.witness import read_rational
 from pacproofs.errors import InputError
 from pacproofs.models import Model
 from pacproofs.report import Verdict

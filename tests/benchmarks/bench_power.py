@@ -10,13 +10,13 @@ from weakening import weakened_bounds
 
 from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.evaluate.witness import make_witness, replay_witness
 from pacproofs.engine.passes import profiling
 from pacproofs.engine.search.effort import FULL
 from pacproofs.engine.search.examine import examine
 from pacproofs.engine.search.passes import PASSES, run_passes
 from pacproofs.engine.search.shrink import SHRINK_PASSES
 from pacproofs.engine.search.state import Search
-from pacproofs.engine.search.witness import make_witness, replay_witness
 from pacproofs.engine.statement import read_statement
 from pacproofs.report import ClassWording, Wording
 

@@ -18,8 +18,8 @@ from pacproofs.core.probability.distribution import Distribution
 from pacproofs.engine.decide.policy import MARK
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.evaluate.witness import replay_witness
 from pacproofs.engine.search.examine import examine
-from pacproofs.engine.search.witness import replay_witness
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS, Model, Threshold, World, tightest_box
 from pacproofs.models.scene import Listed

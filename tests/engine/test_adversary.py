@@ -16,11 +16,11 @@ from pacproofs import strategies
 from pacproofs.claims.library import select
 from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.evaluate.witness import replay_witness
 from pacproofs.engine.search import roots
 from pacproofs.engine.search.effort import FULL, FULL_WITHOUT_HYPOTHESIS
 from pacproofs.engine.search.examine import examine
 from pacproofs.engine.search.numbers import MOST_SIMPLEST, Numbers
-from pacproofs.engine.search.witness import replay_witness
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS, Box, Collection, Distribution, Model, World, eliminate, memorise, tightest_box
 from pacproofs.models.loading import running

@@ -8,7 +8,7 @@ from functools import partial
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.engine.decide.derivation import Derivation, derive
 from pacproofs.engine.decide.ledger import Ledger
-from pacproofs.engine.search.examine import Evaluation
+from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.engine.tactics.effort import BRIEF, FULL

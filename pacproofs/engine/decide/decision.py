@@ -7,10 +7,11 @@ from pacproofs.engine.decide.derivation import Derivation
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.decide.order import prove_or_search
 from pacproofs.engine.decide.policy import VERIFY, Policy
+from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.premises import meets_premises
 from pacproofs.engine.search.effort import PROOF_CHECK, STEP_CHECK
-from pacproofs.engine.search.examine import Backing, Evaluation, examine
+from pacproofs.engine.search.examine import Backing, examine
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import Diagnostic, InternalError
 from pacproofs.report import Verdict, Witness

@@ -6,7 +6,8 @@ from pacproofs.engine.decide.argument import Argument, Attempt, Cost
 from pacproofs.engine.decide.derivation import Derivation
 from pacproofs.engine.decide.policy import Policy
 from pacproofs.engine.evaluate.case import Case
-from pacproofs.engine.search.examine import Backing, Evaluation, examine, find_counterexample
+from pacproofs.engine.evaluate.evaluation import Evaluation
+from pacproofs.engine.search.examine import Backing, examine, find_counterexample
 from pacproofs.engine.statement import Statement
 
 

@@ -18,6 +18,7 @@ from pacproofs.support import budget
 
 MOST_WRITTEN_ATOMS = 5000  # of a family's member
 MOST_WRITTEN_COORDINATES = 100_000
+PAST_ITS_SIZES = 5  # how far past its own sizes a user's Python is called, unless the scope goes further
 
 
 def slot(var: Var) -> str:
@@ -173,6 +174,13 @@ class Run(Scene):
             self.cache[key] = self.world.distribution.mass(lambda x: bool(g(x)) != bool(target(x)))
         error: Fraction = self.cache[key]
         return error
+
+
+def largest_sizes(model: Model | None, scope: Sizes) -> Sizes:
+    """The sizes past which a user's Python is not called."""
+    if model is None or not model.concepts.has_user_code:
+        return {}
+    return {name: max(size + PAST_ITS_SIZES, scope.get(name, 0)) for name, size in model.sizes.items()}
 
 
 def check_sizes(values: Mapping[str, Rational], largest: Sizes) -> None:

@@ -1,27 +1,27 @@
 """What evaluation alone says of one statement: `checked`, `tested`, `undecided` or `refuted`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
 from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.evaluate.explain import closest_text, values_text
 from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.evaluate.order import check_order
+from pacproofs.engine.evaluate.witness import make_witness
 from pacproofs.engine.search.cases import Guesses
 from pacproofs.engine.search.coverage import coverage, coverage_text, enumeration_text, informative_cases
 from pacproofs.engine.search.effort import FULL, QUICK, SearchEffort
 from pacproofs.engine.search.evidence import Evidence
 from pacproofs.engine.search.members import cases_meeting_premises, missing_target
-from pacproofs.engine.search.order import check_order_of_search
 from pacproofs.engine.search.passes import run_search
 from pacproofs.engine.search.shrink import shrink
 from pacproofs.engine.search.state import Search
-from pacproofs.engine.search.witness import make_witness
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import Diagnostic
 from pacproofs.models.scene import Sizes
-from pacproofs.report import Result, Verdict, Witness
+from pacproofs.report import Verdict
 
 FEW_CASES = 10
 
@@ -33,28 +33,6 @@ class Backing(Enum):
     THEOREM = auto()  # so it is enough that some case meets the premises
     CITATION = auto()  # so even that is waived, where no case can be evaluated
     PROOF_OF_A_STEP = auto()  # so no case is needed: the premises that must be met are its claim's
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    verdict: Verdict
-    reason: str
-    cases: int = 0  # how many met the premises and were evaluated exactly
-    closest: str | None = None  # the case that came nearest to failing
-    witness: Witness | None = None
-    doubt: Diagnostic | None = None  # why it is undecided
-    is_exhaustive: bool = False  # whether every case that the premises allow was evaluated
-    cases_that_met_the_premises: Callable[[], list[Case]] = list  # a few, if it is backed by a theorem
-
-    def as_result(self, name: str) -> Result:
-        return Result(
-            id=name,
-            verdict=self.verdict,
-            reason=self.reason,
-            cases=self.cases,
-            closest=self.closest,
-            witness=self.witness,
-        )
 
 
 def examine(
@@ -77,7 +55,7 @@ def examine(
     cases = evidence.counts[Status.HOLDS]
     if doubt := _doubt(search, backing):
         return _undecided(doubt, cases)
-    check_order_of_search(search)
+    _check_order(search)
 
     if enumeration := evidence.enumeration:
         reason = f"{_count(enumeration.cases)}: {enumeration_text(statement, enumeration)}"
@@ -95,6 +73,16 @@ def examine(
 def find_counterexample(statement: Statement) -> Case | None:
     """Run a quick search, to skip the proof of a statement that is plainly false."""
     return run_search(statement, QUICK).evidence.counterexample
+
+
+def _check_order(search: Search) -> None:
+    """Check the learner on the closest calls of a search that found nothing, and on a few cases from all over it."""
+    for _, case in search.evidence.closest(2):
+        check_order(search.judge, case, trials=6)
+    cases = informative_cases(search)
+    stride = 1 + len(cases) // 6
+    for case in cases[::stride]:
+        check_order(search.judge, case, trials=2, longest=2000)
 
 
 def _undecided(doubt: Diagnostic, cases: int = 0) -> Evaluation:

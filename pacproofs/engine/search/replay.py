@@ -7,7 +7,7 @@ from typing import Literal
 
 from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.evaluate.judge import Status
-from pacproofs.engine.search.witness import replay_witness
+from pacproofs.engine.evaluate.witness import replay_witness
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError
 from pacproofs.models import Model

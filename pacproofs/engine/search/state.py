@@ -7,7 +7,7 @@ from random import Random
 
 from pacproofs.core.logic.terms import walk
 from pacproofs.engine.evaluate import events
-from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.case import Case, largest_sizes
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.evaluate.premises import meets_premises
 from pacproofs.engine.evaluate.shape import Shape
@@ -19,8 +19,6 @@ from pacproofs.models.model import Model
 from pacproofs.models.scene import Sizes
 from pacproofs.support import budget
 
-PAST_ITS_SIZES = 5  # how far past its own sizes a user's Python is called, unless the scope goes further
-
 
 class Search:
     def __init__(self, statement: Statement, scope: Sizes | None = None) -> None:
@@ -30,10 +28,7 @@ class Search:
         self.evidence = Evidence()
         self.random = Random(0)
         self.model = statement.model if statement.is_about_model else None
-        if self.model and self.model.concepts.has_user_code:
-            self.judge.largest = {
-                name: max(size + PAST_ITS_SIZES, self.scope.get(name, 0)) for name, size in self.model.sizes.items()
-            }
+        self.judge.largest = largest_sizes(self.model, self.scope)
 
         shapes = [self.judge.compiler.shape(term) for term in walk(statement.show) if events.is_over_samples(term)]
         self.is_about_chance = bool(self.model and shapes)

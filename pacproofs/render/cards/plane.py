@@ -14,7 +14,7 @@ from pacproofs.core.logic.sorts import POINT
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate.case import Run
 from pacproofs.engine.evaluate.explain import member_text
-from pacproofs.engine.search.witness import read_case
+from pacproofs.engine.evaluate.witness import read_case
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import NoValue
 from pacproofs.models import Box, World

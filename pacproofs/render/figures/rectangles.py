@@ -12,7 +12,7 @@ from pacproofs.calculator.guarantee import Guarantee
 from pacproofs.claims.library import Library
 from pacproofs.core.exact.enclosure import rough
 from pacproofs.engine.evaluate.case import Case
-from pacproofs.engine.search.witness import read_case
+from pacproofs.engine.evaluate.witness import read_case
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS, Box, Threshold, tightest_box
 from pacproofs.render.figures.style import BLUE, GREEN, GREY, ORANGE

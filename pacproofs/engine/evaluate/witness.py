@@ -17,8 +17,8 @@ from pacproofs.core.probability.distribution import Distribution
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.explain import facts_of, member_text
 from pacproofs.engine.evaluate.judge import Binding, Judge, Outcome, Status
+from pacproofs.engine.evaluate.order import check_order
 from pacproofs.engine.evaluate.premises import check_world
-from pacproofs.engine.search.order import check_order
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, InternalError, NoValue, TooClose
 from pacproofs.models import Model, World

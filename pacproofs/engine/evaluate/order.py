@@ -8,24 +8,12 @@ from pacproofs.core.probability.distribution import point_text
 from pacproofs.core.probability.samples import Detail, Sample
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.judge import Judge
-from pacproofs.engine.search.coverage import informative_cases
-from pacproofs.engine.search.state import Search
 from pacproofs.errors import InputError, NoValue
 from pacproofs.support import budget
 
 LONGEST_SHUFFLED_SAMPLE = 100_000
 DRAWS_PER_TRIAL = 1000  # longer samples are tried fewer times
 USUAL_SAMPLE_SIZE = 8
-
-
-def check_order_of_search(search: Search) -> None:
-    """Check the learner on the closest calls of a search that found nothing, and on a few cases from all over it."""
-    for _, case in search.evidence.closest(2):
-        check_order(search.judge, case, trials=6)
-    cases = informative_cases(search)
-    stride = 1 + len(cases) // 6
-    for case in cases[::stride]:
-        check_order(search.judge, case, trials=2, longest=2000)
 
 
 def check_order(judge: Judge, case: Case, trials: int = 32, longest: int = LONGEST_SHUFFLED_SAMPLE // 5) -> None:
