@@ -4,7 +4,8 @@ from typing import Literal
 
 from pacproofs.calculator.bound import solve
 from pacproofs.calculator.guarantee import Values
-from pacproofs.claims.library import Library, built_in_files
+from pacproofs.claims.built_in import BUILT_IN
+from pacproofs.claims.library import Library
 from pacproofs.core.exact.decimals import readable
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.dimension import ends
@@ -49,7 +50,7 @@ def measure(library: Library, model: Model, values: Values) -> Dimension:
 
 def _enough(library: Library, dimension: int, values: Values) -> int:
     """Return the m of our own theorem, even if a user has a claim of the same name."""
-    theorem = next(library.find(ENOUGH, place) for place in built_in_files() if ENOUGH in library.tables[place])
+    theorem = library.find(ENOUGH, *BUILT_IN.with_claim(ENOUGH))
     given = {"d": max(1, dimension), **{name: values[name] for name in TARGETS}}
     return int(solve(theorem, (), given, bracket=False).m or 0)
 

@@ -1,11 +1,14 @@
 """The claims that one run can see: the built-in ones, and those in the files that the user named."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from pacproofs.claims.built_in import BUILT_IN
 from pacproofs.claims.claim import Claim, Sources, in_table, read_claim, read_definition, unsolved
 from pacproofs.claims.schema import ClaimTable, SpecFile
 from pacproofs.core.formula.parser import parse
@@ -13,17 +16,12 @@ from pacproofs.core.formula.written import Form
 from pacproofs.engine.statement import find_model
 from pacproofs.errors import InputError, nearest, suggest
 from pacproofs.models import MODELS, Model, with_built_in
-from pacproofs.support.files import PRELUDE, SPEC, in_file, inside, read_toml
+from pacproofs.support.files import in_file, inside, read_toml
 
 MAX_CITATION_DEPTH = 40
 Target = str | PathLike[str]
 # A user's file is known by a Path and a built-in one by a string, so the two never collide.
 File = Path | str
-
-
-@cache
-def built_in_files() -> dict[str, SpecFile]:
-    return {f"spec/{path.name}": read_toml(path, SpecFile) for path in sorted(SPEC.glob("*.toml")) if path != PRELUDE}
 
 
 class _TooDeep(Exception):
@@ -42,15 +40,16 @@ class Library:
     ) -> None:
         """`read` has further files of the user's, which have been read already."""
         self.python_models = list(models)
-        self.files: dict[File, SpecFile] = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
-        self.files.update((read or {}).items())
-        self.own = [Path(place) for place in self.files]
+        own = {path: read_toml(path, SpecFile) for path in spec_paths(paths)}
+        own.update(read or {})
+        self.own = list(own)
+        layers: list[Any] = [BUILT_IN, own]
+        self.files: Mapping[File, SpecFile] = ChainMap(*layers)  # which lists the user's files first
         self.models = with_built_in([*self.python_models, *self._read_classes()])
         self._models_of_built_in = with_built_in(filter(_stands_in, self.python_models))
-        self.files.update(built_in_files().items())
-        self._claim_indices = {place: self._index_claims(place) for place in self.files}
-        self.tables = {place: {table.id: table for table in file.claim} for place, file in self.files.items()}
-        self._definition_indices = self._index_definitions()
+        self._claim_indices: dict[File, dict[str, int]] = {place: self._index_claims(place) for place in self.own}
+        if any(file.definition for file in own.values()):
+            self._definition_indices  # noqa: B018 (a fault in them is reported at once)
         # Each is read when it is first asked for.
         self._claims: dict[tuple[File, str], Claim] = {}
         self._definitions: dict[tuple[str, Model], Claim] = {}
@@ -81,10 +80,17 @@ class Library:
             indices[table.id] = index
         return indices
 
-    def _index_definitions(self) -> dict[tuple[str, Model], tuple[File, int]]:
+    def _indices(self, place: File) -> dict[str, int]:
+        """The position in this file of each claim, by its id."""
+        if place not in self._claim_indices:
+            self._claim_indices[place] = self._index_claims(place)
+        return self._claim_indices[place]
+
+    @cached_property
+    def _definition_indices(self) -> dict[tuple[str, Model], tuple[File, int]]:
         """Where each definition of each model is written. A user's file may repeat one of ours word for word."""
         indices: dict[tuple[str, Model], tuple[File, int]] = {}
-        places: list[File] = [*built_in_files(), *self.own]
+        places: list[File] = [*BUILT_IN.with_definitions(), *self.own]
         for place in places:
             for index, table in enumerate(self.files[place].definition):
                 with in_table(place, "definition", index, table.id):
@@ -100,10 +106,10 @@ class Library:
         return indices
 
     def claims(self, places: Iterable[File]) -> list[Claim]:
-        return [self._read(place, name) for place in places for name in self.tables[place]]
+        return [self._read(place, name) for place in places for name in self._indices(place)]
 
     def built_in(self) -> list[Claim]:
-        return self.claims(built_in_files())
+        return self.claims(BUILT_IN)
 
     def find(self, name: str, near: File | None = None) -> Claim:
         """The claim that this id names in the file `near`."""
@@ -125,9 +131,10 @@ class Library:
         """The theorems about a model: ours that are proved, and the user's that come with a proof or a citation."""
         if model not in self._theorems:
             theorems = []
-            for place, tables in self.tables.items():
-                for table in tables.values():
-                    if table.model == model.name and _is_theorem(table, is_built_in=place not in self.own):
+            places: list[File] = [*self.own, *BUILT_IN.about(model.name)]
+            for place in places:
+                for table in self.files[place].claim:
+                    if table.model == model.name and _is_theorem(table, is_built_in=isinstance(place, str)):
                         claim = self._read(place, table.id)
                         if claim.statement.model is model and not claim.statement.members:
                             theorems.append(claim)
@@ -140,8 +147,8 @@ class Library:
             return []
         return [
             self._read(place, table.id)
-            for place in built_in_files()
-            for table in self.tables[place].values()
+            for place in BUILT_IN.about(model.name)
+            for table in BUILT_IN[place].claim
             if table.model == model.name and _bounds_the_dimension(table) and (place, table.id) not in self._reading
         ]
 
@@ -174,16 +181,16 @@ class Library:
         return definitions
 
     def _place_of(self, name: str, near: File | None) -> File:
-        own_file = [near] if near else []
+        if near and name in self._indices(near):
+            return near
         users_files = [] if isinstance(near, str) else self.own  # a built-in claim never cites a user's
-        for group in (own_file, users_files, list[File](built_in_files())):
-            places = [place for place in group if name in self.tables[place]]
-            if len(places) > 1:
-                cause = f"both {places[0]} and {places[1]} have a claim '{name}'"
-                raise InputError(cause, "rename one of them", code="repeated-id", name=name)
-            if places:
-                return places[0]
-        known = [known for tables in self.tables.values() for known in tables]
+        places = [place for place in users_files if name in self._indices(place)] or BUILT_IN.with_claim(name)
+        if len(places) > 1:
+            cause = f"both {places[0]} and {places[1]} have a claim '{name}'"
+            raise InputError(cause, "rename one of them", code="repeated-id", name=name)
+        if places:
+            return places[0]
+        known = [known for place in self.files for known in self._indices(place)]
         raise InputError(f"no claim or file is called '{name}'", suggest(name, known), code="unknown-claim", name=name)
 
     def _read(self, place: File, name: str) -> Claim:
@@ -202,7 +209,8 @@ class Library:
         return self._claims[key]
 
     def _read_afresh(self, place: File, name: str) -> Claim:
-        table, index = self.tables[place][name], self._claim_indices[place][name]
+        index = self._indices(place)[name]
+        table = self.files[place].claim[index]
         with in_table(place, "claim", index, name):
             if table.corrected_by:
                 with inside("", "corrected_by"):
@@ -263,8 +271,8 @@ def spec_paths(paths: Iterable[Target]) -> list[Path]:
 
 def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, list[Claim]]:
     """The claims that ids and paths name. An id from a named file picks that claim out of it."""
-    built_in = {table.id for file in built_in_files().values() for table in file.claim}
-    ids = [target for target in targets if isinstance(target, str) and _is_id(target, built_in)]
+    words = [target for target in targets if isinstance(target, str)]
+    ids = [word for word in words if BUILT_IN.with_claim(word) or not _is_path(word)]
     library = Library([target for target in targets if target not in ids], models)
     if not targets:
         return library, library.built_in()
@@ -282,7 +290,7 @@ def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Lib
 def select_model(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, Model]:
     """The model that the last target names, or else the only one in the user's files."""
     last = targets[-1] if targets else None
-    if last and isinstance(last, str) and _is_id(last, MODELS):
+    if last and isinstance(last, str) and (last in MODELS or not _is_path(last)):
         library = Library(targets[:-1], models)
         return library, find_model(last, library.models)
     library = Library(targets, models)
@@ -294,9 +302,6 @@ def select_model(targets: Sequence[Target], models: Iterable[Model] = ()) -> tup
     return library, library.models[own.pop()]
 
 
-def _is_id(target: str, built_in: Container[str]) -> bool:
-    """Whether a word on the command line is an id, and not a path."""
-    if target in built_in:
-        return True
-    is_path = target.lower().endswith(".toml") or "/" in target or "\\" in target or Path(target[:200]).exists()
-    return not is_path
+def _is_path(word: str) -> bool:
+    """Whether a word on the command line is a path, unless it is one of our own ids."""
+    return word.lower().endswith(".toml") or "/" in word or "\\" in word or Path(word[:200]).exists()

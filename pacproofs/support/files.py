@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from charset_normalizer import from_bytes
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pacproofs.errors import InputError, Key, Place
@@ -27,7 +26,7 @@ PACKAGE = Path(__file__).parents[1]
 SPEC = PACKAGE / "spec" if (PACKAGE / "spec").is_dir() else PACKAGE.parent / "spec"
 PRELUDE = SPEC / "prelude.toml"
 MAX_CHARACTERS = 1_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+OTHER_ENCODINGS = ["utf_16", "cp1252"]
 T = TypeVar("T", bound=BaseModel)
 
 
@@ -84,15 +83,26 @@ def read_text(path: Path, limit: int = MAX_CHARACTERS) -> str:
 
 def decode(content: bytes) -> str:
     """The text of a file as Notepad or Excel saves it, with a line feed at the end of each line."""
-    # Formulas look like noise to the library, so it may reject no reading as unlikely.
-    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    # Nearly any bytes are valid cp1252, so that reading comes last.
-    reading = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if reading is None or "\0" in (text := str(reading)):
+    text: str | None
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = _in_another_encoding(content)
+    if text is None or "\0" in text:
         raise InputError(
             "it is not plain text", "save a document as UTF-8 text, and a workbook as CSV", code="not-text"
         )
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _in_another_encoding(content: bytes) -> str | None:
+    from charset_normalizer import from_bytes  # few files need it
+
+    # Formulas look like noise to the library, so it may reject no reading as unlikely.
+    readings = from_bytes(content, cp_isolation=OTHER_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    # Nearly any bytes are valid cp1252, so that reading comes last.
+    reading = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    return None if reading is None else str(reading)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -16,10 +16,14 @@ def collect_less() -> None:
 
 @contextmanager
 def collecting_less() -> Iterator[None]:
-    """Do so for a while, and leave the caller's process as it was."""
+    """Collect none while our modules load, and leave the caller's process as it was."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(0)
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # This moves what was made to the oldest generation, or the next collection would go through all of it.
+            gc.freeze()
+            gc.unfreeze()
         gc.set_threshold(*thresholds)
