@@ -1,12 +1,10 @@
-"""The order in which the kernel's methods put one question to Z3, and asking again after a pause."""
+"""The order in which the kernel's methods put one question to Z3."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TypeVar
 
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.kernel.session import Paused
 from pacproofs.core.kernel.solver import Doubt, Method, Plan, has_quantifiers
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.kernel.translate import RING, is_product, unfolded
@@ -18,7 +16,6 @@ from pacproofs.core.logic.terms import Term, walk
 
 T = TypeVar("T")
 
-MOST_PAUSES = 2
 HIGH_POWER = 7
 SIGNS_OF_A_PRODUCT = ("(times", "(over", "(* 1.0")  # as the kernel's translation writes one
 
@@ -26,18 +23,18 @@ SIGNS_OF_A_PRODUCT = ("(times", "(over", "(* 1.0")  # as the kernel's translatio
 def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, naming: bool = False) -> Theorem | Doubt:
     """Derive the goal from the theorems by logic and algebra. Each method may take this much of Z3's work."""
     methods = _reals_if_ground if _is_a_long_identity(goal.show) else _every_method
-    return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, Plan(methods, naming)))
+    return kernel.follows(goal, theorems, effort, Plan(methods, naming))
 
 
 def follows_by_congruence(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
     """Derive the goal by putting equals for equals. Z3 could get lost in polynomials, so it is not shown them."""
     plan = Plan(_congruence_alone, multiplies_out=False)
-    return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, plan))
+    return kernel.follows(goal, theorems, effort, plan)
 
 
 def follows_over_the_reals(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
     """Derive the goal by Z3's decision procedure for polynomials alone."""
-    return despite_pauses(partial(kernel.follows, goal, tuple(theorems), effort, Plan(_reals_alone)))
+    return kernel.follows(goal, theorems, effort, Plan(_reals_alone))
 
 
 def _every_method(text: str) -> tuple[Method, ...]:
@@ -76,8 +73,4 @@ def _reals_alone(text: str) -> tuple[Method, ...]:
 
 
 def despite_pauses(question: Callable[[], T]) -> T:
-    """Ask Z3 again if its time went on a pause, or on other programs."""
-    for _ in range(MOST_PAUSES):
-        with suppress(Paused):
-            return question()
     return question()

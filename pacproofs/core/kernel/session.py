@@ -6,7 +6,7 @@ backstops. What they stop has no answer at all, not even "unknown", so that noth
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import z3
@@ -17,6 +17,7 @@ from pacproofs.support.interrupts import uninterrupted
 T = TypeVar("T")
 
 BACKSTOP_SECONDS = 20
+MOST_PAUSES = 2
 MOST_MEGABYTES = 1000
 OUT_OF_MEMORY = "Z3 ran out of memory"
 # Once glibc has freed a block this large, it keeps each context's memory for the next, which halves a query's time.
@@ -69,9 +70,16 @@ def _answer(solver: Any) -> Any:
     return answer
 
 
-@uninterrupted
 def ask(question: Callable[[Session], T]) -> T:
-    """Run a question in a session of its own."""
+    """Run a question in a session of its own, and again if its time went on a pause, or on other programs."""
+    for _ in range(MOST_PAUSES):
+        with suppress(Paused):
+            return _ask_once(question)
+    return _ask_once(question)
+
+
+@uninterrupted
+def _ask_once(question: Callable[[Session], T]) -> T:
     session = Session()
     try:
         with _our_rewriting():

@@ -1,27 +1,31 @@
-"""Asking Z3 whether formulas contradict each other. Only the answer `unsat` is ever trusted."""
+"""Asking a solver whether formulas contradict each other. Only the answer `unsat` is ever trusted.
+
+Each solver has a file of its own, which is imported when the first question is put to it.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from fractions import Fraction
-from functools import cache, lru_cache, partial
-from typing import Any
+from functools import lru_cache
+from importlib.util import find_spec
 
-import z3
-
-from pacproofs.core.kernel.session import Session, ask
-from pacproofs.core.logic.sorts import INT
 from pacproofs.core.logic.terms import Var
+from pacproofs.errors import InputError
 
 Numbers = tuple[tuple[Var, str], ...]  # the variables to guess values for, each with its name in the text
 
 ARITHMETIC = "(define-fun times ((a Real) (b Real)) Real (* a b)) (define-fun over ((a Real) (b Real)) Real (/ a b))"
 NO_ARITHMETIC = "(declare-fun times (Real Real) Real) (declare-fun over (Real Real) Real)"
-LONGEST_GUESS = 2000  # in digits
+
+
+class Solver(StrEnum):
+    Z3 = "z3"
+    CVC5 = "cvc5"
 
 
 class Method(Enum):
-    """A way to put a question to Z3. All but the first forget part of it, so their `unsat` holds of the whole."""
+    """A way to put a question. All but the first may forget part of it, so their `unsat` holds of the whole."""
 
     GENERAL = auto()
     MATCHING = auto()  # forgets what * and / mean, and tries a quantifier only at the terms that match it
@@ -34,8 +38,9 @@ class Plan:
     """How a question is to be put. Whatever it says, it can only lose a proof."""
 
     methods: Callable[[str], tuple[Method, ...]] = lambda text: (Method.GENERAL,)  # to try in turn, on this text
-    naming: bool = False  # whether each quantified formula gets a name, so that Z3 knows it when it comes again
+    naming: bool = False  # whether each quantified formula gets a name, so that it is known when it comes again
     multiplies_out: bool = True  # whether a small power is a product, and not an unknown function
+    solver: Solver = Solver.Z3
 
 
 @dataclass(frozen=True)
@@ -46,100 +51,25 @@ class Doubt:
     guess: Mapping[str, Fraction] = field(default_factory=dict)  # values worth trying
 
 
+def require(solver: Solver) -> None:
+    """Raise an InputError unless the solver is installed."""
+    if solver == Solver.CVC5 and find_spec("cvc5") is None:
+        cure = 'install the extra [cvc5] from the checkout, with pip install ".[cvc5]"'
+        raise InputError("cvc5 is not installed", cure, code="missing-solver")
+
+
 @lru_cache(maxsize=256)
-def refute(text: str, effort: int, numbers: Numbers, methods: tuple[Method, ...]) -> Doubt | None:
+def refute(solver: Solver, text: str, effort: int, numbers: Numbers, methods: tuple[Method, ...]) -> Doubt | None:
     """Return None if one of the methods shows that the assertions in the text cannot all hold."""
-    return ask(partial(_refute, text, effort, numbers, methods))
+    if solver == Solver.CVC5:
+        from pacproofs.core.kernel import with_cvc5
 
+        return with_cvc5.refute(text, effort, methods)
 
-def _refute(text: str, effort: int, numbers: Numbers, methods: tuple[Method, ...], session: Session) -> Doubt | None:
-    @cache
-    def parsed(preamble: str) -> Any:
-        return z3.parse_smt2_string(preamble + text, ctx=session.context)
+    from pacproofs.core.kernel import with_z3
 
-    solvers = []  # they are kept to the end, since what Z3 frees changes the order in which it tries terms
-    for method in methods:
-        solver = _solver(method, parsed, session.context)
-        solvers.append(solver)
-        answer = session.check(solver, effort)
-        if answer == z3.unsat:
-            return None
-        if answer == z3.sat and method in (Method.GENERAL, Method.REALS):
-            hopeless = method is Method.GENERAL or not has_quantifiers(text)
-            return Doubt(hopeless, _guess(solver, numbers))
-    return Doubt(hopeless=False)
+    return with_z3.refute(text, effort, numbers, methods)
 
 
 def has_quantifiers(text: str) -> bool:
     return "(forall" in text or "(exists" in text
-
-
-def _solver(method: Method, parsed: Callable[[str], Any], context: Any) -> Any:
-    """Make a solver that holds as much of the question as the method keeps."""
-    if method is Method.GENERAL:
-        assertions = parsed(ARITHMETIC)
-        solver = z3.SimpleSolver(context)
-        for place in range(len(assertions)):  # as solver.add does, but without a slow Python object for each
-            assertion = z3.Z3_ast_vector_get(context.ref(), assertions.vector, place)
-            z3.Z3_solver_assert(context.ref(), solver.solver, assertion)
-        return solver
-    if method is Method.REALS:
-        solver = z3.Tactic("qfnra-nlsat", context).solver()
-        assertions = _forgetting(z3.simplify(z3.And(parsed(ARITHMETIC)), push_to_real=True), all_but_reals=True)
-    else:
-        assertions = z3.And(parsed(NO_ARITHMETIC))
-        if method is Method.WITHOUT_QUANTIFIERS:
-            assertions = _forgetting(assertions, all_but_reals=False)
-        solver = z3.SimpleSolver(context)
-        solver.set(mbqi=False)
-    solver.add(assertions)
-    return solver
-
-
-def _guess(solver: Any, numbers: Numbers) -> dict[str, Fraction]:
-    """Read the values of the variables off Z3's model, as fractions."""
-    model, guess = solver.model(), {}
-    for var, name in numbers:
-        constant = z3.Int(name, solver.ctx) if var.sort == INT else z3.Real(name, solver.ctx)
-        value = model.eval(constant, model_completion=True)
-        if z3.is_algebraic_value(value):
-            value = value.approx(20)
-        if (z3.is_rational_value(value) or z3.is_int_value(value)) and len(value.as_string()) < LONGEST_GUESS:
-            guess[var.name] = Fraction(value.as_string())
-    return guess
-
-
-def _forgetting(formula: Any, all_but_reals: bool) -> Any:
-    """Put a new unknown for each quantifier, and if asked for all else that is not arithmetic on the reals.
-
-    That forgets facts, so `unsat` carries over. It walks over bare terms, as Z3's Python objects are slow to make.
-    """
-    context = formula.ctx.ref()
-    replacements, gaps, seen, waiting = [], [], set(), [formula.ast]
-    while waiting:
-        term = waiting.pop()
-        if term.value in seen:
-            continue
-        seen.add(term.value)
-        is_quantifier = z3.Z3_get_ast_kind(context, term) == z3.Z3_QUANTIFIER_AST
-        kind, parts = None, []
-        if not is_quantifier:
-            kind = z3.Z3_get_decl_kind(context, z3.Z3_get_app_decl(context, term))
-            parts = [z3.Z3_get_app_arg(context, term, i) for i in range(z3.Z3_get_app_num_args(context, term))]
-        if is_quantifier or (all_but_reals and parts and not _is_about_reals(context, kind, parts)):
-            old = z3.ExprRef(term, formula.ctx)
-            new = z3.FreshConst(old.sort())
-            replacements.append((old, new))
-            if kind == z3.Z3_OP_TO_REAL:  # no whole number lies between 0 and 1
-                gaps.append(z3.Or(new <= 0, new >= 1))
-        else:
-            waiting += parts
-    return z3.And(z3.substitute(formula, *replacements), *gaps)
-
-
-def _is_about_reals(context: Any, kind: Any, parts: list[Any]) -> bool:
-    """Whether an operator of this kind, applied to these parts, is one of logic or of real arithmetic."""
-    if kind in (z3.Z3_OP_IS_INT, z3.Z3_OP_UNINTERPRETED):
-        return False
-    sorts = (z3.Z3_get_sort_kind(context, z3.Z3_get_sort(context, part)) for part in parts)
-    return all(sort in (z3.Z3_BOOL_SORT, z3.Z3_REAL_SORT) for sort in sorts)

@@ -6,7 +6,7 @@
     generalise   turns a variable into `all`
     instance     takes one member out of an `all`, or puts one into an `any`
     cut          removes a premise that another theorem shows
-    follows      joins theorems by logic and algebra, with Z3
+    follows      joins theorems by logic and algebra, with a solver
     fact         states one of the facts about the functions of numbers
     enclose      puts a constant between two rationals
     apply        states one of the rules about sums and means, with its side conditions as premises
@@ -30,8 +30,9 @@ from pacproofs.core.exact import decimals, reals
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel import solver
 from pacproofs.core.kernel.rules import RULES
-from pacproofs.core.kernel.solver import Doubt, Plan
-from pacproofs.core.kernel.translate import Translation, any_of, negation
+from pacproofs.core.kernel.rules.inference import takes
+from pacproofs.core.kernel.solver import Doubt, Plan, Solver
+from pacproofs.core.kernel.translate import Dialect, Translation, any_of, negation
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.functions import applied
 from pacproofs.core.logic.numbers import FACTS
@@ -158,12 +159,12 @@ def cut(theorem: Theorem, lemma: Theorem) -> Theorem:
 
 
 def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, plan: Plan = AT_ONCE) -> Theorem | Doubt:
-    """Ask Z3 whether the theorems contradict the failure of the goal.
+    """Ask a solver whether the theorems contradict the failure of the goal.
 
     Each theorem is used at the goal's own values of the variables. For others, instantiate or generalise it.
     """
     used = tuple(theorems)
-    smt = Translation(plan.naming, plan.multiplies_out)
+    smt = Translation(Dialect(plan.naming, plan.multiplies_out, keys_sets=plan.solver == Solver.CVC5))
 
     def truth(statement: Sequent) -> str:
         """The goal's own premises are asserted outright, so only the others are conditions."""
@@ -178,7 +179,7 @@ def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, pl
         numbers = tuple((var, smt.variable(var)) for var in sorted(goal.free, key=repr) if var.sort in NUMERIC)
         assertions = [f"(assert {formula})" for formula in dict.fromkeys(formulas)]
         text = "\n".join([*smt.lines, *assertions])
-        doubt = solver.refute(text, effort, numbers, plan.methods(text))
+        doubt = solver.refute(plan.solver, text, effort, numbers, plan.methods(text))
         if doubt is not None:
             return doubt
     return _theorem(goal, Application(follows, (goal, used, effort, plan), used))
@@ -207,6 +208,7 @@ def enclose(term: Term) -> Theorem:
 def apply(rule: str, *arguments: Any) -> Theorem:
     """State a rule at these arguments. Its premises are its side conditions, and that its terms have values."""
     require(rule in RULES, f"there is no rule called '{rule}'")
+    require(takes(RULES[rule], arguments), f"the rule '{rule}' does not take such arguments")
     inference = RULES[rule](*arguments)
     statement = Sequent((*inference.conditions, *_have_values(inference.terms)), inference.conclusion)
     return _theorem(statement, Application(apply, (rule, *arguments), ()))

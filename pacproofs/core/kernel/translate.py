@@ -8,7 +8,7 @@ is sound if the true meanings, however they are filled in there, make every form
 from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
 from functools import lru_cache, wraps
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel.bounded import bounded
@@ -119,10 +119,21 @@ def _remembered(method: Translator) -> Translator:
     return remembered  # type: ignore[return-value]
 
 
+class Dialect(NamedTuple):
+    """The choices that a translation has. Each is sound."""
+
+    naming: bool = False  # whether each quantified formula gets a name, so that it is known when it comes again
+    multiplies_out: bool = True  # whether a small power is a product, and not an unknown function
+    keys_sets: bool = False  # whether a set that is a member goes by a key, as cvc5 indexes no array by arrays
+
+
+USUAL = Dialect()
+
+
 @lru_cache(maxsize=1 << 12)
-def _alone(formula: Term, naming: bool, multiplies_out: bool) -> tuple[str, "Translation"]:
+def _alone(formula: Term, dialect: Dialect) -> tuple[str, "Translation"]:
     """Translate one formula, with the blanks {0}, {1}, ... for its names."""
-    part = Translation(naming, multiplies_out, spelling="{{{}}}")
+    part = Translation(dialect, spelling="{{{}}}")
     text = part.truth(formula, True)
     part.memory = {}  # it is no longer needed, and this translation is kept
     return text, part
@@ -131,11 +142,10 @@ def _alone(formula: Term, naming: bool, multiplies_out: bool) -> tuple[str, "Tra
 class Translation:
     """The text of one question to Z3. Every name in it is one of ours, so no name of a user's can clash with it."""
 
-    def __init__(self, naming: bool = False, multiplies_out: bool = True, spelling: str = "t{}") -> None:
-        self.multiplies_out = multiplies_out  # whether a small power is a product, and not an unknown function
+    def __init__(self, dialect: Dialect = USUAL, spelling: str = "t{}") -> None:
+        self.dialect = dialect
         self.spelling = spelling  # of the name that has a given number
-        self.naming = naming  # whether each quantified formula gets a name, so that Z3 knows it when it comes again
-        self.meanings: list[str] = []  # of those names
+        self.meanings: list[str] = []  # of the names of quantified formulas, and of the keys of sets
         self.names: dict[tuple[Hashable, str, str], str] = {}  # by what is named, and by its declaration
         self.memory: dict[Hashable, str] = {}
         self.built: list[Term] = []  # the sets that were given a value, though their form says who is in them
@@ -149,7 +159,7 @@ class Translation:
 
     def stated(self, formula: Term) -> str:
         """Say that the formula is true. It comes up in many questions, so its translation is kept and filled in."""
-        text, part = _alone(formula, self.naming, self.multiplies_out)
+        text, part = _alone(formula, self.dialect)
         names: list[str] = []
         for key, command, rest in part.names:
             names.append(self.declared(key, command, rest.format(*names)))
@@ -187,7 +197,7 @@ class Translation:
         quantify = self.for_every if term.op is ops.ALL else self.for_some
         quantified = quantify(term, lambda body: self.truth(body, True))
         meaning = all_of([self.defined(term.over), quantified])
-        return self.named(term, meaning) if self.naming else meaning
+        return self.named(term, meaning) if self.dialect.naming else meaning
 
     def quantifier_is_false(self, term: Bind) -> str:
         # Where no part can lack a value, false is just not true, and Z3 sees the same formula twice.
@@ -237,7 +247,7 @@ class Translation:
                 return f"(to_real (abs {self.unknown(ops.SIZE, self.arguments(args), INT, whole=True)}))"
             case Call(op, (a,)) if op is INTEGER and a.sort == INT:
                 return "true"
-            case Call(_, (base, exponent)) if self.multiplies_out and is_product(term):
+            case Call(_, (base, exponent)) if self.dialect.multiplies_out and is_product(term):
                 factors = [self.value(base)] * int(rational(exponent) or 0)
                 return f"(* 1.0 {' '.join(factors)})"
             case Call(op, (a, b)) if op in (LESS, AT_MOST, ops.EQUAL) and _is_whole(a) and _is_whole(b):
@@ -358,9 +368,27 @@ class Translation:
 
     def select(self, member: Term, collection: Term) -> str:
         """A set is an array of truth values, so Z3 knows that sets with the same members are equal."""
+        if self.is_keyed(member.sort):
+            return f"(select {self.value(collection)} {self.key(member)})"
         if ops.member_sort(collection) != INT:
             return f"(select {self.value(collection)} {self.value(member)})"
         return all_of([self.value(call(INTEGER, member)), f"(select {self.value(collection)} {self.whole(member)})"])
+
+    def is_keyed(self, member: Sort) -> bool:
+        return self.dialect.keys_sets and member.name == "set"
+
+    def key(self, member: Term) -> str:
+        """Give the key of a set. Its true meaning is the set itself, so each key is that of some set."""
+        sets, keys = self.sort(member.sort), self.index(member.sort)
+        key_of = self.declared("key", "declare-fun", f"({sets}) {keys}")
+        set_of = self.declared("set", "declare-fun", f"({keys}) {sets}")
+        self.meanings.append(f"(forall ((k {keys})) (= ({key_of} ({set_of} k)) k))")
+        self.meanings.append(f"(forall ((s {sets})) (! (= ({set_of} ({key_of} s)) s) :pattern (({key_of} s))))")
+        return f"({key_of} {self.value(member)})"
+
+    def index(self, member: Sort) -> str:
+        """Give the sort by which a set of such members is indexed."""
+        return self.declared(("keys", member), "declare-sort", "0") if self.is_keyed(member) else self.sort(member)
 
     def links(self) -> list[str]:
         """Return the assertions that give the names their meanings. Call it once all the formulas are stated."""
@@ -474,7 +502,7 @@ class Translation:
 
     def sort(self, sort: Sort) -> str:
         if sort.name == "set":
-            return f"(Array {self.sort(sort.parts[0])} Bool)"
+            return f"(Array {self.index(sort.parts[0])} Bool)"
         return {BOOL: "Bool", INT: "Int", REAL: "Real"}.get(sort) or self.declared(sort, "declare-sort", "0")
 
     def declared(self, key: Hashable, command: str, rest: str) -> str:

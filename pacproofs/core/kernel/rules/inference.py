@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from inspect import signature
+from typing import Any, get_args, get_origin
 
 from pacproofs.core.logic.operators import at_most
 from pacproofs.core.logic.terms import Bind, Binder, Term
@@ -23,6 +26,30 @@ def rule(function: Rule) -> Rule:
     """Make a function a rule of the kernel. A step names it with hyphens for the underscores."""
     RULES[function.__name__.replace("_", "-")] = function
     return function
+
+
+_signature = cache(signature)
+
+
+def takes(function: Callable[..., object], arguments: Sequence[object]) -> bool:
+    """Whether the arguments are as many as the function needs, and of the types that its annotations name."""
+    parameters = _signature(function).parameters
+    try:
+        given = _signature(function).bind(*arguments).arguments
+    except TypeError:
+        return False
+    for name, value in given.items():
+        parameter = parameters[name]
+        values = value if parameter.kind is parameter.VAR_POSITIONAL else [value]
+        if not all(_is_a(each, parameter.annotation) for each in values):
+            return False
+    return True
+
+
+def _is_a(value: object, annotation: Any) -> bool:
+    if get_origin(annotation) is Sequence:
+        return isinstance(value, list | tuple) and all(_is_a(member, *get_args(annotation)) for member in value)
+    return isinstance(value, annotation) and not getattr(value, "loose", None)
 
 
 def binder(term: Term, *binders: Binder) -> Bind:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from pacproofs.core.formula.resolve import template
-from pacproofs.core.kernel.rules.inference import Inference, binder, compare, rule
+from pacproofs.core.kernel.rules.inference import Inference, binder, compare, rule, takes
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, MULTIPLY, SUBTRACT
 from pacproofs.core.logic.operators import (
@@ -181,6 +181,9 @@ class Code:
     value: Term
     values: Term
     distinct: bool = False  # a member never has the same value twice, so the code is an arrangement
+
+    def __post_init__(self) -> None:
+        require(takes(Code, [*vars(self).values()]), "a code is made of two variables, three terms and a truth value")
 
 
 @rule

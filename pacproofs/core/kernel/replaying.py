@@ -1,0 +1,54 @@
+"""Putting a question of a stored proof to one solver again. How it is put can only lose a proof."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.solver import Doubt, Method, Plan, Solver
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic.sequent import Sequent
+from pacproofs.core.logic.terms import require
+
+EFFORTS = (100_000, 1_000_000)  # each method is tried with the first, and then each with the second
+
+
+def only(method: Method, plan: Plan = kernel.AT_ONCE) -> Plan:
+    """Return the plan, with just this method."""
+    return replace(plan, methods=lambda text: (method,))
+
+
+def how_asked(theorem: Theorem) -> str:
+    """Say how the question of a theorem by `follows` was first put. The usual way is the empty text."""
+    return _described(theorem.by.arguments[-1])
+
+
+def _described(plan: Plan) -> str:
+    method = plan.methods("")[0]
+    words = [] if method is Method.GENERAL else [method.name.lower().replace("_", "-")]
+    if plan.naming:
+        words.append("naming")
+    if not plan.multiplies_out:
+        words.append("opaque-powers")
+    return " ".join(words)
+
+
+PLANS = [
+    only(method, Plan(naming=naming, multiplies_out=multiplies_out))
+    for method in Method
+    for naming in (False, True)
+    for multiplies_out in (True, False)
+]
+PLANS_BY_DESCRIPTION = {_described(plan): plan for plan in PLANS}
+
+
+def ask_again(goal: Sequent, theorems: Iterable[Theorem], how: str, solver: Solver) -> Theorem | Doubt:
+    """Ask this solver alone whether the goal follows: first as `how` says, and then by its other methods."""
+    require(type(how) is str and how in PLANS_BY_DESCRIPTION, "there is no such way to put a question")
+    used, plan = tuple(theorems), replace(PLANS_BY_DESCRIPTION[how], solver=solver)
+    methods = dict.fromkeys([*plan.methods(""), *Method])
+    for effort in EFFORTS:
+        for method in methods:
+            result = kernel.follows(goal, used, effort, only(method, plan))
+            if isinstance(result, Theorem) or result.hopeless:
+                return result
+    return Doubt(hopeless=False)
