@@ -16,6 +16,7 @@ from pacproofs.core.logic.sorts import INT, REAL, Sort, fits, members, set_of
 from pacproofs.errors import Refused
 
 UNSTATED = "unstated"
+LARGEST_TERM = 1_000_000  # in nodes, with each shared part counted wherever it stands
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Binder:
 class _Leaf:
     parts: ClassVar[tuple["Term", ...]] = ()
     op: ClassVar[None] = None
+    size: ClassVar[int] = 1
     free: frozenset["Var"] = frozenset()
     loose: frozenset["Bound"] = frozenset()
 
@@ -108,11 +110,14 @@ class _Branch:
     parts: tuple["Term", ...]
     free: frozenset[Var]
     loose: frozenset[Bound]  # the bound variables whose binders lie outside it
+    size: int  # how many nodes it has, written out as a tree
     _hash: int
 
     def _finish(self, sort: Sort, parts: tuple["Term", ...], loose: frozenset[Bound]) -> None:
         free = _union([part.free for part in parts])
-        vars(self).update(sort=sort, parts=parts, free=free, loose=loose, _hash=hash((self.op, parts)))
+        size = 1 + sum([part.size for part in parts])
+        require(size <= LARGEST_TERM, "the term is too large")
+        vars(self).update(sort=sort, parts=parts, free=free, loose=loose, size=size, _hash=hash((self.op, parts)))
 
     def __hash__(self) -> int:
         return self._hash
