@@ -1,10 +1,13 @@
 """Grading many submissions, on all cores."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from pacproofs.errors import InputError
@@ -23,6 +26,9 @@ from pacproofs.grading.intake.submissions import Submission
 from pacproofs.grading.marks import Graded, Grades
 from pacproofs.grading.sandbox.parent import Sandbox, scratch_folder
 from pacproofs.support.pool import Pool, count_workers
+
+LARGEST_BATCH = 32
+SECONDS_FOR_A_BATCH = 0.2
 
 
 def grade_all(
@@ -140,7 +146,7 @@ def grade_each(
         for submission in submissions:
             yield submission, grader.grade(submission, has_spare_core=jobs != 1)
         return
-    waiting = list(reversed(submissions))
+    waiting = deque(submissions)
     with scratch_folder() as scratch:  # for what a worker leaves behind when it is stopped
         grader = replace(grader, sandbox=replace(grader.sandbox, scratch=scratch))
         while waiting:
@@ -156,26 +162,49 @@ def _grader_in_worker(folder: Path, key: str, sandbox: Sandbox) -> Grader:
 
 
 def _until_a_worker_dies(
-    grader: Grader, waiting: list[Submission], workers: int
+    grader: Grader, waiting: deque[Submission], workers: int
 ) -> Iterator[tuple[Submission, Graded]]:
     """Take submissions from `waiting` and grade them, until there are none or a worker dies.
 
     If one dies, those that were being graded are tried again alone, so that only the one that killed it is lost.
     """
-    running: dict[Future[Graded], Submission] = {}
+    running: dict[Future[list[Graded]], list[Submission]] = {}
     make = partial(_grader_in_worker, grader.assignment.folder, grader.assignment.key, grader.sandbox)
     try:
         with Pool(workers, make) as pool:
             while waiting or running:
                 while waiting and len(running) < workers:
-                    future = pool.submit(Grader.grade, waiting[-1])
-                    running[future] = waiting.pop()
+                    size = _batch_size(len(waiting), workers)
+                    future = pool.submit(_grade_for_a_moment, list(islice(waiting, size)))
+                    running[future] = [waiting.popleft() for _ in range(size)]
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    graded = future.result()
-                    yield running.pop(future), graded
+                    grades = future.result()
+                    batch = running.pop(future)
+                    waiting.extendleft(reversed(batch[len(grades) :]))
+                    yield from zip(batch, grades, strict=False)
     except BrokenExecutor:
-        for submission in running.values():
-            if workers == 1:
+        suspects = deque(submission for batch in running.values() for submission in batch)
+        if workers == 1:
+            for submission in suspects:
                 yield submission, grader.failed(submission, "the process that was grading it died")
-            else:
-                yield from _until_a_worker_dies(grader, [submission], 1)
+        else:
+            while suspects:
+                yield from _until_a_worker_dies(grader, suspects, 1)
+
+
+def _batch_size(waiting: int, workers: int) -> int:
+    """Leave enough for the other workers. A lone worker gets one at a time, so that its death has one suspect."""
+    if workers == 1:
+        return 1
+    return max(1, min(LARGEST_BATCH, waiting // (2 * workers)))
+
+
+def _grade_for_a_moment(grader: Grader, batch: Sequence[Submission]) -> list[Graded]:
+    """Grade the first few. Quick ones share a trip to the worker, and a slow one is saved as soon as it is graded."""
+    until = time.monotonic() + SECONDS_FOR_A_BATCH
+    grades = []
+    for submission in batch:
+        grades.append(grader.grade(submission))
+        if time.monotonic() > until:
+            break
+    return grades

@@ -8,15 +8,16 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from pacproofs.errors import InputError
 from pacproofs.grading.intake.clutter import CLUTTER, may_be_work
+from pacproofs.grading.intake.zips import Zip
 from pacproofs.grading.marks import Origin
 
 MOST_ZIP_ENTRIES = 50_000
@@ -28,16 +29,24 @@ WANTED = (".py", ".ipynb", ".toml", ".zip", ".py.txt", ".toml.txt")  # Notepad a
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
+class Member(NamedTuple):
+    archive: Zip
+    number: int  # its place in the listing
+
+
 @dataclass(frozen=True)
 class Entry:
     """A file on disk, or a member of the zip that is."""
 
     name: str
     path: Path
-    member: int | None = None
+    member: Member | None = None
     time: float = 0
     is_link: bool = False  # which is not followed: it could point at the solution
     is_clutter: bool = False
+
+    def open(self) -> IO[bytes]:
+        return self.member.archive.open(self.member.number) if self.member else self.path.open("rb")
 
 
 @dataclass(frozen=True)
@@ -64,22 +73,16 @@ class Submission:
     def read(self) -> Contents:
         """Read the files into memory, with those inside any zips, and note what is left out."""
         reader = _Reader()
+        clutter = [entry.name for entry in self.entries if entry.is_clutter]
+        reader.name_clutter(clutter, {entry.name for entry in self.entries})
         try:
-            with ExitStack() as stack:
-                zips = {entry.path for entry in self.entries if entry.member is not None}
-                archives = {path: stack.enter_context(zipfile.ZipFile(path)) for path in zips}
-                clutter = [entry.name for entry in self.entries if entry.is_clutter]
-                reader.name_clutter(clutter, {entry.name for entry in self.entries})
-                for entry in self.entries:
-                    if entry.is_clutter:
-                        continue
-                    if entry.is_link:
-                        reader.contents.left_out.append(entry.name)
-                    elif entry.member is None:
-                        reader.add(entry.name, partial(_open, entry.path))
-                    else:
-                        archive = archives[entry.path]
-                        reader.add(entry.name, partial(archive.open, archive.infolist()[entry.member]))
+            for entry in self.entries:
+                if entry.is_clutter:
+                    continue
+                if entry.is_link:
+                    reader.contents.left_out.append(entry.name)
+                else:
+                    reader.add(entry.name, entry.open)
         except UNREADABLE as error:
             cause = f"a file cannot be read ({error})"
             raise InputError(cause, "hand it in again, with no password", code="unreadable-submission") from None
@@ -140,7 +143,7 @@ class _Reader:
             raise InputError(f"{name} cannot be read as a zip", "hand it in again", code="unreadable-submission")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             clutter, names = [], set()
-            for _, info in _members(archive):
+            for _, info in _members(archive.infolist()):
                 inner = info.filename.replace("\\", "/")
                 path = f"{name}/{inner}"
                 names.add(path)
@@ -157,10 +160,6 @@ class _Reader:
         self.contents.left_out.extend(doubtful[:MOST_CLUTTER_NAMED])
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def safe_path(name: str) -> str:
     """Turn a name into a path that stays inside its folder, and that any system can hold."""
     parts = [re.sub(r'[<>:"|?*\\\x00-\x1f]', "_", part).rstrip(". ") for part in printable(name).split("/")]
@@ -173,15 +172,15 @@ def printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _members(archive: zipfile.ZipFile) -> list[tuple[int, zipfile.ZipInfo]]:
+def _members(listing: list[zipfile.ZipInfo]) -> list[tuple[int, zipfile.ZipInfo]]:
     """List a zip's files, each with its index among the entries."""
-    if len(archive.infolist()) > MOST_ZIP_ENTRIES:
+    if len(listing) > MOST_ZIP_ENTRIES:
         cause = f"a zip has more than {MOST_ZIP_ENTRIES:,} entries"
         raise InputError(cause, "leave out what is not your own work", code="too-large")
     # Python expands these two without regard to the limit on a read.
-    if any(info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) for info in archive.infolist()):
+    if any(info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) for info in listing):
         raise InputError("a zip is packed with bzip2 or LZMA", "make an ordinary zip", code="unreadable-submission")
-    return [(index, info) for index, info in enumerate(archive.infolist()) if not info.filename.endswith(("/", "\\"))]
+    return [(index, info) for index, info in enumerate(listing) if not info.filename.endswith(("/", "\\"))]
 
 
 def list_entries(path: Path) -> list[Entry]:
@@ -212,13 +211,15 @@ def _in_folder(path: Path) -> Iterator[Entry]:
 
 def _in_file(path: Path) -> list[Entry]:
     if path.suffix.lower() == ".zip":
-        # If it cannot be listed, that is reported when it is graded.
-        with suppress(InputError, *UNREADABLE), zipfile.ZipFile(path) as archive:
-            return [
-                Entry(info.filename.replace("\\", "/"), path, index, time.mktime((*info.date_time, 0, 0, -1)))
-                for index, info in _members(archive)
-            ]
+        with suppress(InputError, *UNREADABLE):  # if it cannot be listed, that is reported when it is graded
+            return list(_in_zip(Zip(path)))
     return [Entry(path.name, path, time=path.stat().st_mtime)]
+
+
+def _in_zip(archive: Zip) -> Iterator[Entry]:
+    for number, info in _members(archive.listing()):
+        written_at = time.mktime((*info.date_time, 0, 0, -1))
+        yield Entry(info.filename.replace("\\", "/"), archive.path, Member(archive, number), written_at)
 
 
 def one_submission(path: Path) -> Submission:

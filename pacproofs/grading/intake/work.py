@@ -148,7 +148,14 @@ class Work:
         ]
 
     def answers_to(self, name: str) -> list[Written]:
-        return [written for written in self.attempts if self.question_of(written) == name]
+        return self._attempts_by_question.get(name, [])
+
+    @cached_property
+    def _attempts_by_question(self) -> dict[str | None, list[Written]]:
+        attempts: dict[str | None, list[Written]] = {}
+        for written in self.attempts:
+            attempts.setdefault(self.question_of(written), []).append(written)
+        return attempts
 
     def question_of(self, written: Written) -> str | None:
         """The id that its heading is, or else the only one that it loosely matches."""
@@ -162,7 +169,7 @@ class Work:
         is_personal = written.heading and ABOUT_THE_STUDENT.fullmatch(loosely(written.heading))
         return not self.question_of(written) and not is_personal
 
-    @property
+    @cached_property
     def strays(self) -> list[Written]:
         """Attempts under no question's heading."""
         return [written for written in self.attempts if self.is_stray(written)]

@@ -1,6 +1,5 @@
 """The student gives a number of examples."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -97,11 +96,11 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
             return self.unrounded(m)
         mark, witness = self.judged(m, key)
         if mark.share < 1:
-            mark = self.with_any_slip(mark, m, key)
+            mark = self.with_any_slip(mark, m)
         return mark.saying("A witness:", *witness.explanation) if witness else mark
 
-    def with_any_slip(self, mark: Mark, m: Rational, key: int) -> Mark:
-        for slip, name, slipped in self.slips(key):
+    def with_any_slip(self, mark: Mark, m: Rational) -> Mark:
+        for slip, name, slipped in self.slips:
             leeway = 0 if slip == "rounding" else 1
             if abs(int(m - slipped)) <= leeway:
                 shares = self.table.if_slip
@@ -134,9 +133,11 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
             return for_review(f"{m} examples were shown neither to be enough nor to be too few"), None
         return wrong("too few", f"{m} examples are too few."), witness
 
-    def slips(self, key: int) -> Iterator[tuple[Slip, str, Rational]]:
+    @cached_property
+    def slips(self) -> list[tuple[Slip, str, Rational]]:
         """What the theorem gives when it is used wrongly in one of the usual ways."""
-        yield "rounding", "rounded down", key - 1
+        key = int(self.key.m or 0)
+        slips: list[tuple[Slip, str, Rational]] = [("rounding", "rounded down", key - 1)]
         wording, values = self.claim.statement.wording, dict(self.values)
         swapped = {**values, "eps": values.get("delta", 0), "delta": values.get("eps", 0)}
         variants: list[tuple[Slip, str, Wording, Values]] = [("swap", "with eps and delta swapped", wording, swapped)]
@@ -149,7 +150,8 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
             with suppress(InputError, NoValue):
                 m = Guarantee(read_statement(changed, self.library.models)).solve("m", given)
                 if m is not None and m != key:
-                    yield slip, f"worked out {how}", m
+                    slips.append((slip, f"worked out {how}", m))
+        return slips
 
 
 def read_count(typed: str) -> Answer:

@@ -67,15 +67,13 @@ class WrittenQuestion(Question[T]):
         if is_blank(answer):
             return unanswered("It is blank.")
         key = repr(answer)
-        if key in self._marked:
-            return self._marked[key]
-        try:
-            mark = self.mark(answer)
-        except InputError as error:
-            return for_review(f"it cannot be read: {error}")
-        if not mark.review:
-            self._marked[key] = mark
-        return mark
+        if key not in self._marked:
+            # A check that the clock or the memory cuts short raises, so what is kept depends on the answer alone.
+            try:
+                self._marked[key] = self.mark(answer)
+            except InputError as error:
+                self._marked[key] = for_review(f"it cannot be read: {error}")
+        return self._marked[key]
 
     def mark_work(self, work: Work, sandbox: Sandbox) -> Mark:
         versions = _distinct(work.answers_to(self.table.id))
