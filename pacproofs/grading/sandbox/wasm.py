@@ -69,7 +69,7 @@ def _settings(folder: Path, libraries: list[str]) -> dict[str, Any]:
     return {"pyodide": str(folder / "pyodide"), "libraries": libraries, "environment": ENVIRONMENT}
 
 
-def _deno() -> str:
+def deno_path() -> str:
     try:
         from deno import find_deno_bin
 
@@ -81,7 +81,7 @@ def _deno() -> str:
 
 def set_up() -> Wasm:
     """The first call downloads Pyodide from npm, and numpy and IPython with pip."""
-    deno = _deno()
+    deno = deno_path()
     try:
         return Wasm(deno, cached(FOLDER, lambda folder: _download(deno, folder)))
     except InputError as error:
@@ -93,7 +93,7 @@ def set_up() -> Wasm:
 def fetch_pyodide(scratch: str) -> Path:
     """Download Pyodide into the scratch folder, and return the folder of its files there."""
     environment = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **QUIET, "DENO_DIR": scratch}
-    run_tool([_deno(), "cache", "--no-config", "--no-lock", f"npm:pyodide@{PYODIDE}"], Path(scratch), environment)
+    run_tool([deno_path(), "cache", "--no-config", "--no-lock", f"npm:pyodide@{PYODIDE}"], Path(scratch), environment)
     return next(Path(scratch).rglob("pyodide.asm.wasm")).parent
 
 
