@@ -3,7 +3,7 @@
 from pacproofs.support.garbage import collecting_less
 
 with collecting_less():  # which saves a tenth of the time to start
-    from pacproofs.api import bound, failure_probability, grade, replay, vc, verify
+    from pacproofs.api import bound, certify, failure_probability, grade, replay, vc, verify
     from pacproofs.errors import CutShort, Diagnostic, InputError, InternalError, PacproofsError, Place
     from pacproofs.report import Report, Verdict
 
@@ -17,6 +17,7 @@ __all__ = [
     "Report",
     "Verdict",
     "bound",
+    "certify",
     "failure_probability",
     "grade",
     "replay",

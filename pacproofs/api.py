@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pacproofs.calculator.bound import Bound
     from pacproofs.calculator.dimension import Dimension
     from pacproofs.calculator.failure import Failure
+    from pacproofs.claims.certify import Certified
     from pacproofs.engine.search.replay import Replay
     from pacproofs.grading.marks import Grades
 
@@ -28,16 +29,38 @@ def verify(
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     cache: bool = True,
+    certificates: bool = True,
+    solver: str = "z3",
 ) -> Report:
     """Check the claims that the ids and paths name, or all the built-in ones.
 
     A model in `models` is added, or replaces the built-in one of its name. With `cache=False`, no saved verdict
-    is read or written.
+    is read or written. With `certificates=False`, every proof and witness is searched for afresh.
     """
     from pacproofs.claims.runner import check_claims
+    from pacproofs.engine.decide.policy import Policy, solver_called
 
+    policy = Policy(replays=certificates, solvers=(solver_called(solver),))
     library, claims = select(targets, models)
-    return check_claims(library, claims, jobs=jobs, progress=progress, cache=cache)
+    return check_claims(library, claims, jobs=jobs, progress=progress, cache=cache, policy=policy)
+
+
+def certify(
+    *paths: Target,
+    models: Iterable[Model] = (),
+    solver: str = "z3",
+    write: bool = True,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> "Certified":
+    """Store the proofs and witnesses of these spec files beside them, or with `write=False` say what would change.
+
+    Each proof is confirmed by Z3, and by `solver` too.
+    """
+    from pacproofs.claims.certify import certify_files
+    from pacproofs.engine.decide.policy import solver_called
+
+    return certify_files(paths, models, solver=solver_called(solver), write=write, jobs=jobs, progress=progress)
 
 
 def replay(report: Report | Target, *, models: Iterable[Model] = ()) -> "Replay":

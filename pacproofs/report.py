@@ -182,8 +182,8 @@ class Facts(Record):
         return lines
 
 
-class Witness(Record):
-    """One case on which a statement is false. Rationals are strings."""
+class StoredCase(Record):
+    """Values for the numbers, and a distribution with its target. Rationals are strings."""
 
     values: dict[str, int | str]
     family: str | None = None
@@ -191,10 +191,19 @@ class Witness(Record):
     target: Any = None
     atoms: list[Atom] = []
     extra: Any = None
+
+
+class Witness(StoredCase):
+    """One case on which a statement is false."""
+
     members: dict[str, str] = {}  # the sample, and the variables that range over collections
     facts: Facts = Field(default_factory=Facts)  # a report from release 0.2.0 or earlier has none
     explanation: list[str] = []  # the facts, in sentences
     statement: Wording
+
+    @property
+    def case(self) -> StoredCase:
+        return StoredCase(**{name: getattr(self, name) for name in StoredCase.model_fields})
 
 
 class Result(Record):
@@ -240,6 +249,7 @@ class Report(Record):
     format: Literal[1] = 1
     claims: list[ClaimResult]
     definitions: list[ClaimResult] = []  # those that the claims rest on, as evaluated against the models
+    solver: str = "z3"  # which answered the questions of every proof
 
     @property
     def ok(self) -> bool:

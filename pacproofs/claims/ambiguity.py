@@ -21,9 +21,6 @@ from pacproofs.core.logic.sorts import NUMERIC
 from pacproofs.core.logic.terms import Num, Term, Var, walk
 from pacproofs.engine.evaluate import events
 from pacproofs.engine.statement import EVERY_SAMPLE, Statement
-from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import BRIEF
-from pacproofs.engine.tactics.prover import Prover
 
 
 def ambiguity(statement: Statement, declared: Iterable[str]) -> str | None:
@@ -87,6 +84,10 @@ def _is_lower_bound(premise: Term, size: Var) -> bool:
 
 def _needs_no_floor(statement: Statement, number: Var, least: int) -> bool:
     """Whether the written premises give the floor, or the conclusion holds below it too."""
+    from pacproofs.engine.tactics.context import Context  # few claims come here, and a replay needs no tactics
+    from pacproofs.engine.tactics.effort import BRIEF
+    from pacproofs.engine.tactics.prover import Prover
+
     written = Context(statement.premises, (), ())
     below = written.supposing(call(LESS, number, Num(least)))
     return any(Prover().prove(below, goal, BRIEF) for goal in (FALSE, statement.show))

@@ -4,15 +4,24 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from pacproofs.claims.claim import Claim, Step
+from pacproofs.claims.corollary import ResultOf, from_the_library
 from pacproofs.claims.derive import definitions, derive_step, dimension
 from pacproofs.claims.ledger import ClaimLedger
-from pacproofs.engine.decide.argument import Attempt, Cost, outright
-from pacproofs.engine.decide.derivation import Derivation, derive
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
+from pacproofs.engine.decide.derivation import derive, lemma, outright
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.engine.tactics.effort import PLAIN
 from pacproofs.report import Result
 
 MOST_UNNAMED_STEPS = 8
+
+
+def as_lemmas(claim: Claim, theorems: Mapping[str, Theorem]) -> dict[str, Lemma]:
+    """The steps that have been checked, each for use at any values of its own variables."""
+    return {
+        step.id: lemma(theorems[step.id], step.statement, step.given) for step in claim.steps if step.id in theorems
+    }
 
 
 def for_a_step(
@@ -53,11 +62,16 @@ def _with_definitions(ledger: ClaimLedger, step: Step, lemmas: Sequence[Lemma], 
     return derive_step(ledger, step, [*lemmas, *definitions(ledger, unnamed)])
 
 
-def for_the_conclusion(ledger: ClaimLedger, claim: Claim, lemmas: Mapping[str, Lemma]) -> list[Attempt]:
+def for_the_conclusion(
+    ledger: ClaimLedger, claim: Claim, lemmas: Mapping[str, Lemma], check_theorem: ResultOf
+) -> list[Attempt]:
     """The steps that no other step uses are mostly enough, and Z3 does better without the rest."""
     statement = claim.statement
     if not claim.steps:
-        return outright(ledger, statement, dimension(ledger, claim, statement))
+        attempts = outright(ledger, statement, dimension(ledger, claim, statement))
+        if theorems := claim.library_theorems():
+            attempts += from_the_library(ledger, statement, theorems, check_theorem)
+        return attempts
     from_all_steps = Attempt(partial(derive, ledger, statement, [*lemmas.values()]))
     used = {name for step in claim.steps for name in step.table.uses}
     if not used:

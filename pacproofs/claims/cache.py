@@ -6,20 +6,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from platformdirs import user_cache_path
 from pydantic import ValidationError
 
+from pacproofs.claims.certificates import certificates_for
 from pacproofs.claims.claim import Claim
-from pacproofs.claims.fingerprint import checker_key
+from pacproofs.claims.fingerprint import checker_key, solver_key
+from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.models import MODELS, Model
-from pacproofs.report import ClaimResult
+from pacproofs.report import ClaimResult, Record
 from pacproofs.support.files import write_atomically
 
+Saved = TypeVar("Saved", bound=Record)
+
 NOT_CHECKED: dict[str, Any] = {"plain": True, "source": True, "sketch": True, "step": {"__all__": {"why"}}}
-_KEYS = WeakKeyDictionary[Claim, dict[bool, str | None]]()
+_KEYS = WeakKeyDictionary[Claim, dict[tuple[bool, Policy], str | None]]()
 
 
 @dataclass(frozen=True)
@@ -29,31 +33,33 @@ class Cache:
     folder: Path | None
     without_library: bool = False  # whether the results are those that use no library theorem unasked, at any depth
 
-    def read(self, claim: Claim) -> ClaimResult | None:
-        file = self._file(claim)
-        if file is None:
-            return None
-        try:
-            return ClaimResult.model_validate_json(file.read_bytes())
-        except (OSError, ValidationError):
-            return None
+    def read(self, claim: Claim, policy: Policy = VERIFY) -> ClaimResult | None:
+        return self.load(self.key(claim, policy), ClaimResult)
 
-    def through(self, claim: Claim, check: Callable[[], ClaimResult]) -> ClaimResult:
+    def through(self, claim: Claim, policy: Policy, check: Callable[[], ClaimResult]) -> ClaimResult:
         """The saved result, or else that of `check`, which is then saved unless it was cut short."""
-        if saved := self.read(claim):
+        if saved := self.read(claim, policy):
             return saved
-        result, file = check(), self._file(claim)
-        if file and not result.cut_short:
-            with suppress(OSError):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(file, result.model_dump_json())
+        result = check()
+        if not result.cut_short:
+            self.save(self.key(claim, policy), result)
         return result
 
-    def _file(self, claim: Claim) -> Path | None:
-        if self.folder is None:
-            return None
-        name = key(claim, self.without_library)
-        return self.folder / f"{name}.json" if name else None
+    def key(self, claim: Claim, policy: Policy) -> str | None:
+        """None if nothing is to be saved of it."""
+        return _key(claim, self.without_library, policy) if self.folder else None
+
+    def load(self, key: str | None, kind: type[Saved]) -> Saved | None:
+        if self.folder and key:
+            with suppress(OSError, ValidationError):
+                return kind.model_validate_json((self.folder / f"{key}.json").read_bytes())
+        return None
+
+    def save(self, key: str | None, record: Record) -> None:
+        if self.folder and key:
+            with suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                write_atomically(self.folder / f"{key}.json", record.model_dump_json())
 
 
 NO_CACHE = Cache(None)
@@ -63,28 +69,32 @@ def users_cache() -> Cache:
     return Cache(Path(os.environ.get("PACPROOFS_CACHE") or user_cache_path("pacproofs") / "verdicts"))
 
 
-def key(claim: Claim, without_library: bool = False) -> str | None:
-    """None if it rests on a user's Python, which may import any module or read any file."""
-    keys = _KEYS.setdefault(claim, {})
-    if without_library not in keys:
-        keys[without_library] = _new_key(claim, without_library)
-    return keys[without_library]
+def key_of(claim: Claim, policy: Policy, *parts: str | None) -> str | None:
+    """A key for a result on the claim or on one of its steps, which depends on these parts as well.
 
-
-def _new_key(claim: Claim, without_library: bool) -> str | None:
-    library_theorems = () if without_library else claim.library_theorems()
-    parts = [
-        checker_key(),
-        f"{claim.is_built_in} {claim.is_definition} {claim.is_trusted}",
-        claim.table.model_dump_json(exclude=NOT_CHECKED),
-        str(len(claim.steps)),  # a library theorem may stop at one of its steps
-        claim.statement.wording.model_dump_json(),  # which has the formulas of a [[class]]
-        *(key(part, without_library) for part in claim.support),
-        *(key(theorem, without_library=True) for theorem in library_theorems),
-    ]
+    It is None if that rests on a user's Python, which may import any module or read any file.
+    """
     if None in parts or not _is_all_text(claim.statement.model):
         return None
-    return sha256(repr(parts).encode()).hexdigest()
+    checker = [checker_key(), repr(policy), *map(solver_key, policy.solvers)]
+    standing = [claim.is_built_in, claim.is_definition, claim.is_trusted]
+    return sha256(repr([checker, standing, certificates_for(claim).hash, parts]).encode()).hexdigest()
+
+
+def _key(claim: Claim, without_library: bool, policy: Policy) -> str | None:
+    keys = _KEYS.setdefault(claim, {})
+    if (without_library, policy) not in keys:
+        library_theorems = () if without_library else claim.library_theorems()
+        keys[without_library, policy] = key_of(
+            claim,
+            policy,
+            claim.table.model_dump_json(exclude=NOT_CHECKED),
+            str(len(claim.steps)),  # a library theorem may stop at one of its steps
+            claim.statement.wording.model_dump_json(),  # which has the formulas of a [[class]]
+            *(_key(part, without_library, policy) for part in claim.support),
+            *(_key(theorem, True, policy) for theorem in library_theorems),
+        )
+    return keys[without_library, policy]
 
 
 def _is_all_text(model: Model | None) -> bool:

@@ -1,48 +1,58 @@
 """The verdict on a claim, from the decisions on its steps and on its conclusion."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from pacproofs.claims import attempts
+from pacproofs.claims import certificates
 from pacproofs.claims.ambiguity import ambiguity
-from pacproofs.claims.cache import Cache, users_cache
+from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
+from pacproofs.claims.certificates import NO_CERTIFICATES, CertificateFile
 from pacproofs.claims.claim import Claim, Step
-from pacproofs.claims.corollary import from_the_library
-from pacproofs.claims.derive import are_contradictory, gap_after_the_steps
-from pacproofs.claims.ledger import ClaimLedger
+from pacproofs.claims.ledger import ClaimLedger, name_of, standings_of_a_step
 from pacproofs.claims.results import result_of, with_verdict
+from pacproofs.claims.saved_steps import SavedSteps
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.logic.sequent import Sequent
-from pacproofs.engine.decide.argument import Argument
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic.sequent import Assumption, Sequent
+from pacproofs.engine.decide.argument import Argument, Attempt
+from pacproofs.engine.decide.certificate import Certificate, Grounds
 from pacproofs.engine.decide.decision import Decision, decide
-from pacproofs.engine.decide.derivation import lemma
 from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.engine.evaluate.evaluation import Evaluation
-from pacproofs.engine.search.effort import PROOF_CHECK
-from pacproofs.engine.search.examine import Backing, examine
 from pacproofs.engine.statement import Statement
-from pacproofs.engine.tactics.context import Lemma
-from pacproofs.errors import CutShort, InternalError
+from pacproofs.errors import CutShort, InternalError, Refused
 from pacproofs.report import ClaimResult, Result, Verdict
 
 CONTRADICTION = "its premises and the definitions that it uses contradict each other"
-_LIBRARY_RESULTS = WeakKeyDictionary[Claim, ClaimResult]()
+REASONS_OF_A_STEP = {"uses", "rule", "on", "terms", "definitions", "cite", "substitution", "assumed"}
+_LIBRARY_RESULTS = WeakKeyDictionary[Claim, dict[Policy, ClaimResult]]()
 
 
-def check_claim(claim: Claim, known: Mapping[Claim, Result], cache: Cache | None = None) -> ClaimResult:
+class CertifiedResult(ClaimResult):
+    """Under a policy that certifies, a result comes with the certificates of the claim and of its steps."""
+
+    certificates: dict[str, Certificate]
+
+
+def check_claim(
+    claim: Claim, known: Mapping[Claim, Result], cache: Cache | None = None, policy: Policy = VERIFY
+) -> ClaimResult:
     """`known` has the results of the claims and the definitions that this one names."""
     cut_short = any(isinstance(result, ClaimResult) and result.cut_short for result in map(known.get, claim.support))
+    stored = certificates.certificates_for(claim) if policy.replays else NO_CERTIFICATES
+    saved = SavedSteps(claim, NO_CACHE if cache is None or cut_short else cache, policy)
+    check = Check(claim, known, policy=policy, cache=cache, stored=stored, saved=saved)
     try:
-        result, steps = _claim_and_steps(Check(claim, known, cache=cache))
+        result, steps = _claim_and_steps(check)
     except CutShort as error:
         cut_short = True
         steps = [Result(id=step.id, verdict=Verdict.UNDECIDED, reason="it was not checked") for step in claim.steps]
         reason = f"its check was cut short, since {error}; run it again, or split the step"
         result = _refutation(claim) or Result(id=claim.id, verdict=Verdict.UNDECIDED, reason=reason)
-    return ClaimResult(
+    claim_result = ClaimResult(
         **dict(result),
         title=claim.table.title,
         model=claim.table.model,
@@ -50,6 +60,7 @@ def check_claim(claim: Claim, known: Mapping[Claim, Result], cache: Cache | None
         steps=steps,
         cut_short=cut_short,
     )
+    return CertifiedResult(**dict(claim_result), certificates=check.certificates) if policy.certifies else claim_result
 
 
 def _expected(claim: Claim) -> Verdict | None:
@@ -65,12 +76,18 @@ def _claim_and_steps(check: "Check") -> tuple[Result, list[Result]]:
     claim = check.claim
     steps = [_unless_ambiguous(check.step(step), step.statement, step.table.given) for step in claim.steps]
     check.results.update((step.id, step) for step in steps)
-    result = _evaluate_definition(claim) if claim.is_definition else check.conclusion()
+    result = _evaluate_definition(claim, check.policy) if claim.is_definition else check.conclusion()
     return _unless_ambiguous(result, claim.statement, claim.table.given), steps
 
 
-def _evaluate_definition(definition: Claim) -> Result:
+def _evaluate_definition(definition: Claim, policy: Policy) -> Result:
     """A definition is never proved. Our tests search ours in full, so here a quick search will do for those."""
+    if definition.is_trusted and not policy.cross_checks_replays:
+        return Result(id=definition.id, verdict=Verdict.ASSUMED, reason="it is one of the built-in definitions")
+
+    from pacproofs.engine.search.effort import PROOF_CHECK
+    from pacproofs.engine.search.examine import Backing, examine
+
     if definition.is_trusted:
         return examine(definition.statement, PROOF_CHECK, Backing.THEOREM).as_result(definition.id)
     return examine(definition.statement).as_result(definition.id)
@@ -84,6 +101,8 @@ def _unless_ambiguous(result: Result, statement: Statement, declared: Iterable[s
 
 def _refutation(claim: Claim) -> Result | None:
     """A witness needs no prover."""
+    from pacproofs.engine.search.examine import examine
+
     with suppress(CutShort):
         evaluation = examine(claim.statement)
         if evaluation.witness:
@@ -91,23 +110,28 @@ def _refutation(claim: Claim) -> Result | None:
     return None
 
 
-def check_library_theorem(claim: Claim, cache: Cache | None = None) -> ClaimResult:
+def check_library_theorem(claim: Claim, cache: Cache | None = None, policy: Policy = VERIFY) -> ClaimResult:
     """What a library theorem cites may not itself lean on the library, or two claims could rest on each other."""
+    cache = replace(cache or users_cache(), without_library=True)
 
     def check() -> ClaimResult:
-        known = {part: check_library_theorem(part, cache) for part in claim.support}
-        return check_claim(replace(claim, library_theorems=tuple), known, cache)
+        known = {part: check_library_theorem(part, cache, policy) for part in claim.support}
+        return check_claim(replace(claim, library_theorems=tuple), known, cache, policy)
 
-    if claim not in _LIBRARY_RESULTS:
-        result = replace(cache or users_cache(), without_library=True).through(claim, check)
+    results = _LIBRARY_RESULTS.setdefault(claim, {})
+    if policy not in results:
+        result = cache.through(claim, policy, check)
         if result.cut_short:
             raise CutShort(f"the check of '{claim.id}' was stopped")
-        _LIBRARY_RESULTS[claim] = result
-    return _LIBRARY_RESULTS[claim]
+        results[policy] = result
+    return results[policy]
 
 
 class Check:
-    """Goes through one claim's steps in order, and then its conclusion."""
+    """Goes through one claim's steps in order, and then its conclusion.
+
+    It loads the tactics and the search only when it comes to need them.
+    """
 
     def __init__(
         self,
@@ -116,37 +140,54 @@ class Check:
         *,
         policy: Policy = VERIFY,
         cache: Cache | None = None,
+        stored: CertificateFile = NO_CERTIFICATES,
+        saved: SavedSteps | None = None,
         cross_checked: dict[Sequent, Evaluation] | None = None,
     ) -> None:
         """Proofs of one claim may share `cross_checked`, which has the evaluation of each step that was proved."""
-        self.claim, self.policy, self.cache = claim, policy, cache
+        self.claim, self.policy, self.stored = claim, policy, stored
+        self.saved = saved or SavedSteps(claim, NO_CACHE, policy)
+        self.check_theorem = partial(check_library_theorem, cache=cache, policy=policy)
         self.cross_checked = {} if cross_checked is None else cross_checked
         self.ledger = ClaimLedger(claim.statement.model, known)
         self.results: dict[str, Result] = {}
-        self.lemmas: dict[str, Lemma] = {}  # each step as a theorem, which may rest on nothing more than its own test
+        self.theorems: dict[str, Theorem] = {}  # each step, taken as true. The ledger knows what that is worth
+        self.proofs: dict[str, Theorem] = {}  # of the steps that were derived here
+        self.certificates: dict[str, Certificate] = {}  # those that served
 
     def step(self, step: Step) -> Result:
-        statement, citation = step.statement, step.table.assumed
+        if saved := self.saved.read(step):
+            result, standings = saved.result, saved.standings
+        else:
+            result = self._check_step(step)
+            proof = self.proofs.get(step.id)
+            standings = standings_of_a_step(result, self.ledger.support(proof) if proof else None)
+            self.saved.write(step, result, standings, proof)
+        assumption = self.ledger.step(step, standings)
+        self.saved.note(assumption, step, standings)
+        self.results[step.id] = result
+        self.theorems[step.id] = kernel.assume(assumption)
+        return result
+
+    def _check_step(self, step: Step) -> Result:
+        citation = step.table.assumed
         argument = Argument(
             self.ledger,
-            attempts.for_a_step(self.ledger, self.claim, step, self.results, self.lemmas),
+            self._attempts(step),
             citation,
             self.claim.table.scope,
             is_step=True,
             cross_checked=self.cross_checked,
+            grounds=self._grounds(step),
         )
-        decision = self._decide(step.id, statement, argument)
-        result = self._result(step.id, decision, argument, step)
-
-        # A step that gives no reason may stand on its evaluation. One that gives a reason must follow by it.
-        if result.verdict.passes and step.is_reasoned and not citation and decision.strength is None:
-            result = with_verdict(result, Verdict.UNDECIDED, self._why_not_derived(decision) + self._unproved(step))
-
-        theorem = decision.derivation.theorem
-        if theorem is None or decision.strength is None or citation or not result.verdict.passes:
-            theorem = kernel.assume(self.ledger.evaluated(statement, result))
-        self.results[step.id] = result
-        self.lemmas[step.id] = lemma(theorem, statement, step.given)
+        decision = self._decide(step, argument)
+        result = result_of(self.claim, step, decision, argument)
+        if not result.verdict.passes or citation:
+            return result
+        if decision.derivation.theorem and decision.strength:
+            self.proofs[step.id] = decision.derivation.theorem
+        elif step.is_reasoned:  # it must follow by the reason that it gives. With none, it may stand on its evaluation
+            return with_verdict(result, Verdict.UNDECIDED, self._why_not_derived(decision) + self._unproved(step))
         return result
 
     def conclusion(self) -> Result:
@@ -157,38 +198,75 @@ class Check:
                 Result(id=claim.id, verdict=Verdict.ASSUMED, reason=claim.table.assumed or "")
             )
 
-        ways = attempts.for_the_conclusion(self.ledger, claim, self.lemmas)
-        if theorems := claim.library_theorems():
-            check_theorem = partial(check_library_theorem, cache=self.cache)
-            ways += from_the_library(self.ledger, claim.statement, theorems, check_theorem)
-        argument = Argument(self.ledger, ways, claim.table.assumed, claim.table.scope)
-        decision = self._decide(claim.id, claim.statement, argument)
+        citation, scope = claim.table.assumed, claim.table.scope
+        argument = Argument(self.ledger, self._attempts(None), citation, scope, grounds=self._grounds(None))
+        decision = self._decide(None, argument)
 
         # Our own definitions are true, so they contradict only premises that no case meets. A user's may be false.
         has_weak_theorem = decision.derivation.theorem is not None and decision.strength != Verdict.PROVED
-        is_for_nothing = has_weak_theorem and are_contradictory(self.ledger, claim)
+        is_for_nothing = has_weak_theorem and self._definitions_contradict_the_premises()
         if is_for_nothing:
-            decision = self._decide(claim.id, claim.statement, replace(argument, attempts=()))
+            decision = self._decide(None, replace(argument, attempts=(), grounds=None))
 
-        result = self._unless_a_step_fails(self._result(claim.id, decision, argument, None))
-        if result.verdict.passes and claim.steps and not claim.table.assumed and decision.strength is None:
-            if is_for_nothing:
-                reason = CONTRADICTION
-            elif decision.derivation.theorem:
-                reason = self._why_not_derived(decision)
-            else:
-                reason = str(gap_after_the_steps(self.ledger, claim))
+        result = self._unless_a_step_fails(result_of(claim, None, decision, argument))
+        if result.verdict.passes and claim.steps and not citation and decision.strength is None:
+            reason = CONTRADICTION if is_for_nothing else self._why_not_concluded(decision)
             return with_verdict(result, Verdict.UNDECIDED, reason)
         return result
 
-    def _decide(self, name: str, statement: Statement, argument: Argument) -> Decision:
-        try:
-            return decide(statement, argument, self.policy)
-        except InternalError as error:
-            raise InternalError(f"{self.claim.place}: claim '{self.claim.id}': '{name}': {error}") from None
+    def _attempts(self, step: Step | None) -> Iterator[Attempt]:
+        from pacproofs.claims import attempts
 
-    def _result(self, name: str, decision: Decision, argument: Argument, step: Step | None) -> Result:
-        return result_of(name, decision, argument, step, [earlier.theorem for earlier in self.lemmas.values()])
+        lemmas = attempts.as_lemmas(self.claim, self.theorems)
+        if step:
+            yield from attempts.for_a_step(self.ledger, self.claim, step, self.results, lemmas)
+        else:
+            yield from attempts.for_the_conclusion(self.ledger, self.claim, lemmas, self.check_theorem)
+
+    def _grounds(self, step: Step | None) -> Grounds:
+        if step:
+            reasons = step.table.model_dump_json(include=REASONS_OF_A_STEP, exclude_defaults=True)
+        else:
+            reasons = "its steps" if self.claim.steps else ""
+        stored = self.stored.get(certificates.name_of(self.claim, step))
+        return Grounds(reasons, self._assumption_called, self.claim.table.scope, stored)
+
+    def _assumption_called(self, name: str) -> Assumption:
+        """A certificate may rest on the model's facts, an earlier step, or a claim that a proof may use."""
+        for assumption in (*self.ledger.facts, *(theorem.by.arguments[0] for theorem in self.theorems.values())):
+            if assumption.name == name:
+                return assumption
+        for part in self.claim.support:
+            if name_of(part) == name:
+                return self.ledger.definition(part) if part.is_definition else self.ledger.citation(part)
+        for theorem in self.claim.library_theorems():
+            if name_of(theorem) == name and not self.ledger.admit([theorem], self.check_theorem):
+                return self.ledger.citation(theorem)
+        raise Refused(f"it may not use {name}")
+
+    def _decide(self, step: Step | None, argument: Argument) -> Decision:
+        subject = step or self.claim
+        try:
+            decision = decide(subject.statement, argument, self.policy)
+        except InternalError as error:
+            raise InternalError(f"{self.claim.place}: claim '{self.claim.id}': '{subject.id}': {error}") from None
+        if decision.certificate:
+            self.certificates[certificates.name_of(self.claim, step)] = decision.certificate
+        return decision
+
+    def _definitions_contradict_the_premises(self) -> bool:
+        if not any(part.is_definition for part in self.claim.support):
+            return False
+        from pacproofs.claims.derive import are_contradictory
+
+        return are_contradictory(self.ledger, self.claim)
+
+    def _why_not_concluded(self, decision: Decision) -> str:
+        from pacproofs.claims.derive import gap_after_the_steps
+
+        if decision.derivation.theorem:
+            return self._why_not_derived(decision)
+        return str(gap_after_the_steps(self.ledger, self.claim))
 
     def _unless_a_step_fails(self, result: Result) -> Result:
         """A claim that is itself refuted says so. Otherwise a false step makes it flawed, and an open one undecided."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from pacproofs.claims.claim import Claim
-from pacproofs.claims.ledger import ClaimLedger
+from pacproofs.claims.ledger import ClaimLedger, name_of
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
@@ -14,8 +14,8 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import AT_MOST, INEQUALITIES
 from pacproofs.core.logic.sequent import Assumption
 from pacproofs.core.logic.terms import Term, Var, substitute, walk
-from pacproofs.engine.decide.argument import Attempt, Cost
-from pacproofs.engine.decide.derivation import Derivation, context_of
+from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
+from pacproofs.engine.decide.derivation import context_of
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.search.examine import find_counterexample
 from pacproofs.engine.statement import Statement
@@ -118,7 +118,7 @@ def _compares_one_of(claim: Claim, sizes: set[Term]) -> bool:
 
 
 def _assumed(claim: Claim) -> Theorem:
-    return kernel.assume(Assumption(claim.id, claim.statement.sequent))
+    return kernel.assume(Assumption(name_of(claim), claim.statement.sequent))
 
 
 def _sizes(formulas: Sequence[Term]) -> set[Term]:

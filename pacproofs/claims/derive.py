@@ -11,7 +11,8 @@ from pacproofs.core.formula.text import text
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.operators import FALSE, THE_SAMPLE
 from pacproofs.core.logic.terms import Term
-from pacproofs.engine.decide.derivation import Derivation, Hints, context_of, derive, lemma
+from pacproofs.engine.decide.argument import Derivation
+from pacproofs.engine.decide.derivation import Hints, context_of, derive, lemma
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.dimension import ends
 from pacproofs.engine.statement import Statement
@@ -103,8 +104,6 @@ def dimension(ledger: ClaimLedger, claim: Claim, statement: Statement) -> list[L
 def are_contradictory(ledger: ClaimLedger, claim: Claim) -> bool:
     """From definitions that contradict its premises, a claim would follow for nothing."""
     lemmas = definitions(ledger, [part for part in claim.support if part.is_definition])
-    if not lemmas:
-        return False
     return Prover().prove(context_of(ledger, claim.statement.sequent.premises, lemmas), FALSE, BRIEF) is not None
 
 

@@ -7,6 +7,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
+from pacproofs.core.kernel.solver import Solver
 from pacproofs.support.files import PACKAGE, PRELUDE, SPEC
 
 # The layers above this one, which no verdict can depend on.
@@ -24,6 +25,11 @@ def checker_key() -> str:
     """The part of that which the verdict on a given claim depends on."""
     below = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in ABOVE]
     return _key([*sorted(below), PRELUDE])
+
+
+@cache
+def solver_key(solver: Solver) -> str:
+    return version("z3-solver" if solver is Solver.Z3 else "cvc5")
 
 
 def _key(paths: Iterable[Path]) -> str:

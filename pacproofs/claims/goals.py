@@ -6,6 +6,7 @@ The prover can do more than a student wrote, and that earns nothing.
 from collections.abc import Sequence
 from functools import cached_property
 
+from pacproofs.claims.attempts import as_lemmas
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Step
 from pacproofs.claims.results import rules_and_facts
@@ -50,7 +51,7 @@ class Goal:
             return by_arithmetic
 
         def follows(effort: ProofEffort) -> bool:
-            lemmas = [check.lemmas[step.id] for step in steps]
+            lemmas = list(as_lemmas(check.claim, {step.id: check.theorems[step.id] for step in steps}).values())
             return derive(check.ledger, self.statement, lemmas, effort).theorem is not None
 
         is_near = self.is_near(steps)
@@ -64,7 +65,7 @@ class Goal:
 
     def _is_a_closed_form(self) -> bool:
         """The prover knows these by an induction of its own, so a person must say whether the steps did the work."""
-        return self.outright is not None and _uses_induction(self.outright, set())
+        return self.outright is not None and _uses_induction(self.outright)
 
     def is_near(self, steps: Sequence[Step]) -> bool:
         """A proof that has come to all of the claim's numbers may leave its last obvious step unsaid."""
@@ -96,14 +97,12 @@ class Goal:
 
 def _takes_a_closed_form(check: Check, step: Step) -> bool:
     """Whether the prover did an induction that the step does not name, as it does for the closed form of a sum."""
-    if step.table.rule == "induction":
-        return False
-    theorem = check.lemmas[step.id].theorem
-    return _uses_induction(theorem, {lemma.theorem for lemma in check.lemmas.values()} - {theorem})
+    proof = check.proofs.get(step.id)
+    return step.table.rule != "induction" and proof is not None and _uses_induction(proof)
 
 
-def _uses_induction(theorem: kernel.Theorem, apart_from: set[kernel.Theorem]) -> bool:
-    rules, _ = rules_and_facts(theorem, apart_from)
+def _uses_induction(theorem: kernel.Theorem) -> bool:
+    rules, _ = rules_and_facts(theorem)
     return "induction" in rules
 
 

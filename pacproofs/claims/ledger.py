@@ -10,7 +10,7 @@ from pacproofs.models.facts import facts, premises
 from pacproofs.report import Result, Verdict
 
 if TYPE_CHECKING:
-    from pacproofs.claims.claim import Claim
+    from pacproofs.claims.claim import Claim, Step
     from pacproofs.models import Model
 
 ITS_LEARNER = Assumption("the learner of its own model", Sequent((), FALSE))  # which nothing can discharge
@@ -43,14 +43,18 @@ class ClaimLedger(Ledger):
         result, sequent, their_model = self.known[cited], cited.statement.sequent, cited.statement.model
         standing = result.model_copy(update={"cites": [*result.cites, cited.id]})
         if their_model is None or their_model is self.model:
-            return self.enter(Assumption(cited.id, sequent), standing)
+            return self.enter(Assumption(name_of(cited), sequent), standing)
         if cited.statement.says_the_same_in(self.model):
             # It does not mention the target or m, and every model has some of each.
             written = tuple(premise for premise in sequent.premises if premise not in premises(their_model))
-            return self.enter(Assumption(cited.id, Sequent(written, sequent.show)), standing)
+            return self.enter(Assumption(name_of(cited), Sequent(written, sequent.show)), standing)
         needs = _taken_from_its_model(cited, their_model, result)
         standing = standing.model_copy(update={"setting": [], "definitions": []})
-        return self.enter(Assumption(cited.id, sequent, tuple(needs)), standing)
+        return self.enter(Assumption(name_of(cited), sequent, tuple(needs)), standing)
+
+    def step(self, step: "Step", standings: Sequence[Result]) -> Assumption:
+        """Later steps take an earlier one as true, so that each has a proof of its own."""
+        return self.enter(Assumption(f"the step '{step.id}'", step.statement.sequent), *standings)
 
     def admit(self, theorems: Sequence["Claim"], result_of: Callable[["Claim"], Result]) -> list["Claim"]:
         """Enter library theorems that no step cited. If some are too weak to be used unasked, return those instead."""
@@ -67,6 +71,26 @@ class ClaimLedger(Ledger):
         return too_weak
 
 
+def name_of(claim: "Claim") -> str:
+    """What the assumption that it holds is called."""
+    if claim.is_definition:
+        return f"the definition '{claim.id}'"
+    is_cut_short = claim.table.show is not None and claim.statement.wording.show != claim.table.show
+    return f"{claim.id}, before it is solved" if is_cut_short else claim.id
+
+
+def standings_of_a_step(result: Result, support: Sequence[Result] | None) -> list[Result]:
+    """`support` is that of the step's theorem. With no theorem, the step is worth what its evaluation is."""
+    if support is None:
+        assert not result.verdict.is_derived
+        return [result]
+    standings = [result.model_copy(update={"verdict": Verdict.PROVED})]  # of the derivation itself
+    for standing in support:
+        if standing.verdict != Verdict.PROVED and standing not in standings:
+            standings.append(standing)
+    return standings
+
+
 def pinned(claim: "Claim") -> Result | None:
     """The verdict on one of our own theorems about one of our own models, to which the tests hold it."""
     if claim.is_pinned and claim.table.expect == "proved":
@@ -75,7 +99,7 @@ def pinned(claim: "Claim") -> Result | None:
 
 
 def _stated(definition: "Claim") -> Assumption:
-    return Assumption(f"the definition '{definition.id}'", definition.statement.sequent)
+    return Assumption(name_of(definition), definition.statement.sequent)
 
 
 def _taken_from_its_model(cited: "Claim", model: "Model", result: Result) -> list[Assumption]:

@@ -1,21 +1,20 @@
 """From a decision to the result in a report: its reason in words, and the lists of what it rests on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from pacproofs.claims.claim import Step
+from pacproofs.claims.claim import Claim, Step
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.engine.decide.argument import Argument
 from pacproofs.engine.decide.decision import Decision
-from pacproofs.engine.tactics.instances import ENCLOSE
 from pacproofs.report import Result, Verdict
 
+ENCLOSURES = "enclosures of constants"  # it stands where the name of a fact would
 
-def result_of(
-    name: str, decision: Decision, argument: Argument, step: Step | None, earlier: Collection[Theorem]
-) -> Result:
-    """`earlier` has the theorems of the steps before, whose rules are not named again in the reason."""
-    result = decision.evaluation.as_result(name)
+
+def result_of(claim: Claim, step: Step | None, decision: Decision, argument: Argument) -> Result:
+    """The result of the step, or with none of the claim's conclusion."""
+    result = decision.evaluation.as_result((step or claim).id)
     theorem, strength = decision.derivation.theorem, decision.strength
     if not decision.verdict.passes:
         return result
@@ -28,7 +27,7 @@ def result_of(
     weakest = [standing for standing in support if standing.verdict == strength]
     rule = None
     if strength.is_derived:
-        means, rule = _means(decision, theorem, step, earlier)
+        means, rule = _means(claim, step, decision, theorem)
         reason = f"for all values, {means}"
         if strength == Verdict.CONDITIONAL:
             conditions = (f"'{name}'" for standing in weakest for name in standing.definitions or [standing.id])
@@ -47,7 +46,7 @@ def with_verdict(result: Result, verdict: Verdict, reason: str) -> Result:
 
 def _rests_on(theorem: Theorem, strength: Verdict, support: Sequence[Result]) -> dict[str, list[str]]:
     """The lists in a result. A claim that cites this one from another model relies on `setting` and `cites`."""
-    rules, facts = rules_and_facts(theorem, skipped=())
+    rules, facts = rules_and_facts(theorem)
     definitions, cites, setting = set[str](), set[str](), set[str]()
     for standing in support:
         rules.update(standing.rules)
@@ -64,14 +63,12 @@ def _rests_on(theorem: Theorem, strength: Verdict, support: Sequence[Result]) ->
     }
 
 
-def _means(
-    decision: Decision, theorem: Theorem, step: Step | None, earlier: Collection[Theorem]
-) -> tuple[str, str | None]:
+def _means(claim: Claim, step: Step | None, decision: Decision, theorem: Theorem) -> tuple[str, str | None]:
     """The reason that the author gave if it served, or else the prover's own; and the rule that this names, if any."""
-    rules, _ = rules_and_facts(theorem, skipped=earlier)
+    rules, _ = rules_and_facts(theorem)
     if decision.derivation.library_theorem:
         return f"from '{decision.derivation.library_theorem}'", None
-    if step is None and earlier:
+    if step is None and claim.steps:
         return "from its steps", None
     if step and step.table.rule in rules:
         return f"by the rule {step.table.rule}", step.table.rule
@@ -84,10 +81,10 @@ def _means(
     return "from the definitions" if step and step.definitions else "by logic and algebra", None
 
 
-def rules_and_facts(theorem: Theorem, skipped: Collection[Theorem]) -> tuple[set[str], set[str]]:
-    """The names of those in its proof, apart from the proofs of the skipped theorems."""
+def rules_and_facts(theorem: Theorem) -> tuple[set[str], set[str]]:
+    """The names of those in its own proof. The steps and the claims that it uses have theirs."""
     rules, facts = set[str](), set[str]()
-    seen, waiting = set(skipped), [theorem]
+    seen, waiting = set[Theorem](), [theorem]
     while waiting:
         part = waiting.pop()
         if part in seen:
@@ -99,5 +96,5 @@ def rules_and_facts(theorem: Theorem, skipped: Collection[Theorem]) -> tuple[set
         elif part.by.rule is kernel.fact:
             facts.add(part.by.arguments[0])
         elif part.by.rule is kernel.enclose:
-            facts.add(ENCLOSE)
+            facts.add(ENCLOSURES)
     return rules, facts

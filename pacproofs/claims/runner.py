@@ -9,15 +9,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
+from pacproofs.claims.certificates import certificates_for, name_of
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
+from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.models.loading import running
 from pacproofs.report import ClaimResult, Report
 from pacproofs.support.pool import Pool, count_workers
 
 Progress = Callable[[int, int], None]  # claims done, and claims in all
 
-FEW_CLAIMS = 3  # not worth the start of other processes
+# Other processes take a second to start, so they are not worth it for a few claims, or for little work.
+FEW_CLAIMS = 3
+LITTLE_WORK = 300  # counted in statements that are replayed
+WORK_OF_A_STEP = 5  # if it is searched for
+WORK_OF_A_CLAIM = 25
 
 
 class Address(NamedTuple):
@@ -63,16 +69,17 @@ def check_claims(
     progress: Progress | None = None,
     results: dict[Claim, ClaimResult] | None = None,
     cache: bool | Cache = True,
+    policy: Policy = VERIFY,
 ) -> Report:
     """`results` has what is known already, and gets the rest."""
     results = {} if results is None else results
-    if isinstance(cache, bool):
-        cache = users_cache() if cache else NO_CACHE
+    if isinstance(cache, bool):  # a search that is asked for is not to be answered from an earlier one
+        cache = users_cache() if cache and policy.replays else NO_CACHE
     every, unchecked = with_support(claims), []
     for claim in every:
         if claim in results:
             continue
-        if saved := cache.read(claim):
+        if saved := cache.read(claim, policy):
             results[claim] = saved
         else:
             unchecked.append(claim)
@@ -83,35 +90,47 @@ def check_claims(
         if progress:
             progress(len(results), total)
 
-    workers = _workers(library, unchecked, jobs)
+    workers = _workers(library, unchecked, jobs, policy)
     if workers > 1:
-        _in_parallel(library, unchecked, workers, results, record, cache)
+        _in_parallel(library, unchecked, workers, results, record, cache, policy)
     else:
         for claim in unchecked:
-            record(claim, _check(claim, results, cache))
+            record(claim, _check(claim, results, cache, policy))
     return Report(
         claims=[results[claim] for claim in claims if not claim.is_definition],
         definitions=[results[claim] for claim in every if claim.is_definition],
+        solver=policy.solvers[-1].value,
     )
 
 
-def _workers(library: Library, claims: Sequence[Claim], jobs: int | None) -> int:
+def _workers(library: Library, claims: Sequence[Claim], jobs: int | None, policy: Policy) -> int:
     """A worker reads the spec files again, but a user's Python stays in the process that was given it."""
-    if library.python_models or sum(not claim.is_definition for claim in claims) <= FEW_CLAIMS:
+    theorems = [claim for claim in claims if not claim.is_definition]
+    if library.python_models or len(theorems) <= FEW_CLAIMS:
+        return 1
+    if sum(_likely_work(claim, policy) for claim in theorems) <= LITTLE_WORK:
         return 1
     return count_workers(jobs, len(claims))
 
 
-def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache) -> ClaimResult:
-    from pacproofs.claims.check import check_claim  # which loads Z3
+def _likely_work(claim: Claim, policy: Policy) -> int:
+    stored = certificates_for(claim).entries if policy.replays else {}
+    work = 1 if name_of(claim) in stored else WORK_OF_A_CLAIM
+    return work + sum(1 if name_of(claim, step) in stored else WORK_OF_A_STEP for step in claim.steps)
+
+
+def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache, policy: Policy) -> ClaimResult:
+    from pacproofs.claims.check import check_claim  # a run with every verdict saved does without it
 
     with claim.in_its_file(), running(claim.statement.model):
-        return cache.through(claim, partial(check_claim, claim, known, cache))
+        return cache.through(claim, policy, partial(check_claim, claim, known, cache, policy))
 
 
-def _in_worker(library: Library, address: Address, known: list[ClaimResult], cache: Cache) -> ClaimResult:
+def _in_worker(
+    library: Library, address: Address, known: list[ClaimResult], cache: Cache, policy: Policy
+) -> ClaimResult:
     claim = address.find(library)
-    return _check(claim, dict(zip(claim.support, known, strict=True)), cache)
+    return _check(claim, dict(zip(claim.support, known, strict=True)), cache, policy)
 
 
 def _in_parallel(
@@ -121,6 +140,7 @@ def _in_parallel(
     results: dict[Claim, ClaimResult],
     record: Callable[[Claim, ClaimResult], None],
     cache: Cache,
+    policy: Policy,
 ) -> None:
     order = TopologicalSorter({claim: [cited for cited in claim.support if cited not in results] for claim in claims})
     order.prepare()
@@ -130,7 +150,7 @@ def _in_parallel(
         while order.is_active():
             for claim in order.get_ready():
                 known = [results[part] for part in claim.support]
-                started[pool.submit(_in_worker, Address.of(claim), known, cache)] = claim
+                started[pool.submit(_in_worker, Address.of(claim), known, cache, policy)] = claim
             for future in wait(started, return_when=FIRST_COMPLETED).done:
                 claim = started.pop(future)
                 record(claim, future.result())

@@ -9,6 +9,7 @@ import click
 
 from pacproofs.cli.assignment import assignment
 from pacproofs.cli.calculate import bound, probability, vc
+from pacproofs.cli.certify import certify
 from pacproofs.cli.grade import grade
 from pacproofs.cli.terminal import excerpt, printable
 from pacproofs.cli.verify import replay, verify
@@ -51,7 +52,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[verify, replay, bound, probability, vc, assignment, grade],
+    commands=[verify, certify, replay, bound, probability, vc, assignment, grade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pacproofs")

@@ -16,26 +16,45 @@ from pacproofs.models import Model
 from pacproofs.report import ClaimResult
 from pacproofs.support.files import SPEC
 
+SOLVERS = click.Choice(["z3", "cvc5"], case_sensitive=False)
+
 
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[ID or PATH]...")
 @model_option
 @json_option
 @jobs_option
-@click.option("--no-cache", is_flag=True, help="Check everything afresh, and save nothing.")
+@click.option("--no-cache", is_flag=True, help="Use no saved verdict, and save none. Certificates are still replayed.")
+@click.option("--no-certificates", is_flag=True, help="Search afresh for every proof and witness.")
+@click.option("--solver", type=SOLVERS, default="z3", help="The solver that must confirm each proof. Default: z3.")
 @click.option("--watch", "watching", is_flag=True, help="Check again whenever a named file is saved.")
 def verify(
-    targets: tuple[str, ...], models: list[Model], as_json: bool, jobs: int | None, no_cache: bool, watching: bool
+    targets: tuple[str, ...],
+    models: list[Model],
+    as_json: bool,
+    jobs: int | None,
+    no_cache: bool,
+    no_certificates: bool,
+    solver: str,
+    watching: bool,
 ) -> None:
     """Check the built-in claims, or those named, step by step."""
     from pacproofs.claims.runner import check_claims
+    from pacproofs.engine.decide.policy import Policy, solver_called
 
     if watching:
-        _watch(targets, as_json, jobs, no_cache)
+        flags = {"--json": as_json, "--no-cache": no_cache, "--no-certificates": no_certificates}
+        options = [flag for flag, is_set in flags.items() if is_set]
+        if jobs:
+            options.append(f"--jobs={jobs}")
+        _watch(targets, [*options, f"--solver={solver}"])
+    policy = Policy(replays=not no_certificates, solvers=(solver_called(solver),))
     library, claims = select(targets, models)
     results: dict[Claim, ClaimResult] = {}
     with progress_bar("Checking claims") as progress:
-        report = check_claims(library, claims, jobs=jobs, progress=progress, results=results, cache=not no_cache)
+        report = check_claims(
+            library, claims, jobs=jobs, progress=progress, results=results, cache=not no_cache, policy=policy
+        )
     if as_json:
         print_json(report)
     else:
@@ -46,19 +65,12 @@ def verify(
     raise SystemExit(0 if report.ok else 1)
 
 
-def _watch(targets: tuple[str, ...], as_json: bool, jobs: int | None, no_cache: bool) -> None:
+def _watch(targets: tuple[str, ...], options: list[str]) -> None:
     """Run the same command, less --watch, after every save."""
-    options = _model_options()
-    if as_json:
-        options.append("--json")
-    if no_cache:
-        options.append("--no-cache")
-    if jobs:
-        options.append(f"--jobs={jobs}")
     files = [Path(name) for name in (*targets, *_model_files()) if os.path.exists(name)]
     if targets and not files:
         raise InputError("--watch has no file to watch", "name a spec file or a folder that exists", code="bad-option")
-    watch(["verify", *options, "--", *targets], files or [SPEC])
+    watch(["verify", *_model_options(), *options, "--", *targets], files or [SPEC])
 
 
 @click.command()

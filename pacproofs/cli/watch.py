@@ -10,25 +10,46 @@ from pathlib import Path
 import click
 
 from pacproofs.claims.library import spec_files
+from pacproofs.support.files import PRELUDE
 
-SECONDS_BETWEEN_LOOKS = 0.2
+SECONDS_BETWEEN_LOOKS = 0.03
+# Ctrl-C is left to the watcher, which ends its runs.
+STAND_BY = """
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+from pacproofs.cli.standby import stand_by
+stand_by()
+"""
 
 
 def watch(arguments: Sequence[str], paths: Sequence[Path]) -> None:
-    """Each run is a new process, so that a model's modules are read afresh, and a save can cut a long run short."""
+    """Each run is a new process, so that a model's modules are read afresh, and a save can cut a long run short.
+
+    It is started before the save, so that it has loaded the checker by then.
+    """
+    checked = None  # the files as the last run found them
     while True:
-        before = _stamps(paths)
-        click.clear()
-        with subprocess.Popen([sys.executable, "-m", "pacproofs", *arguments]) as run:
+        prelude = _stamps([PRELUDE])
+        with subprocess.Popen([sys.executable, "-c", STAND_BY, *arguments], stdin=subprocess.PIPE, bufsize=0) as run:
             try:
-                while run.poll() is None and _is_unchanged(paths, before):
+                while checked is not None and _is_unchanged(paths, checked):
                     pass
+                if _stamps([PRELUDE]) == prelude:  # which the process has read already
+                    checked = _stamps(paths)
+                    _start(run)
+                    while run.poll() is None and _is_unchanged(paths, checked):
+                        pass
             finally:
                 run.kill()
-        if _is_unchanged(paths, before):
+        if _stamps(paths) == checked:
             click.echo("Waiting for a save. Ctrl-C stops.", err=True)
-        while _is_unchanged(paths, before):
-            pass
+
+
+def _start(run: "subprocess.Popen[bytes]") -> None:
+    assert run.stdin is not None
+    click.clear()
+    with suppress(BrokenPipeError):  # it has ended, and has said why
+        run.stdin.write(b"\n")
 
 
 def _is_unchanged(paths: Sequence[Path], before: dict[Path, tuple[int, int]]) -> bool:

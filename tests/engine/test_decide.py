@@ -8,9 +8,9 @@ import pacproofs
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.sequent import Assumption
 from pacproofs.engine.decide import order
-from pacproofs.engine.decide.argument import Argument, Attempt, Cost
+from pacproofs.engine.decide.argument import Argument, Attempt, Cost, Derivation
 from pacproofs.engine.decide.decision import decide
-from pacproofs.engine.decide.derivation import Derivation, derive
+from pacproofs.engine.decide.derivation import derive
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import Diagnostic, InternalError

@@ -22,7 +22,7 @@ def ledger_of(claim):
 def granted_steps(claim, ledger):
     tested = {step.id: Result(id=step.id, verdict="tested", reason="") for step in claim.steps}
     return {
-        step.id: lemma(kernel.assume(ledger.evaluated(step.statement, tested[step.id])), step.statement, step.given)
+        step.id: lemma(kernel.assume(ledger.step(step, [tested[step.id]])), step.statement, step.given)
         for step in claim.steps
     }
 

@@ -2,23 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from pacproofs.engine.decide.argument import Argument, outright
-from pacproofs.engine.decide.derivation import Derivation
+from pacproofs.engine.decide.argument import Argument, Derivation
+from pacproofs.engine.decide.certificate import Certificate, replay
 from pacproofs.engine.decide.ledger import Ledger
-from pacproofs.engine.decide.order import prove_or_search
 from pacproofs.engine.decide.policy import VERIFY, Policy
+from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.premises import meets_premises
-from pacproofs.engine.search.effort import PROOF_CHECK, STEP_CHECK
-from pacproofs.engine.search.examine import Backing, examine
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import Diagnostic, InternalError
 from pacproofs.report import Verdict, Witness
 
-__all__ = ["Decision", "Evaluation", "decide"]
-
 NO_CASE = Diagnostic("premises-not-met", "no case was shown to meet its premises, and those of its model", "")
+UNCONFIRMED = Diagnostic("unconfirmed", "Z3 found a proof, but cvc5 did not confirm it", "split it into smaller steps")
 NOT_EVALUATED = Evaluation(Verdict.UNDECIDED, "it was not evaluated")
 
 
@@ -30,6 +27,8 @@ class Decision:
     derivation: Derivation  # its theorem, or else its gap: what the prover lacked
     strength: Verdict | None  # of the theorem. None if there is none, or if it rests on something that does not pass
     evaluation: Evaluation
+    case: Case | None = None  # one that was shown to meet the premises, if the verdict needed that
+    certificate: Certificate | None = None  # if it was replayed from one
 
     @property
     def witness(self) -> Witness | None:
@@ -51,23 +50,81 @@ class Decision:
 def decide(statement: Statement, argument: Argument | None = None, policy: Policy = VERIFY) -> Decision:
     """Prove the statement or refute it. With no argument, it must follow from its premises and its model alone."""
     if argument is None:
+        from pacproofs.engine.decide.derivation import outright
+
         ledger = Ledger(statement.model)
         argument = Argument(ledger, outright(ledger, statement))
-    derivation, evaluation = prove_or_search(statement, argument, policy)
-    strength = _strength(derivation, statement, argument.ledger)
+    grounds = argument.grounds
+    if grounds and grounds.stored and (decision := _replayed(statement, argument, policy, grounds.stored)):
+        return decision
 
-    if strength == Verdict.PROVED and not policy.cross_checks:
-        return Decision(strength, derivation, strength, NOT_EVALUATED)
+    decision = _searched(statement, argument, policy)
+    must_be_confirmed = policy.needs_a_second_solver and decision.strength is not None and decision.witness is None
+    if grounds and (policy.certifies or must_be_confirmed):
+        from pacproofs.engine.decide.certifying import certificate_of
+
+        certificate = certificate_of(decision, statement, grounds, policy.solvers)
+        if certificate and (confirmed := _replayed(statement, argument, policy, certificate)):
+            return confirmed
+    if must_be_confirmed:
+        evaluation = Evaluation(Verdict.UNDECIDED, str(UNCONFIRMED), doubt=UNCONFIRMED)
+        return Decision(Verdict.UNDECIDED, Derivation(gap=UNCONFIRMED), None, evaluation)
+    return decision
+
+
+def _replayed(statement: Statement, argument: Argument, policy: Policy, certificate: Certificate) -> Decision | None:
+    """None if the certificate is stale or damaged."""
+    assert argument.grounds is not None
+    replayed = replay(certificate, statement, argument.grounds, argument.ledger, policy.solvers)
+    if replayed is None:
+        return None
+    if replayed.witness:
+        return Decision(Verdict.REFUTED, Derivation(), None, Evaluation.of(replayed.witness), certificate=certificate)
+
+    derivation = Derivation(replayed.theorem, library_theorem=certificate.library_theorem)
+    strength = _strength(derivation, statement, argument.ledger)
+    is_complete = strength == Verdict.PROVED and (argument.is_step or replayed.case is not None)
+    if is_complete and not argument.citation and not policy.cross_checks_replays:
+        return Decision(Verdict.PROVED, derivation, strength, NOT_EVALUATED, replayed.case, certificate)
+    decision = _weighed(statement, argument, policy, derivation, None, replayed.case)
+    return replace(decision, certificate=certificate)
+
+
+def _searched(statement: Statement, argument: Argument, policy: Policy) -> Decision:
+    from pacproofs.engine.decide.order import prove_or_search
+
+    derivation, evaluation = prove_or_search(statement, argument, policy)
+    if not policy.cross_checks and _strength(derivation, statement, argument.ledger) == Verdict.PROVED:
+        return Decision(Verdict.PROVED, derivation, Verdict.PROVED, NOT_EVALUATED)
+    return _weighed(statement, argument, policy, derivation, evaluation, None)
+
+
+def _weighed(
+    statement: Statement,
+    argument: Argument,
+    policy: Policy,
+    derivation: Derivation,
+    evaluation: Evaluation | None,
+    case: Case | None,
+) -> Decision:
+    """Set the theorem, if there is one, beside the evaluation. `case` is one that is known to meet the premises."""
+    from pacproofs.engine.decide.order import cross_check
+
+    strength = _strength(derivation, statement, argument.ledger)
     if evaluation is None:
-        evaluation = _cross_check(statement, argument, policy, derivation, strength)
+        evaluation = cross_check(statement, argument, policy, derivation, strength)
     if strength == Verdict.PROVED and evaluation.witness:
         raise InternalError(
             f"{statement.wording.show} was proved, yet it fails where {'; '.join(evaluation.witness.explanation)}. "
             "The fault is in pacproofs; no verdict is given"
         )
-    if evaluation.verdict.passes and _may_be_vacuous(statement, argument, strength, evaluation):
-        evaluation = replace(evaluation, verdict=Verdict.UNDECIDED, reason=str(NO_CASE), doubt=NO_CASE)
-    return Decision(_verdict(argument, strength, evaluation), derivation, strength, evaluation)
+    # Anything follows from premises that nothing meets.
+    needs_a_case = strength is not None and strength.is_derived and not argument.is_step and not argument.citation
+    if evaluation.verdict.passes and needs_a_case:
+        case = case or _case_that_meets_the_premises(statement, evaluation)
+        if case is None:
+            evaluation = replace(evaluation, verdict=Verdict.UNDECIDED, reason=str(NO_CASE), doubt=NO_CASE)
+    return Decision(_verdict(argument, strength, evaluation), derivation, strength, evaluation, case)
 
 
 def _strength(derivation: Derivation, statement: Statement, ledger: Ledger) -> Verdict | None:
@@ -77,33 +134,10 @@ def _strength(derivation: Derivation, statement: Statement, ledger: Ledger) -> V
     return strength if strength.passes else None
 
 
-def _cross_check(
-    statement: Statement, argument: Argument, policy: Policy, derivation: Derivation, strength: Verdict | None
-) -> Evaluation:
-    """Evaluate a statement that has a theorem. The weaker the theorem, the harder the search."""
-    if argument.is_step and strength == Verdict.PROVED:
-        effort, backing = STEP_CHECK, Backing.PROOF_OF_A_STEP
-    elif strength == Verdict.PROVED or (argument.is_step and strength == Verdict.CONDITIONAL):
-        effort, backing = PROOF_CHECK, Backing.THEOREM
-    else:
-        effort, backing = policy.search, Backing.THEOREM if strength else Backing.NOTHING
-    if argument.citation:
-        backing = Backing.CITATION
-
-    if backing is not Backing.PROOF_OF_A_STEP:
-        return examine(statement, effort, backing, argument.scope, derivation.guesses)
-    if statement.sequent not in argument.cross_checked:
-        evaluation = examine(statement, effort, backing, argument.scope, derivation.guesses)
-        argument.cross_checked[statement.sequent] = evaluation
-    return argument.cross_checked[statement.sequent]
-
-
-def _may_be_vacuous(statement: Statement, argument: Argument, strength: Verdict | None, evaluation: Evaluation) -> bool:
-    """Anything follows from premises that nothing meets. The search offers cases that do, and is not believed."""
-    if strength is None or not strength.is_derived or argument.is_step or argument.citation:
-        return False
+def _case_that_meets_the_premises(statement: Statement, evaluation: Evaluation) -> Case | None:
+    """The search offers some, and is not believed."""
     judge = Judge(statement)
-    return not any(meets_premises(judge, case) for case in evaluation.cases_that_met_the_premises())
+    return next((case for case in evaluation.cases_that_met_the_premises() if meets_premises(judge, case)), None)
 
 
 def _verdict(argument: Argument, strength: Verdict | None, evaluation: Evaluation) -> Verdict:

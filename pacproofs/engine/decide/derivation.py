@@ -1,20 +1,21 @@
 """Asking the prover for the theorem of one statement, from given lemmas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import partial
 
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.terms import Term, Var
 from pacproofs.engine.decide import gaps
+from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.effort import FULL, ProofEffort
+from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.engine.tactics.variation import by_varying
-from pacproofs.errors import Diagnostic, Refused
+from pacproofs.errors import Refused
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,6 @@ class Hints:
 
 
 NO_HINTS = Hints()
-
-
-@dataclass(frozen=True)
-class Derivation:
-    """What came of a try at a proof."""
-
-    theorem: Theorem | None = None
-    gap: Diagnostic | None = None  # what was missing, if there is no theorem
-    guesses: Sequence[Mapping[str, Fraction]] = ()  # values at which the statement may be false
-    library_theorem: str | None = None  # the id of the theorem from which it was found to follow, unasked
 
 
 def lemma(theorem: Theorem, statement: Statement, own: Sequence[tuple[Var, object]] = ()) -> Lemma:
@@ -69,6 +60,14 @@ def derive(
         return as_given
     as_renamed = _ask_the_prover(ledger, statement, renamed, effort, hints)
     return as_renamed if as_renamed.theorem else as_given
+
+
+def outright(ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma] = ()) -> list[Attempt]:
+    """The attempts for a statement that comes with no proof."""
+    brief = Attempt(partial(derive, ledger, statement, lemmas, BRIEF))
+    if statement.is_about_chance and not lemmas:
+        return [brief]  # with nothing known about them, probabilities are not worth a long try
+    return [brief, Attempt(partial(derive, ledger, statement, lemmas, FULL), Cost.HIGH)]
 
 
 def _with_member_renamed(given: Lemma, statement: Statement) -> Lemma:

@@ -3,6 +3,7 @@
 A theorem is as strong as the weakest assumption that it rests on. One that rests on none is `proved`.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pacproofs.core.kernel.theorem import Theorem
@@ -22,27 +23,26 @@ class Ledger:
     def __init__(self, model: "Model | None") -> None:
         self.model = model
         self.facts = facts(model) if model else {}
-        self.standing: dict[Assumption, Result] = {}
+        self.standings: dict[Assumption, Sequence[Result]] = {}
         for fact, is_sure in self.facts.items():
             verdict = Verdict.PROVED if is_sure else Verdict.CONDITIONAL
             self.enter(fact, Result(id=fact.name, verdict=verdict, reason="", setting=[fact.name]))
 
-    def enter(self, assumption: Assumption, standing: Result) -> Assumption:
-        self.standing[assumption] = standing
+    def enter(self, assumption: Assumption, *standings: Result) -> Assumption:
+        """It is as strong as the weakest of these. An earlier step has several, if it rests on weaker things."""
+        assert standings
+        self.standings[assumption] = standings
         return assumption
 
-    def evaluated(self, statement: "Statement", result: Result) -> Assumption:
-        """Enter a step that has no theorem. It is worth what its evaluation is."""
-        assert not result.verdict.is_derived
-        return self.enter(Assumption(result.id, statement.sequent), result)
-
     def support(self, theorem: Theorem) -> list[Result]:
-        """The standing of each assumption that the theorem rests on."""
-        standings = []
-        for assumption in theorem.rests_on:
-            never_entered = Result(id=assumption.name, verdict=Verdict.UNDECIDED, reason="")
-            standings.append(self.standing.get(assumption, never_entered))
-        return sorted(standings, key=lambda standing: standing.id)
+        """The standings of the assumptions that the theorem rests on."""
+        support: list[Result] = []
+        for assumption in sorted(theorem.rests_on, key=lambda assumption: assumption.name):
+            if assumption in self.standings:
+                support += self.standings[assumption]
+            else:
+                support.append(Result(id=assumption.name, verdict=Verdict.UNDECIDED, reason=""))
+        return sorted(support, key=lambda standing: standing.id)
 
     def strength(self, theorem: Theorem, statement: "Statement") -> Verdict:
         if type(theorem) is not Theorem or not theorem.statement.covers(statement.sequent):

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from pacproofs.engine.decide.argument import Argument, Attempt, Cost
-from pacproofs.engine.decide.derivation import Derivation
+from pacproofs.engine.decide.argument import Argument, Attempt, Cost, Derivation
 from pacproofs.engine.decide.policy import Policy
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.evaluation import Evaluation
+from pacproofs.engine.search.effort import FULL, FULL_WITHOUT_HYPOTHESIS, PROOF_CHECK, STEP_CHECK, SearchEffort
 from pacproofs.engine.search.examine import Backing, examine, find_counterexample
 from pacproofs.engine.statement import Statement
+from pacproofs.report import Verdict
 
 
 def prove_or_search(statement: Statement, argument: Argument, policy: Policy) -> tuple[Derivation, Evaluation | None]:
@@ -17,7 +18,8 @@ def prove_or_search(statement: Statement, argument: Argument, policy: Policy) ->
     The cheap attempts come first, then a quick search, the dearer attempts, the full search and the dearest attempts.
     Each search spares a false statement the attempts that follow it.
     """
-    low, high, highest = ([attempt for attempt in argument.attempts if attempt.cost is cost] for cost in Cost)
+    attempts = list(argument.attempts)
+    low, high, highest = ([attempt for attempt in attempts if attempt.cost is cost] for cost in Cost)
 
     derivation = _try_each(low, Derivation())
     if derivation.theorem:
@@ -30,7 +32,7 @@ def prove_or_search(statement: Statement, argument: Argument, policy: Policy) ->
             return derivation, None
 
     backing = Backing.CITATION if argument.citation else Backing.NOTHING
-    evaluation = examine(statement, policy.search, backing, argument.scope, derivation.guesses, counterexample)
+    evaluation = examine(statement, _full_search(policy), backing, argument.scope, derivation.guesses, counterexample)
     if evaluation.witness is None:
         derivation = _try_each(highest, derivation)
         if derivation.theorem:
@@ -48,3 +50,28 @@ def _try_each(attempts: Sequence[Attempt], so_far: Derivation) -> Derivation:
         gap = derivation.gap if attempt.explains else so_far.gap
         so_far = Derivation(gap=gap, guesses=[*so_far.guesses, *new_guesses])
     return so_far
+
+
+def cross_check(
+    statement: Statement, argument: Argument, policy: Policy, derivation: Derivation, strength: Verdict | None
+) -> Evaluation:
+    """Evaluate a statement that has a theorem. The weaker the theorem, the harder the search."""
+    if argument.is_step and strength == Verdict.PROVED:
+        effort, backing = STEP_CHECK, Backing.PROOF_OF_A_STEP
+    elif strength == Verdict.PROVED or (argument.is_step and strength == Verdict.CONDITIONAL):
+        effort, backing = PROOF_CHECK, Backing.THEOREM
+    else:
+        effort, backing = _full_search(policy), Backing.THEOREM if strength else Backing.NOTHING
+    if argument.citation:
+        backing = Backing.CITATION
+
+    if backing is not Backing.PROOF_OF_A_STEP:
+        return examine(statement, effort, backing, argument.scope, derivation.guesses)
+    if statement.sequent not in argument.cross_checked:
+        evaluation = examine(statement, effort, backing, argument.scope, derivation.guesses)
+        argument.cross_checked[statement.sequent] = evaluation
+    return argument.cross_checked[statement.sequent]
+
+
+def _full_search(policy: Policy) -> SearchEffort:
+    return FULL if policy.uses_hypothesis else FULL_WITHOUT_HYPOTHESIS

@@ -1,18 +1,38 @@
-"""How hard each caller of `decide` looks for a counterexample."""
+"""What each caller of `decide` asks for."""
 
 from dataclasses import dataclass
 
-from pacproofs.engine.search.effort import FULL, FULL_WITHOUT_HYPOTHESIS, SearchEffort
+from pacproofs.core.kernel.solver import Solver, require
+from pacproofs.errors import InputError, suggest
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Policy:
-    search: SearchEffort  # for a statement that is not proved
-    cross_checks: bool = True  # whether a statement that is proved is evaluated as well
+    uses_hypothesis: bool = True  # in the search for a counterexample
+    cross_checks: bool = True  # whether a statement that the prover proves is evaluated as well
+    replays: bool = True  # whether a stored certificate is used
+    cross_checks_replays: bool = True  # whether a statement that its certificate proves is evaluated as well
+    certifies: bool = False  # whether a certificate is made of whatever had to be searched for
+    solvers: tuple[Solver, ...] = (Solver.Z3,)  # each must confirm all the questions of a proof
+
+    @property
+    def needs_a_second_solver(self) -> bool:
+        """The prover asks only Z3, so any other solver sees a proof by way of its certificate."""
+        return self.solvers != (Solver.Z3,)
 
 
-VERIFY = Policy(FULL)
+def solver_called(name: str) -> Solver:
+    """It must be installed."""
+    if name not in list(Solver):
+        raise InputError(f"there is no solver called '{name}'", suggest(name, Solver), code="bad-option", name=name)
+    require(Solver(name))
+    return Solver(name)
+
+
+VERIFY = Policy()
 # A mark must be the same on every installation, so it may not depend on what a version of Hypothesis draws.
-MARK = Policy(FULL_WITHOUT_HYPOTHESIS)
+MARK = Policy(uses_hypothesis=False)
 # The instructor's own solution has been evaluated under the same premises, so a student's proved bound need not be.
-MARK_A_BOUND = Policy(FULL_WITHOUT_HYPOTHESIS, cross_checks=False)
+MARK_A_BOUND = Policy(uses_hypothesis=False, cross_checks=False)
+# For the theorems on which a mark rests. With their certificates, it runs only the trusted files.
+REPLAY = Policy(cross_checks_replays=False)

@@ -19,6 +19,10 @@ class Evaluation:
     is_exhaustive: bool = False  # whether every case that the premises allow was evaluated
     cases_that_met_the_premises: Callable[[], list[Case]] = list  # a few, if it is backed by a theorem
 
+    @classmethod
+    def of(cls, witness: Witness) -> "Evaluation":
+        return cls(Verdict.REFUTED, witness.facts.failure(), witness=witness)
+
     def as_result(self, name: str) -> Result:
         return Result(
             id=name,

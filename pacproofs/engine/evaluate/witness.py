@@ -14,7 +14,7 @@ from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.parser import spell_name
 from pacproofs.core.logic.sorts import INT
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.case import Case, check_sizes
 from pacproofs.engine.evaluate.explain import facts_of, member_text
 from pacproofs.engine.evaluate.judge import Binding, Judge, Outcome, Status
 from pacproofs.engine.evaluate.order import check_order
@@ -22,7 +22,8 @@ from pacproofs.engine.evaluate.premises import check_world
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, InternalError, NoValue, TooClose
 from pacproofs.models import Model, World
-from pacproofs.report import Atom, Witness
+from pacproofs.models.scene import Sizes
+from pacproofs.report import Atom, StoredCase, Witness
 from pacproofs.support import budget
 
 
@@ -54,24 +55,40 @@ def stored_values(statement: Statement, values: Mapping[str, Rational]) -> dict[
     return {name: _stored(int(values[name])) if sort == INT else _text(values[name]) for name, sort in numbers}
 
 
-def make_witness(judge: Judge, case: Case) -> Witness:
-    """Store a counterexample. What was stored is read back and judged again, and the facts are taken from that."""
-    statement = judge.statement
+def store_case(statement: Statement, case: Case) -> StoredCase:
     distribution: dict[str, Any] = {}
     if case.family:
         parameters = {name: _stored(value) for name, value in vars(case.family).items()}
         distribution = {"family": case.family.name, "parameters": parameters}
     elif case.world and statement.model:
         distribution = _store_world(statement.model, case.world)
-    witness = Witness(values=stored_values(statement, case.values), statement=statement.wording, **distribution)
-    case = read_case(statement, witness)
+    return StoredCase(values=stored_values(statement, case.values), **distribution)
+
+
+def make_witness(judge: Judge, case: Case) -> Witness:
+    """Store a counterexample. What was stored is read back and judged again."""
+    witness = witness_from(judge, store_case(judge.statement, case))
+    if witness is None:
+        raise InternalError(f"a counterexample to {judge.statement.wording.show} did not fail a second time")
+    return witness
+
+
+def witness_from(judge: Judge, stored: StoredCase) -> Witness | None:
+    """The stored case with the facts that show the statement to fail on it, or None if it does not."""
+    statement = judge.statement
+    case = read_case(statement, stored)
     outcome = judge.judge(case, budget.EXACT, measure=False)
     if outcome.status != Status.FAILS:
-        raise InternalError(f"a counterexample to {statement.wording.show} did not fail a second time")
+        return None
     check_order(judge, case)
     facts = facts_of(judge, case, outcome.binding, budget.EXACT)
-    members = _stored_members(statement, outcome.binding)
-    return witness.model_copy(update={"members": members, "facts": facts, "explanation": facts.lines()})
+    return Witness(
+        **dict(store_case(statement, case)),
+        members=_stored_members(statement, outcome.binding),
+        facts=facts,
+        explanation=facts.lines(),
+        statement=statement.wording,
+    )
 
 
 def _stored_members(statement: Statement, binding: Binding) -> dict[str, str]:
@@ -91,8 +108,8 @@ def _store_world(model: Model, world: World) -> dict[str, Any]:
     }
 
 
-def read_case(statement: Statement, witness: Witness) -> Case:
-    """The case that a witness stores. Data that describes no case of the statement's model is refused."""
+def read_case(statement: Statement, witness: StoredCase, largest: Sizes | None = None) -> Case:
+    """Data that describes no case of the statement's model is refused, and so are sizes past the `largest`."""
     names = {spell_name(name): name for name in statement.numbers}  # an older report has γ where a formula has gamma
     values = {names.get(spell_name(name), name): read_rational(value) for name, value in witness.values.items()}
     if values.keys() != statement.numbers.keys():
@@ -100,6 +117,7 @@ def read_case(statement: Statement, witness: Witness) -> Case:
     for name, value in values.items():
         if not statement.allows(name, value):
             raise _bad_witness(f"{name} cannot be {value}")
+    check_sizes(values, largest or {})
     model = statement.model
     if model is None or not (witness.atoms or witness.family):
         return Case(values)
@@ -120,7 +138,7 @@ def _bad_witness(cause: str) -> InputError:
     return InputError(cause, "run 'pacproofs verify --json' again for a fresh report", code="bad-witness")
 
 
-def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witness: Witness) -> Case:
+def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witness: StoredCase) -> Case:
     points = [model.setting.example(tuple(map(read_rational, atom.point)), atom.label) for atom in witness.atoms]
     distribution = Distribution.of(zip(points, (read_rational(atom.mass) for atom in witness.atoms), strict=True))
     extra = None if model.setting.extra is None else _adapter(model.setting.extra).validate_python(witness.extra)

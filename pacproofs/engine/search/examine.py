@@ -50,8 +50,7 @@ def examine(
     evidence = search.evidence
 
     if counterexample := evidence.counterexample or counterexample:
-        witness = make_witness(search.judge, shrink(search, counterexample))
-        return Evaluation(Verdict.REFUTED, witness.facts.failure(), witness=witness)
+        return Evaluation.of(make_witness(search.judge, shrink(search, counterexample)))
     cases = evidence.counts[Status.HOLDS]
     if doubt := _doubt(search, backing):
         return _undecided(doubt, cases)

@@ -16,8 +16,8 @@ from pacproofs.claims.schema import Id, Named, StepTable, Text
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.logic.sequent import Sequent
-from pacproofs.engine.decide.decision import Evaluation
 from pacproofs.engine.decide.policy import MARK
+from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import CutShort, InputError, suggest
 from pacproofs.grading.intake.answers import is_blank

@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from pacproofs.claims.cache import Cache
 from pacproofs.claims.claim import Claim
+from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.report import ClaimResult
 
 
@@ -22,7 +23,7 @@ def result_key(claim: Claim) -> str:
 class SiteCache(Cache):
     """What the site has checked is not checked again, whether a reader's claim cites it or only follows from it."""
 
-    def read(self, claim: Claim) -> ClaimResult | None:
+    def read(self, claim: Claim, policy: Policy = VERIFY) -> ClaimResult | None:
         saved = SITE.results.get(result_key(claim)) if claim.is_built_in else None
         return ClaimResult.model_validate_json(saved) if saved else None
 

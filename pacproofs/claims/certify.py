@@ -1,0 +1,89 @@
+"""Writing the certificates of spec files."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pacproofs.claims.built_in import BUILT_IN
+from pacproofs.claims.certificates import beside, file_text, name_of, read_certificates
+from pacproofs.claims.check import CertifiedResult
+from pacproofs.claims.claim import Claim, path_of
+from pacproofs.claims.library import File, Library, Target
+from pacproofs.claims.runner import Progress, check_claims
+from pacproofs.core.kernel.solver import Solver
+from pacproofs.engine.decide.policy import Policy
+from pacproofs.errors import CutShort, InputError
+from pacproofs.models import Model
+from pacproofs.report import ClaimResult, Record, Report, Verdict
+from pacproofs.support.files import write_atomically
+
+
+class CertifiedFile(Record):
+    path: str
+    certificates: int
+    changed: list[str]  # the names of those that were stale, missing or left over
+    unproved: list[str]  # the claims that are neither proved nor refuted, nor expected to be
+    uncertified: list[str]  # the statements that are proved or refuted, but of which no certificate could be made
+
+
+class Certified(Record):
+    format: Literal[1] = 1
+    files: list[CertifiedFile]
+    report: Report
+
+
+def certify_files(
+    paths: Sequence[Target],
+    models: Iterable[Model] = (),
+    *,
+    solver: Solver = Solver.Z3,
+    write: bool = True,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Certified:
+    """A certificate that still replays stays as it is. With no paths, it is the built-in files that are certified."""
+    library = Library(paths, models)
+    if library.python_models and not paths:
+        raise InputError("no spec file is named", "name the one that is about your model", code="no-claim")
+    places: list[File] = [*library.own] if paths else [*BUILT_IN]
+    policy = Policy(certifies=True, solvers=tuple(dict.fromkeys([Solver.Z3, solver])))
+    results: dict[Claim, ClaimResult] = {}
+    claims = library.claims(places)
+    report = check_claims(library, claims, jobs=jobs, progress=progress, results=results, cache=False, policy=policy)
+    for result in report.claims:
+        if result.cut_short:
+            raise CutShort(f"the check of '{result.id}' was stopped, so nothing was written")
+    files = [
+        _update(beside(path_of(place)), {claim: results[claim] for claim in library.claims([place])}, write)
+        for place in places
+    ]
+    return Certified(files=files, report=report)
+
+
+def _update(path: Path, results: Mapping[Claim, ClaimResult], write: bool) -> CertifiedFile:
+    entries: dict[str, Any] = {}
+    uncertified: list[str] = []
+    for claim, result in results.items():
+        assert isinstance(result, CertifiedResult)
+        for step, outcome in [*zip(claim.steps, result.steps, strict=True), (None, result)]:
+            name = name_of(claim, step)
+            if name in result.certificates:
+                entries[name] = result.certificates[name].model_dump(mode="json", exclude_defaults=True)
+            elif outcome.verdict in (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.REFUTED):
+                uncertified.append(name)
+
+    unproved = [
+        result.id
+        for result in results.values()
+        if not result.verdict.is_derived and result.witness is None and not (result.expect and result.as_expected)
+    ]
+    old = read_certificates(path).entries
+    changed = [name for name in {**entries, **old} if entries.get(name) != old.get(name)]
+    if write and (changed or (path.exists() and not old)):
+        if entries:
+            write_atomically(path, file_text(entries))
+        else:
+            path.unlink()
+    return CertifiedFile(
+        path=str(path), certificates=len(entries), changed=changed, unproved=unproved, uncertified=uncertified
+    )
