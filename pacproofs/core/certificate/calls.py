@@ -26,8 +26,8 @@ MOST_SECONDS = 10  # of processor time, after which no further call is made
 
 def write_calls(theorem: Theorem, terms: TermTable) -> list[Json]:
     writer = _Writer(terms)
-    writer.place_of(theorem)
-    return writer.calls
+    last = writer.place_of(theorem)
+    return writer.calls[: last + 1]  # its proof may have come to the same theorem on the way
 
 
 class _Writer:

@@ -12,7 +12,7 @@ True
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from fractions import Fraction
 from hashlib import sha256
 from typing import Any
@@ -29,7 +29,7 @@ Json = Any
 _CONSTANTS = [value.op for value in vars(ops).values() if isinstance(value, Call)]
 OPERATORS = {op.name: op for op in (*NUMBERS.values(), *_CONSTANTS, *vars(ops).values()) if isinstance(op, Operator)}
 BINDERS = {binder.name: binder for binder in vars(ops).values() if isinstance(binder, Binder)}
-SORTS = {sort.name: sort for sort in (BOOL, INT, REAL, POINT, CONCEPT, SAMPLE)}
+SORTS = (BOOL, INT, REAL, POINT, CONCEPT, SAMPLE)
 OF_THE_MODEL = "model."  # which starts the name of one of its functions
 NUMERAL = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
 LONGEST_SORT = 100
@@ -43,8 +43,11 @@ def digest(*parts: object) -> str:
 class TermTable:
     """The terms of one proof. Its writer and its reader meet them in the same order, and so number them alike."""
 
-    def __init__(self, functions_of_the_model: Iterable[Operator] = ()) -> None:
+    def __init__(self, functions_of_the_model: Collection[Operator] = ()) -> None:
         self.operators = OPERATORS | {OF_THE_MODEL + op.name: op for op in functions_of_the_model}
+        # A model may have sorts of its own, such as the sides of a box.
+        own_sorts = [_innermost(op.gives) for op in functions_of_the_model if isinstance(op.gives, Sort)]
+        self.sorts = {sort.name: sort for sort in (*own_sorts, *SORTS)}
         self.terms: list[Term] = []
         self.numbers: dict[Term, int] = {}
 
@@ -105,22 +108,25 @@ class TermTable:
                     raise Refused(f"{name} ranges over a collection")
                 return Bind(BINDERS[name], over, self.read(body), tuple(map(self.read, args)), Var("x", sort))
             case ["var", str(name), str(sort_name), int(serial), bool(fixed)] if name:  # the translation's have none
-                return Var(name, _read_sort(sort_name), serial, fixed)
+                return Var(name, self._sort(sort_name), serial, fixed)
             case ["bound", int(index), str(sort_name)] if index >= 0:
-                return Bound(index, _read_sort(sort_name))
+                return Bound(index, self._sort(sort_name))
             case ["every", str(sort_name)]:
-                return Every(_read_sort(sort_name))
+                return Every(self._sort(sort_name))
             case str() if NUMERAL.fullmatch(data):
                 value = Fraction(data)
                 return Num(value.numerator if value.denominator == 1 else value)
         raise Refused("this is no term")
 
+    def _sort(self, written: str) -> Sort:
+        if written in self.sorts:
+            return self.sorts[written]
+        name, _, inner = written.partition("[")
+        if name not in ("set", "function") or not inner.endswith("]") or len(written) > LONGEST_SORT:
+            raise Refused("this is no sort")
+        part = self._sort(inner.removesuffix("]"))
+        return set_of(part) if name == "set" else function_of(part)
 
-def _read_sort(written: str) -> Sort:
-    if written in SORTS:
-        return SORTS[written]
-    name, _, inner = written.partition("[")
-    if name not in ("set", "function") or not inner.endswith("]") or len(written) > LONGEST_SORT:
-        raise Refused("this is no sort")
-    part = _read_sort(inner.removesuffix("]"))
-    return set_of(part) if name == "set" else function_of(part)
+
+def _innermost(sort: Sort) -> Sort:
+    return _innermost(sort.parts[0]) if sort.parts else sort
