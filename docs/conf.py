@@ -1,7 +1,10 @@
 import sys
 from pathlib import Path
 
+from pacproofs.support.garbage import collect_less
+
 sys.path.insert(0, str(Path(__file__).with_name("_ext")))
+collect_less()
 
 project = html_title = "pacproofs"
 extensions = ["myst_parser", "pacproofs.sphinxext", "catalogue", "course", "tables"]

@@ -56,10 +56,9 @@ class DefinitionsDirective(Directive):
 
     def build(self) -> list[nodes.Node]:
         notes = project(self.env)
-        definitions = notes.library.definitions(notes.library.own or notes.library.files, in_full=True)
-        notes.check(definitions)
+        notes.check(notes.definitions)
         shown: list[nodes.Node] = []
-        for key, alike in groupby(definitions, lambda definition: definition.key):
+        for key, alike in groupby(notes.definitions, lambda definition: definition.key):
             cards = [self.card(definition) for definition in alike]
             shown.append(self.anchored(cards[0].definition(cards), key, self.new_anchor(key)))
         return shown

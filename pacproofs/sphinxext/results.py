@@ -33,6 +33,11 @@ class Project:
         """The project's own claims or, if it has none, the built-in ones."""
         return self.library.claims(self.library.own) or self.library.built_in()
 
+    @cached_property
+    def definitions(self) -> list[Claim]:
+        """The project's own definitions or, if it has no spec file, the built-in ones, to be searched in full."""
+        return self.library.definitions(self.library.own or self.library.files, in_full=True)
+
     def check(self, claims: Sequence[Claim]) -> list[ClaimResult]:
         def log(done: int, total: int) -> None:
             claim, result = next(reversed(self.results.items()))

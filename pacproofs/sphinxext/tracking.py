@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
@@ -54,7 +55,7 @@ def connect(app: Sphinx) -> None:
     app.connect("builder-inited", _start)
     app.connect("env-get-outdated", _outdated)
     app.connect("env-before-read-docs", _check_ahead)
-    app.connect("env-updated", _forget_if_cut_short)
+    app.connect("doctree-read", _forget_if_cut_short)
     app.connect("env-purge-doc", lambda app, env, name: pages(env).pop(name, None))
     app.connect("env-merge-info", _merge)
 
@@ -82,11 +83,11 @@ def _outdated(app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[
     return [name for name, page in pages(env).items() if name not in removed and (page.warned or page.inputs != inputs)]
 
 
-def _forget_if_cut_short(app: Sphinx, env: BuildEnvironment) -> None:
-    """A page must not keep a verdict that the clock weakened, so the next build reads them all again."""
-    if any(result.cut_short for result in project(env).results.values()):
-        for page in pages(env).values():
-            page.inputs = ""
+def _forget_if_cut_short(app: Sphinx, doctree: nodes.document) -> None:
+    """A page must not keep a verdict that the clock weakened, so the next build reads it again."""
+    page = pages(app.env).get(app.env.docname)
+    if page and any(result.cut_short for result in project(app.env).results.values()):
+        page.inputs = ""
 
 
 def _check_ahead(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
@@ -97,5 +98,8 @@ def _check_ahead(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
     for name in re.findall(r"pac-claim(?:::|\}) +([\w.-]+)", text):
         with suppress(InputError):
             claims.append(notes.library.find(name))
+    if "pac-definitions" in text:
+        with suppress(InputError):
+            claims += notes.definitions
     with suppress(InputError):
         notes.check(claims)

@@ -6,13 +6,12 @@ from math import comb
 import numpy as np
 from matplotlib.axes import Axes
 
-from pacproofs import api
-from pacproofs.claims.library import Library
 from pacproofs.core.exact.enclosure import rough
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS
+from pacproofs.render.figures import claims
 from pacproofs.render.figures.style import BLUE, GREEN, GREY, ORANGE
 
 EPS = Fraction(1, 10)
@@ -25,7 +24,7 @@ def tails(axes: Axes) -> None:
         ("Chebyshev", "chebyshev-mean", GREEN, ":"),
         ("Hoeffding", "hoeffding", ORANGE, "--"),
     ):
-        wording = Library().find(claim).statement.wording
+        wording = claims.find(claim).statement.wording
         statement = read_statement(wording.model_copy(update={"let": wording.let | {"variance": "1/4"}}), MODELS)
         bounds = [rough(Judge(statement).number(statement.show.parts[1], Case({"eps": EPS, "m": m}))) for m in ms]
         axes.plot(ms, bounds, dashes, color=colour, label=f"{name}'s bound")
@@ -38,7 +37,7 @@ def tails(axes: Axes) -> None:
 def luckiest(axes: Axes) -> None:
     rng, m, sizes = np.random.default_rng(0), 100, [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000]
     least = np.array([rng.binomial(m, 0.5, (RUNS, size)).min(axis=1) / m for size in sizes])
-    floors = [0.5 - Fraction(api.bound("uniform-convergence", H=size, m=m, delta=0.05).eps or 0) for size in sizes]
+    floors = [0.5 - Fraction(claims.bound("uniform-convergence", H=size, m=m, delta=0.05).eps or 0) for size in sizes]
     low, high = np.quantile(least, [0.05, 0.95], axis=1)
     axes.axhline(0.5, color=GREY, linestyle=":", label="every true error")
     axes.plot(sizes, least.mean(axis=1), color=BLUE, marker="o", label="the least empirical error")

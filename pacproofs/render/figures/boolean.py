@@ -8,13 +8,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from pacproofs.claims.library import Library
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.enclosure import rough
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import TooLarge
+from pacproofs.render.figures import claims
 from pacproofs.render.figures.style import BLUE, GREY, ORANGE
 
 COLOURS = {"red": ("#f08c8c", "o"), "blue": ("#8cb8f5", "s"), "yellow": ("#f2d15c", "D")}
@@ -25,7 +25,7 @@ def _value(statement: Statement, term: str, values: Mapping[str, int]) -> Any:
 
 
 def graph(axes: Axes) -> None:
-    statement, sizes = Library().find("dnf-figure").statement, {"n": 6, "k": 3}
+    statement, sizes = claims.find("dnf-figure").statement, {"n": 6, "k": 3}
     ring = (1, 2, 3, 6, 5, 4)  # in this order no two edges cross
     at = {v: (math.cos(math.pi * (2 - i) / 3), math.sin(math.pi * (2 - i) / 3)) for i, v in enumerate(ring)}
     for u, v in _value(statement, "G", sizes):
@@ -42,7 +42,7 @@ def graph(axes: Axes) -> None:
 
 
 def list_counts(axes: Axes) -> None:
-    statement = Library().find("decision-lists-size").steps[0].statement
+    statement = claims.find("decision-lists-size").steps[0].statement
     judge = Judge(statement)
     for k, colour, marker in ((1, BLUE, "o"), (2, ORANGE, "s")):
         for side, dashes, name in zip(statement.show.parts, ("-", "--"), ("true count", "bound"), strict=True):

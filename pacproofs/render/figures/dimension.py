@@ -6,14 +6,13 @@ from itertools import product
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from pacproofs import api
-from pacproofs.claims.library import Library
 from pacproofs.core.exact.enclosure import rough
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.shatter import labellings
 from pacproofs.models import MODELS, tightest_box
+from pacproofs.render.figures import claims
 from pacproofs.render.figures.style import BLUE, GREEN, GREY, ORANGE
 
 
@@ -45,7 +44,7 @@ def shattered(axes: Axes) -> None:
 
 
 def growth(axes: Axes) -> None:
-    statement, ms = Library().find("sauer").statement, range(1, 13)
+    statement, ms = claims.find("sauer").statement, range(1, 13)
     first = statement.scope.read("first", None)
     axes.plot(ms, [2**m for m in ms], ":", color=GREY, label="$2^m$")
     for name, dimension, colour, marker in (("rectangles", 2, ORANGE, "s"), ("intervals", 1, BLUE, "o")):
@@ -66,11 +65,11 @@ def side_by_side(axes: Axes) -> None:
         ("bad literals", "conjunctions", {"n": n}, ORANGE, "D-"),
         ("counting", "finite", {"H": 3**n + 1}, BLUE, "o-"),
     ]
-    bounds = {}
     for name, claim, sizes, colour, style in theorems:
-        bounds[claim] = [api.solve_bound([claim], {**sizes, "eps": eps, "delta": 0.05}, ()) for eps in tolerances]
-        axes.plot(tolerances, [int(bound.m or 0) for bound in bounds[claim]], style, color=colour, label=name)
-    needed = [bound.true_m.low for bound in bounds["conjunctions"] if bound.true_m]
+        bounds = [claims.bound(claim, bracket=False, eps=eps, delta=0.05, **sizes) for eps in tolerances]
+        axes.plot(tolerances, [int(bound.m or 0) for bound in bounds], style, color=colour, label=name)
+    bounds = [claims.bound("conjunctions", bracket=True, n=n, eps=eps, delta=0.05) for eps in tolerances]
+    needed = [bound.true_m.low for bound in bounds if bound.true_m]
     axes.plot(tolerances, needed, "x:", color=GREY, label="needed")
     axes.set(xscale="log", yscale="log", xlabel=r"$\varepsilon$", ylabel="examples, $m$")
     axes.set_xticks(tolerances, map(str, tolerances))

@@ -7,14 +7,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from pacproofs import api
 from pacproofs.calculator.guarantee import Guarantee
-from pacproofs.claims.library import Library
 from pacproofs.core.exact.enclosure import rough
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.witness import read_case
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS, Box, Threshold, tightest_box
+from pacproofs.render.figures import claims
 from pacproofs.render.figures.style import BLUE, GREEN, GREY, ORANGE
 
 EPS, DELTA = Fraction(1, 10), Fraction(1, 20)
@@ -79,13 +78,13 @@ def cross(axes: Axes) -> None:
 
 def failure_curve(axes: Axes) -> None:
     """The theorem's own bound, from the step of its proof that states it, against the hardest cross."""
-    answer = api.bound("rectangles", eps=EPS, delta=DELTA)
+    answer = claims.bound("rectangles", bracket=True, eps=EPS, delta=DELTA)
     assert answer.true_m and answer.true_m.witness and isinstance(answer.m, int)
     witness = answer.true_m.witness
     family = read_case(read_statement(witness.statement, MODELS), witness).family
     assert family is not None
     law = family.failure({}, Threshold(EPS))
-    step = next(step for step in Library().find("rectangles").steps if step.id == "union")
+    step = next(step for step in claims.find("rectangles").steps if step.id == "union")
     guarantee = Guarantee(step.statement)
     assert guarantee.bound is not None
     ms = range(0, answer.m + 25, 2)
