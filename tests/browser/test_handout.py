@@ -1,5 +1,7 @@
 """An assignment's handout, with `preview` in the page."""
 
+import gzip
+import json
 import subprocess
 import sys
 from zipfile import ZipFile
@@ -39,7 +41,10 @@ def test_a_live_handout_previews_answers_and_holds_no_key(browser, tmp_path):
     starter = ZipFile(site / "starter.zip")
     texts = [*map(starter.read, starter.namelist()), *(path.read_bytes() for path in site.rglob("*.html"))]
     assert not any(b"7654321" in text for text in texts)
-    assert [name for name in ZipFile(next(site.rglob("pacproofs-*.whl"))).namelist() if "homework" in name] == []
+    with gzip.open(next(site.rglob("pacproofs.pack"))) as package:
+        names = json.loads(package.readline())
+    assert "pacproofs/grading/preview.pyc" in names
+    assert [name for name in names if "homework" in name] == []
     with open_site(browser, site) as tab:
         tab.set_viewport_size(PHONE)
         visit(tab, "index.html")

@@ -95,8 +95,18 @@ def test_a_check_can_be_stopped_and_an_edited_claim_is_refuted(tab):
     assert form.locator("a[href$='/site/claims/finite-lemma.html']").count()
 
 
+def test_the_checker_is_loaded_once_the_reader_types_and_no_sooner(tab):
+    visit(tab, "try.html")
+    box = tab.get_by_role("textbox", name="Spec file")
+    box.click()
+    assert tab.workers == []
+    with tab.expect_worker():
+        box.fill(TRUE)
+    assert press(tab.locator("form.pac-tool"), "Check") == "a is proved."
+
+
 def test_a_checker_that_cannot_be_loaded_says_so(tab):
-    tab.context.route("**/*.whl", lambda route: route.abort())
+    tab.context.route("**/*.pack", lambda route: route.abort())
     visit(tab, f"try.html#spec={quote(TRUE)}")
     assert "gives no verdict" in press(tab.locator("form.pac-tool"), "Check")
 

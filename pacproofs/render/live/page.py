@@ -9,10 +9,12 @@ from pacproofs.render.cards.elements import box, line
 from pacproofs.render.live.forms import Fields, Reply
 from pacproofs.render.live.html import to_html
 from pacproofs.render.live.site import SITE
+from pacproofs.support.garbage import collect_less
 
 
 def start(site: str) -> None:
     """Take in what the site's build knew."""
+    collect_less()
     known = json.loads(site)
     SITE.addresses = known["addresses"]
     SITE.results = known["results"]

@@ -38,19 +38,23 @@ export function stop(status = "Stopped.") {
   for (const job of jobs.splice(0)) job.hear({ status, done: true });
 }
 
+/** Start the worker, unless it is running. A reader who is typing need not wait for it afterwards. */
+export function wake() {
+  if (worker) return worker;
+  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.onerror = () => stop("The checker could not be loaded. Reload the page to try again.");
+  worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+    if (data.broken) return stop(`The checker broke down, and gives no verdict: ${data.broken}`);
+    jobs[0]?.hear(data);
+    if (!data.done) return;
+    jobs.shift();
+    next();
+  };
+  return worker;
+}
+
 function next() {
   if (!jobs[0]) return;
-  if (!worker) {
-    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onerror = () => stop("The checker could not be loaded. Reload the page to try again.");
-    worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
-      if (data.broken) return stop(`The checker broke down, and gives no verdict: ${data.broken}`);
-      jobs[0]?.hear(data);
-      if (!data.done) return;
-      jobs.shift();
-      next();
-    };
-  }
   jobs[0].hear({ status: "Working…" });
-  worker.postMessage({ tool: jobs[0].tool, fields: jobs[0].fields() });
+  wake().postMessage({ tool: jobs[0].tool, fields: jobs[0].fields() });
 }

@@ -1,6 +1,6 @@
 // Wires each form to the checker. The package makes the forms and all that they show; this only carries them.
 
-import { ask, stop } from "./checker.js";
+import { ask, stop, wake } from "./checker.js";
 import { find, showFrame, showHtml } from "./output.js";
 import { keepInLink, selectLine } from "./text.js";
 
@@ -56,6 +56,7 @@ function wire(form) {
     run(form, { action: event.submitter?.getAttribute("value") ?? "" });
   };
   form.oninput = ({ target }) => {
+    wake();
     if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
     if (target.dataset.sets) field(form, target.dataset.sets).value = target.value;
     const slider = form.querySelector(`[data-sets="${target.name}"]`);

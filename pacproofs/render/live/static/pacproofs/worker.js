@@ -14,6 +14,21 @@ async function load(name) {
   return response;
 }
 
+/**
+ * The files of an archive, which the browser inflates while Python starts. archives.py has the format.
+ * @param {string} name
+ * @returns {Promise<[string, Uint8Array][]>}
+ */
+async function unpack(name) {
+  const inflated = (await load(name)).body?.pipeThrough(new DecompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
+  const indexEnd = bytes.indexOf("\n".charCodeAt(0));
+  const contents = bytes.subarray(indexEnd + 1);
+  /** @type {Record<string, [number, number]>} */
+  const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, indexEnd)));
+  return Object.entries(index).map(([path, span]) => [path, contents.subarray(...span)]);
+}
+
 async function start() {
   let done = 0;
   /** @param {number} share */
@@ -22,26 +37,30 @@ async function start() {
     post({ status: "Loading the checker…", progress: done });
   };
   advance(0);
-  /** @type {{wheels: Record<string, number>, addresses: Record<string, string>}} */
+  /** @type {{archives: Record<string, number>, addresses: Record<string, string>}} */
   const site = await (await load("site.json")).json();
   for (const [key, address] of Object.entries(site.addresses)) {
     site.addresses[key] = new URL(`../../../${address}`, runtime).href;
   }
-  const total = Object.values(site.wheels).reduce((a, b) => a + b);
-  const wheels = Object.entries(site.wheels).map(async ([name, size]) => {
-    const wheel = await (await load(name)).arrayBuffer();
+  const total = Object.values(site.archives).reduce((a, b) => a + b);
+  const unpacked = Object.entries(site.archives).map(async ([name, size]) => {
+    const files = await unpack(name);
     advance(((1 - PYODIDE_SHARE) * size) / total);
-    return wheel;
+    return files;
   });
   const python = import(new URL("pyodide.mjs", runtime).href).then(async ({ loadPyodide }) => {
     const loaded = await loadPyodide({ indexURL: runtime.href });
     advance(PYODIDE_SHARE);
     return loaded;
   });
-  const [pyodide, ...archives] = await Promise.all([python, ...wheels]);
+  const [pyodide, ...archives] = await Promise.all([python, ...unpacked]);
   post({ status: "Starting the checker…" });
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
+  const packages = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const [name, content] of archives.flat()) {
+    const path = `${packages}/${name}`;
+    pyodide.FS.mkdirTree(pyodide.PATH.dirname(path));
+    pyodide.FS.writeFile(path, content, { canOwn: true });
+  }
   const page = pyodide.pyimport("pacproofs.render.live.page");
   page.start(JSON.stringify(site));
   return page;
