@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from pacproofs.grading.sandbox.packages import run_tool
-from pacproofs.grading.sandbox.wasm import ALONE, QUIET, _deno
+from pacproofs.grading.sandbox.wasm import ALONE, QUIET, deno_path
 from pacproofs.grading.writing import zipped
 
 Files = Mapping[str, bytes]  # by path
@@ -34,7 +34,7 @@ def compiled(files: Files, pyodide: Path) -> Files:
     others = {name: content for name, content in files.items() if name not in sources}
     with TemporaryDirectory() as scratch:
         Path(scratch, "sources.zip").write_bytes(zipped(sources))
-        command = [_deno(), *ALONE, "--allow-read", "--allow-write=compiled.zip", str(COMPILER), str(pyodide)]
+        command = [deno_path(), *ALONE, "--allow-read", "--allow-write=compiled.zip", str(COMPILER), str(pyodide)]
         run_tool(command, Path(scratch), {**os.environ, **QUIET, "DENO_DIR": scratch})
         return {**others, **unzipped(Path(scratch, "compiled.zip").read_bytes())}
 
