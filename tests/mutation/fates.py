@@ -1,5 +1,6 @@
 """What becomes of one mutant."""
 
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from unittest.mock import patch
 
@@ -10,9 +11,9 @@ from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import DefinitionTable
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.sequent import Assumption
+from pacproofs.engine.decide import order
 from pacproofs.engine.decide.derivation import derive, lemma
 from pacproofs.engine.decide.ledger import Ledger
-from pacproofs.engine.decide.policy import Policy
 from pacproofs.engine.search.effort import PROOF_CHECK
 from pacproofs.engine.search.examine import Backing, examine
 from pacproofs.engine.tactics import prover
@@ -21,7 +22,6 @@ from pacproofs.errors import InputError
 from pacproofs.report import weakest
 
 LIBRARY = Library()
-HURRIED = Policy(PROOF_CHECK)  # what the prover fails on gets only the quick search
 SPARE_WORK = 4 * QUICK
 
 
@@ -31,8 +31,8 @@ def result_of(claim):
     return (report.definitions if claim.is_definition else report.claims)[-1]
 
 
-def new_check(claim, **options):
-    return verdicts.Check(claim, {part: result_of(part) for part in claim.support}, **options)
+def new_check(claim):
+    return verdicts.Check(claim, {part: result_of(part) for part in claim.support})
 
 
 def fate(original, mutant):
@@ -65,7 +65,7 @@ def fate(original, mutant):
 def fate_of_a_proof(original, changed):
     """Only the steps that the change reaches are checked again. What is proved again then meets the whole search."""
     was, needed = traced(original)
-    check, differing = new_check(changed, policy=HURRIED), {}
+    check, differing = new_check(changed), {}
     check.ledger = was.ledger
     for old, new in zip(original.steps, changed.steps, strict=True):
         if old.statement.sequent != new.statement.sequent:
@@ -73,7 +73,7 @@ def fate_of_a_proof(original, changed):
         if (old.terms, old.substitution) == (new.terms, new.substitution) and not {new.id, *new.table.uses} & {
             *differing
         }:
-            check.results[new.id], check.lemmas[new.id] = was.results[new.id], was.lemmas[new.id]
+            check.results[new.id], check.theorems[new.id] = was.results[new.id], was.theorems[new.id]
             continue
         with hurried(needed[new.id]):
             if (found := check.step(new)).verdict != "proved":
@@ -104,6 +104,8 @@ def traced(claim):
     return check, needed
 
 
+@contextmanager
 def hurried(work):
-    """The prover gets twice what the original took."""
-    return patch.object(prover, "MOST_WORK", 2 * work + SPARE_WORK)
+    """The prover gets twice what the original took, and what it fails on gets only the quick search."""
+    with patch.object(prover, "MOST_WORK", 2 * work + SPARE_WORK), patch.object(order, "FULL", PROOF_CHECK):
+        yield

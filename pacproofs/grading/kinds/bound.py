@@ -20,7 +20,7 @@ from pacproofs.core.logic.sorts import CONCEPT, REAL, SAMPLE
 from pacproofs.core.logic.terms import Bind, Term, walk
 from pacproofs.engine.decide.argument import Argument
 from pacproofs.engine.decide.decision import Decision, decide
-from pacproofs.engine.decide.policy import MARK, MARK_A_BOUND
+from pacproofs.engine.decide.policy import MARK, MARK_A_BOUND, REPLAY, VERIFY
 from pacproofs.engine.statement import Statement, read_formula, read_statement
 from pacproofs.errors import InputError
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, Share
@@ -119,7 +119,7 @@ class BoundQuestion(WrittenQuestion[BoundTable]):
         return self.statement(assume=[*self.table.assume, _compared(Name("m"), ">=", bound)])
 
     def trusted(self) -> list[Claim]:
-        """Ours need no check here. One of the instructor's is used only if it is derived or cited."""
+        """Ours are replayed when they are used. One of the instructor's is used only if it is derived or cited."""
         return [
             claim for claim in self.theorems if not pinned(claim) and claim is self.library.find(claim.id, claim.place)
         ]
@@ -192,7 +192,8 @@ def _is_more_than_arithmetic(term: Term) -> bool:
 
 
 def _result(claim: Claim) -> Result:
-    return pinned(claim) or check_library_theorem(claim)
+    """One of ours is replayed from its certificate. One of the instructor's is evaluated as well."""
+    return check_library_theorem(claim, policy=REPLAY if claim.is_pinned else VERIFY)
 
 
 def _false(witness: Witness) -> Mark:

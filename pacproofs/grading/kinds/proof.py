@@ -16,7 +16,7 @@ from pacproofs.claims.schema import Id, Named, StepTable, Text
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.logic.sequent import Sequent
-from pacproofs.engine.decide.policy import MARK
+from pacproofs.engine.decide.policy import MARK, REPLAY
 from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import CutShort, InputError, suggest
@@ -243,7 +243,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         """What each lemma about another model took from it, and so needs of this one."""
         own = (None, self.claim.statement.model)
         foreign = [lemma for lemma in self.lemmas.values() if lemma.statement.model not in own]
-        results = check_claims(self.library, foreign, jobs=1).claims
+        results = check_claims(self.library, foreign, jobs=1, policy=REPLAY).claims
         if any(result.cut_short for result in results):
             raise CutShort("the check of a lemma was stopped")
         return {result.id: result.model_dump(include={"setting", "cites"}) for result in results}
