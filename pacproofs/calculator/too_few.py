@@ -49,9 +49,10 @@ class TooFew:
             return low, None
         if not events.reads_error(self.chance):
             # The tail of a count is not monotone in m, since the count is a whole number.
-            for m in range(low, low + SAWTOOTH):
+            for m in reversed(range(low, low + SAWTOOTH)):
                 if self._fails(worst, m):
                     low = m + 1
+                    break
         return low, self._witness(worst, low - 1)
 
     def _first_success(self, case: Case, low: int) -> int | None:

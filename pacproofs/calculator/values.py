@@ -1,21 +1,21 @@
 """Numbers as users type them: 0.05, 5%, 1/20, 3**1000 or any other formula for a fraction.
 
-Every command imports this module and few read a number, so the reader is imported where it is used.
+Every command imports this module and few need the lenient reader, so that is imported where it is used.
 """
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Rational
-from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.parser import MAX_EXPONENT, parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import Written
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.sorts import REAL
+from pacproofs.core.logic.terms import Term
 from pacproofs.errors import InputError, NoValue, Undefined
 from pacproofs.support.files import inside
 
@@ -28,22 +28,34 @@ def read_number(typed: Number, *, is_literal: bool = True) -> Rational:
     """A float is read as it prints, so 0.1 is 1/10. If `is_literal`, 4^1/2 means what it does in the strict syntax."""
     if isinstance(typed, int | Fraction) and not isinstance(typed, bool):
         return typed.numerator if typed.denominator == 1 else typed
-    if isinstance(typed, Decimal) and typed.is_finite() and typed.is_signed():
-        return -read_number(typed.copy_abs())  # digits alone are read without building the parser
+    if isinstance(typed, Decimal) and _is_within_limits(typed):
+        return read_number(Fraction(typed))
     text = str(typed).strip()
-    return exact_value(_tree(text, is_literal), text)
+    term = _strict_term(text) if is_literal else None
+    if term is None:
+        return exact_value(_lenient_tree(text), text)
+    return _fraction(term, text)
 
 
-def _tree(text: str, is_literal: bool = True) -> Written:
+def _is_within_limits(decimal: Decimal) -> bool:
+    """Whether a formula could hold it. If not, the reader says why."""
+    return decimal.is_finite() and abs(decimal.adjusted()) <= MAX_EXPONENT and len(str(decimal)) <= MAX_EXPONENT
+
+
+def _strict_term(text: str) -> Term | None:
+    """None if it is no number in the strict syntax."""
+    try:
+        return Scope({}).read(text, REAL)
+    except InputError:
+        return None
+
+
+def _lenient_tree(text: str) -> Written:
     from pacproofs.syntax.reader import read
 
     try:
         return read(text, Scope({}))
     except InputError as error:
-        if is_literal:
-            with suppress(InputError):
-                Scope({}).read(text, REAL)
-                return parse(text)
         raise not_a_number(text, error) from None
 
 
@@ -61,9 +73,15 @@ def exact_value(tree: Written, typed: str) -> Rational:
     from pacproofs.syntax.strict import strict
 
     try:
-        value = constant(Scope({}).read(strict(tree), REAL), reals.PRECISIONS[-1])
+        term = Scope({}).read(strict(tree), REAL)
     except InputError as error:
         raise not_a_number(typed, error) from None
+    return _fraction(term, typed)
+
+
+def _fraction(term: Term, typed: str) -> Rational:
+    try:
+        value = constant(term, reals.PRECISIONS[-1])
     except Undefined as error:
         raise InputError(f"'{typed[:60]}' has no value, since {error}", "correct it", code="no-value") from None
     except NoValue:
@@ -97,7 +115,7 @@ def readings(typed: Mapping[str, str]) -> list[str]:
 
     sentences = []
     for name, text in typed.items():
-        tree = _tree(text)
+        tree = _lenient_tree(text) if _strict_term(text) is None else parse(text)
         if not is_as_typed(strict(tree), text):
             sentences.append(f"{name} = {text} was read as {strict(tree)}.")
     return sentences

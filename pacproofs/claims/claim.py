@@ -19,6 +19,7 @@ from pacproofs.engine.statement import Statement, read_formula, read_head, read_
 from pacproofs.errors import InputError, Key, Place, suggest
 from pacproofs.models import Model
 from pacproofs.report import Wording
+from pacproofs.support.deferred import Deferred
 from pacproofs.support.files import SPEC, in_file, inside, locate
 
 
@@ -49,13 +50,13 @@ class Claim:
     table: ClaimTable
     place: Path | str  # a user's file has a Path, and a built-in one a string
     statement: Statement
-    steps: tuple[Step, ...]
+    steps: Sequence[Step]
     is_definition: bool = False
     # It is our definition of our own code. Our tests search it in full, so in a proof a quick search will do.
     is_trusted: bool = False
     # The theorems that it may follow from, if it is a bound with no proof.
     library_theorems: Callable[[], Sequence["Claim"]] = tuple
-    dimension: tuple["Claim", ...] = ()  # those that give the vc(H) that it speaks of, which it need not cite
+    dimension: Sequence["Claim"] = ()  # those that give the vc(H) that it speaks of, which it need not cite
     index: int | None = None  # among the claims, or the definitions, of its file
 
     @property
@@ -83,7 +84,9 @@ class Claim:
 
     @cached_property
     def depth(self) -> int:
-        """The number of claims in its longest chain of citations."""
+        """The number of claims in its longest chain of citations. The chain ends at a pinned claim."""
+        if self.is_pinned:
+            return 1
         return 1 + max((step.cited.depth for step in self.steps if step.cited), default=0)
 
     @property
@@ -169,20 +172,35 @@ def read_definition(table: DefinitionTable, place: Path | str, model: Model) -> 
     return Claim(as_claim, place, statement, (), is_definition=True)
 
 
-def read_claim(table: ClaimTable, place: Path | str, sources: Sources) -> Claim:
+def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: int | None = None) -> Claim:
+    """`index` is its position in the file, if the table is just as it stands there."""
     _check_keys(table)
     show = "True" if table.show is None else table.show
     wording = Wording(model=table.model, given=table.given, let=table.let, assume=table.assume, show=show)
     statement = read_statement(wording, sources.models)
+    claim = Claim(table, place, statement, (), index=index)
+    if claim.is_pinned and index is not None:
+        return _with_deferred_proof(claim, sources)
     steps = _read_steps(table.step, statement, sources)
     statements = [statement, *(step.statement for step in steps)]
     _check_unused_lets(statements)
     table = table.model_copy(update={"scope": _read_scope(table.scope, statements)})
-    claim = Claim(table, place, statement, steps, dimension=_dimension(statement, steps, sources))
+    claim = replace(claim, table=table, steps=steps, dimension=_dimension(statement, steps, sources))
     has_no_proof = not steps and not table.assumed
     if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
         return replace(claim, library_theorems=partial(sources.library_theorems, statement.model))
     return claim
+
+
+def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:
+    """Our tests have found no fault in its proof, so that is read only for those who look at it."""
+
+    def read_steps() -> Sequence[Step]:
+        with claim.in_its_file():
+            return _read_steps(claim.table.step, claim.statement, sources)
+
+    steps = Deferred(read_steps)
+    return replace(claim, steps=steps, dimension=Deferred(partial(_dimension, claim.statement, steps, sources)))
 
 
 def _check_keys(table: ClaimTable) -> None:
@@ -215,7 +233,7 @@ def _read_steps(tables: Sequence[StepTable], claim: Statement, sources: Sources)
 
 def _check_unused_lets(statements: list[Statement]) -> None:
     """A let is resolved where it is used. One that is never used still may not hold an unknown name."""
-    known = {name for statement in statements for name in statement.scope.names()}
+    known = statements[0].scope.names().union(*(statement.scope.variables for statement in statements))
     for let in statements[0].scope.lets.values():
         unknown = names(let.body) - known - set(let.parameters)
         if unknown:
@@ -227,6 +245,8 @@ def _check_unused_lets(statements: list[Statement]) -> None:
 
 def _read_scope(scope: Mapping[str, int], statements: list[Statement]) -> dict[str, int]:
     """How far each variable is to be enumerated, by the name that the statements have for it."""
+    if not scope:
+        return {}
     known = {spell_name(name): name for statement in statements for name in statement.numbers}
     for written in scope:
         if spell_name(written) not in known:
@@ -240,7 +260,7 @@ def _dimension(claim: Statement, steps: Sequence[Step], sources: Sources) -> tup
     """The claims that give vc(H), if a statement that has no reason of its own speaks of it."""
     unreasoned = [step.statement for step in steps if not step.is_reasoned] if steps else [claim]
     if claim.model and any(VC in statement.terms for statement in unreasoned):
-        return tuple(sources.dimension(claim.model))
+        return tuple(known for known in sources.dimension(claim.model) if known.statement is not claim)
     return ()
 
 

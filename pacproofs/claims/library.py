@@ -219,7 +219,7 @@ class Library:
                 with inside("", "sharper", position):
                     self._place_of(link, place)
             try:
-                return replace(read_claim(table, place, self.sources(place)), index=index)
+                return read_claim(table, place, self.sources(place), index)
             except _TooDeep:
                 if len(self._reading) > 1:
                     raise

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.blame import blamed
@@ -29,13 +29,16 @@ LONGEST_QUOTATION = 80  # characters of a formula, in a message
 KINDS = {"int": INT, "real": REAL}
 EVERY_SAMPLE = call(ops.SAMPLES, SAMPLE_SIZE)
 
+Declared = tuple[tuple[Var, Term | None], ...]  # what `given` names, each with its collection if any
+Pairs = tuple[tuple[str, str], ...]  # the keys of a table, with their values
+
 
 @dataclass(frozen=True, eq=False)
 class Statement:
     wording: Wording
     model: Model | None
     scope: Scope
-    declared: tuple[tuple[Var, Term | None], ...]  # what `given` names, each with its collection if any
+    declared: Declared
     premises: tuple[Term, ...]
     show: Term
 
@@ -135,6 +138,20 @@ def read_statement(wording: Wording, models: Mapping[str, Model]) -> Statement:
     if wording.model is not None:
         with inside("", "model"):
             model = find_model(wording.model, models)
+    scope, declared, premises = _read_setting(
+        model, tuple(wording.let.items()), tuple(wording.given.items()), tuple(wording.assume)
+    )
+    scope = replace(scope, labels=dict(scope.labels))  # each statement adds labels of its own
+    if model and model.wording:
+        wording = wording.model_copy(update={"concept_class": model.wording})
+    return Statement(wording, model, scope, declared, premises, read_formula(scope, "show", wording.show))
+
+
+@lru_cache(maxsize=64)
+def _read_setting(
+    model: Model | None, let: Pairs, given: Pairs, assume: tuple[str, ...]
+) -> tuple[Scope, Declared, tuple[Term, ...]]:
+    """All of a statement but its `show`. Most steps of a proof have the same as their claim."""
     variables: dict[str, Term] = {}  # these two are the scope's own tables, and are filled as the names are read
     lets: dict[str, Let] = {}
     symbols = None
@@ -142,28 +159,24 @@ def read_statement(wording: Wording, models: Mapping[str, Model]) -> Statement:
         variables.update((spell_name(name), size) for name, size in facts.size_variables(model).items())
         symbols = {spell_name(name): symbol for name, symbol in model.concepts.symbols.items()}
     scope = Scope(variables, lets, symbols)
-    for head, formula in wording.let.items():
+    for head, formula in let:
         with inside(f"let '{head}'", "let", head):
             name, parameters = _let_head(head, scope)
             lets[name] = Let(parameters, parse(formula), head=head, formula=formula)
-    declared = _read_given(wording.given, model, scope, variables)
+    declared = _read_given(given, model, scope, variables)
     premises = tuple(
-        read_formula(scope, "assume", premise, keys=("assume", index)) for index, premise in enumerate(wording.assume)
+        read_formula(scope, "assume", premise, keys=("assume", index)) for index, premise in enumerate(assume)
     )
-    if model and model.wording:
-        wording = wording.model_copy(update={"concept_class": model.wording})
-    return Statement(wording, model, scope, declared, premises, read_formula(scope, "show", wording.show))
+    return scope, declared, premises
 
 
-def _read_given(
-    given: Mapping[str, str], model: Model | None, scope: Scope, variables: dict[str, Term]
-) -> tuple[tuple[Var, Term | None], ...]:
+def _read_given(given: Pairs, model: Model | None, scope: Scope, variables: dict[str, Term]) -> Declared:
     """Each variable with its collection, if it has one. Each is added to `variables`, for the next to use."""
     if len(given) > MAX_VARIABLES:
         error = InputError(f"there are more than {MAX_VARIABLES} variables", "split the claim", code="too-large")
         raise error.within("given", "given")
     declared: list[tuple[Var, Term | None]] = []
-    for written, kind in given.items():
+    for written, kind in given:
         if model and kind == "int" and written in ("m", *model.sizes):
             continue  # the model declares it already. A verdict says if that could change what was meant
         with using_lets(f"given '{written}'", "given", written):

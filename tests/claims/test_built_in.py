@@ -4,7 +4,9 @@ import tomllib
 
 import pytest
 
+import pacproofs
 from pacproofs.claims.built_in import BUILT_IN, BuiltInFiles
+from pacproofs.claims.library import Library
 from pacproofs.support.files import SPEC
 
 
@@ -27,3 +29,17 @@ def test_only_the_file_of_a_claim_is_parsed(monkeypatch):
     monkeypatch.setattr(tomllib, "loads", lambda text, **options: parsed.append(text) or loads(text, **options))
     assert BuiltInFiles().with_claim("rectangles") == ["spec/rectangles.toml"]
     assert len(parsed) == 1
+
+
+def test_the_proofs_that_are_read_late_pass_every_check_of_a_users_file():
+    own = Library(SPEC.parent / place for place in BUILT_IN)
+    for ours, theirs in zip(Library().built_in(), own.claims(own.own), strict=True):
+        assert ours.table == theirs.table
+        assert [step.statement.sequent for step in ours.steps] == [step.statement.sequent for step in theirs.steps]
+        assert ours not in ours.support
+        assert [claim.id for claim in ours.support] == [c.id for c in theirs.support if c.table != theirs.table]
+
+
+def test_a_bound_reads_no_proof(monkeypatch):
+    monkeypatch.delattr("pacproofs.claims.claim.read_step")
+    assert pacproofs.bound("vc-upper", d=3, eps=0.1, delta=0.05).m == 1899

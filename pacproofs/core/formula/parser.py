@@ -230,7 +230,8 @@ class Converter:
         return Fraction(digits)
 
     def quoted(self, node: ast.expr) -> str:
-        return ast.get_source_segment(self.source, node) or self.source
+        """The source has one line, and Python counts bytes."""
+        return self.source.encode()[node.col_offset : node.end_col_offset].decode()
 
     def refusal(self, node: ast.expr, cause: str, cure: str, code: str) -> InputError:
         return InputError(cause, cure, code=code).at(string=self.text, offset=self.start(node))

@@ -168,7 +168,7 @@ class Resolver:
         body = self.resolve(let.body, inner)
         for arg in args:
             _check_size(arg)
-        if body.parts and at.target == TARGET and text(at.sample) == "S":
+        if body.parts and at.target == TARGET and isinstance(at.sample, Var) and at.sample.name == "S":
             at.scope.labels[body] = _label(name, args, at.scope)
         return body
 

@@ -11,12 +11,10 @@ from pacproofs.core.kernel.session import Session, ask
 from pacproofs.core.kernel.solver import ARITHMETIC
 from pacproofs.core.kernel.translate import Translation
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.constants import rational
 from pacproofs.core.logic.sorts import REAL
-from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var, bind, substitute
+from pacproofs.core.logic.terms import Num, Term, Var, substitute
 from pacproofs.core.probability.distribution import Point
-from pacproofs.engine import solving
-from pacproofs.engine.classes.formulas import POINT_X, Formulas
+from pacproofs.engine.classes.formulas import Formulas, at_point
 from pacproofs.errors import TooLarge
 
 FITTING_EFFORT = 2_000_000  # of Z3's own units of work, for one question
@@ -25,18 +23,6 @@ FITTING_EFFORT = 2_000_000  # of Z3's own units of work, for one question
 class Solution(NamedTuple):
     values: tuple[Fraction, ...]
     truths: tuple[bool, ...]  # that Z3 takes the values to give the formulas
-
-
-def at_point(term: Term, point: Sequence[Term]) -> Term:
-    """Put these terms for the coordinates of x."""
-    if POINT_X not in term.free:
-        return term
-    if term.op is ops.COORDINATE and term.parts[0] == POINT_X:
-        return point[int(rational(term.parts[1]) or 0)]
-    if isinstance(term, Bind):
-        var = term.fresh(*point)
-        return bind(term.op, var, at_point(term.over, point), at_point(term.at(var), point))
-    return Call(term.op, tuple(at_point(arg, point) for arg in term.args)) if isinstance(term, Call) else term
 
 
 def labellings(formulas: Formulas, points: Sequence[Point], wanted: Mapping[Point, int], most: int) -> list[Solution]:
@@ -63,8 +49,7 @@ def is_constant(formulas: Formulas, member: Sequence[Fraction], start: Point, le
 
 def _patterns(unknowns: Sequence[Var], required: Sequence[Term], formulas: Sequence[Term], most: int) -> list[Solution]:
     """Find values that meet what is required, for each pattern of truth that they can give the formulas."""
-    question = partial(_list_patterns, unknowns, required, formulas, most)
-    return solving.despite_pauses(lambda: ask(question))
+    return ask(partial(_list_patterns, unknowns, required, formulas, most))
 
 
 def _list_patterns(

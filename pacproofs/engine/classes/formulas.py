@@ -81,6 +81,18 @@ def _speaks_of_a_world(term: Term) -> bool:
     return any(isinstance(part, Every) or part.op in OF_A_WORLD for part in walk(term))
 
 
+def at_point(term: Term, point: Sequence[Term]) -> Term:
+    """Put these terms for the coordinates of x."""
+    if POINT_X not in term.free:
+        return term
+    if term.op is ops.COORDINATE and term.parts[0] == POINT_X:
+        return point[int(rational(term.parts[1]) or 0)]
+    if isinstance(term, Bind):
+        var = term.fresh(*point)
+        return bind(term.op, var, at_point(term.over, point), at_point(term.at(var), point))
+    return Call(term.op, tuple(at_point(arg, point) for arg in term.args)) if isinstance(term, Call) else term
+
+
 def written_out(term: Term, turns: Iterator[int]) -> Term:
     """Write each loop over known whole numbers as its terms one by one. Each turn takes one of the `turns`."""
     if isinstance(term, Call):

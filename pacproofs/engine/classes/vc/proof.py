@@ -15,8 +15,7 @@ from pacproofs.core.logic.sorts import CONCEPT, POINT
 from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var, bind, substitute
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.classes.facts import class_facts
-from pacproofs.engine.classes.fitting import at_point
-from pacproofs.engine.classes.formulas import Formulas
+from pacproofs.engine.classes.formulas import Formulas, at_point
 from pacproofs.engine.classes.vc import dependence, sets
 from pacproofs.engine.classes.vc.linear import Linear, dot
 from pacproofs.engine.classes.vc.sets import A, B, binder

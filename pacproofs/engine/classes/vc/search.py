@@ -18,8 +18,7 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Num, Operator, Term, Var, substitute, walk
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine import solving
-from pacproofs.engine.classes.fitting import at_point
-from pacproofs.engine.classes.formulas import Formulas
+from pacproofs.engine.classes.formulas import Formulas, at_point
 from pacproofs.engine.classes.vc.dependence import reals
 from pacproofs.engine.classes.vc.proof import Obstacle
 from pacproofs.engine.classes.vc.steps import about_functions
