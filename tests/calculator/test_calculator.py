@@ -15,10 +15,10 @@ from pacproofs.calculator.failure import failure_law, least_m
 from pacproofs.calculator.values import read_values
 from pacproofs.claims.library import select
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.engine.decide.policy import MARK
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
 from pacproofs.engine.evaluate.witness import replay_witness
+from pacproofs.engine.search.effort import FULL_WITHOUT_HYPOTHESIS
 from pacproofs.engine.search.examine import examine
 from pacproofs.engine.statement import read_statement
 from pacproofs.models import MODELS, Model, Threshold, World, tightest_box
@@ -54,7 +54,7 @@ def test_a_users_claim_is_refuted_one_example_below_the_truth(pac, name, sizes, 
     ]
     short, enough = (read_statement(Wording(**pac(name, *pinned, f"m >= {m}")), MODELS) for m in (true - 1, true))
     assert replay_witness(short, examine(short).witness).status == Status.FAILS
-    assert examine(enough, MARK.search).verdict == "tested"
+    assert examine(enough, FULL_WITHOUT_HYPOTHESIS).verdict == "tested"
 
 
 @settings(max_examples=20)
