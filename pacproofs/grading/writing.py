@@ -17,13 +17,25 @@ def unwritable(path: Path, error: OSError, cure: str) -> InputError:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Write a file atomically, making its folder if need be. If that fails, raise InputError."""
+    """Write a file atomically, making its folder if need be. If that fails, raise InputError.
+
+    One that is already right is left alone. Replacing it waits for the disk, and a sync tool would upload it again.
+    """
+    if _holds(path, content):
+        return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
     except OSError as error:
         cure = "make room, or close what has it open, and run the command again"
         raise unwritable(path, error, cure) from None
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.is_file() and path.read_bytes() == content
+    except OSError:
+        return False
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

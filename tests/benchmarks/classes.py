@@ -1,5 +1,6 @@
 """A quiz of quick questions, a class that answers it, and the downloads in which the platforms would give that."""
 
+import csv
 import zipfile
 from random import Random
 
@@ -121,4 +122,18 @@ def download(path, platform, starter, count, seed=0):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, number, text in students(starter, count, seed):
             archive.writestr(zipfile.ZipInfo(LAYOUTS[platform](name, number), (2026, 3, 2, 12, 0, 0)), text)
+    return path
+
+
+def worksheet(path, platform, starter, count, seed=0):
+    """The sheet that Canvas or Moodle exports for that class."""
+    people = [(name, number) for name, number, _ in students(starter, count, seed)]
+    if platform == "Canvas":
+        rows = [["Student", "ID", "Section", "Quiz (77)"], ["    Points Possible", "", "", "100.00"]]
+        rows += [[name, number, "A", ""] for name, number in people]
+    else:
+        rows = [["Identifier", "Full name", "Grade", "Maximum Grade", "Grade can be changed", "Feedback comments"]]
+        rows += [[f"Participant {number}", name, "", "100.00", "Yes", ""] for name, number in people]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
     return path

@@ -173,10 +173,7 @@ class Gradebook:
         both = {name: [*old.get(name, []), *new.get(name, [])] for name in old | new}
         self.remember(self.written.model_copy(update={"digests": both}))
         for name, content in files.items():
-            path = self.folder / name
-            is_up_to_date = path.is_file() and path.read_bytes() == content
-            if not is_up_to_date:
-                write_file(path, content)
+            write_file(self.folder / name, content)
         for name in old.keys() - files.keys():  # it would be out of date
             if not self.is_edited(name) and (self.folder / name).resolve().is_relative_to(self.folder.resolve()):
                 (self.folder / name).unlink(missing_ok=True)
