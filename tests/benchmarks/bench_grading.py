@@ -1,4 +1,4 @@
-"""The command `grade`. Set PACPROOFS_BEFORE to a checkout of 05e3eb6 to time one submission beside that."""
+"""The commands `grade` and `assignment`. Set PACPROOFS_BEFORE to another checkout to time that in turn."""
 
 import os
 import sys
@@ -6,14 +6,75 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-from measure import pacproofs, process, report
+import quiz_classes
+from measure import BEFORE, compare, pacproofs, report, spread
 
 sys.path.append(str(Path(__file__).parents[1] / "grading"))
 from submissions import ANSWERS, RIGHT, SOLUTION, WRONG
 
 SINGLE = [{}, RIGHT["numpy"], RIGHT["the counting bound"], WRONG["open rectangle"][1], WRONG["m rounded down"][1]]
 CLASSES, STUDENTS = 3, 200
+SMALL, USUAL, LARGE = 500, 2000, 8000  # students who take the quiz
+
+
+def afresh(*args, cwd=None):
+    """Run the command with an empty cache."""
+    with TemporaryDirectory() as cache, patch.dict(os.environ, PACPROOFS_CACHE=cache):
+        return pacproofs(*args, cwd=cwd)
+
+
+def seconds(costs):
+    return [cost.seconds for cost in costs]
+
+
+def within(work, costs, most_seconds):
+    figure = f"{spread(seconds(costs))}, {max(cost.megabytes for cost in costs):.0f} MB"
+    report(work, figure, f"{most_seconds} s", median(seconds(costs)) <= most_seconds)
+
+
+def quiz_arguments(quiz, platform, count):
+    """Make a download, and any worksheet that goes with it. Each platform has another class."""
+    starter = (quiz / "starter/answers.toml").read_text(encoding="utf-8")
+    path = quiz.with_name(f"{platform}-{count}.zip")
+    arguments = ["grade", "--jobs=2", quiz, quiz_classes.download(path, platform, starter, count, seed=platform)]
+    if platform == "PrairieLearn":
+        return arguments
+    return [
+        *arguments,
+        "--worksheet",
+        quiz_classes.worksheet(path.with_suffix(".csv"), platform, starter, count, platform),
+    ]
+
+
+def quick_questions(folder):
+    (quiz := folder / "quiz").mkdir()
+    (quiz / "assignment.toml").write_text(quiz_classes.QUIZ, encoding="utf-8")
+    afresh("assignment", "handout", quiz)
+    ours, again, theirs = {SMALL: [], USUAL: [], LARGE: []}, [], []
+    for platform in quiz_classes.LAYOUTS:
+        for count, costs in ours.items():
+            arguments, output = quiz_arguments(quiz, platform, count), folder / f"{platform}-{count}"
+            costs.append(afresh(*arguments, "-o", output))
+            if count == USUAL:
+                again.append(afresh(*arguments, "-o", output))
+                if BEFORE:
+                    theirs.append(afresh(*arguments, "-o", f"{output}-before", cwd=BEFORE))
+    for count, most_seconds in ((SMALL, 3), (USUAL, 5), (LARGE, 15)):
+        within(f"grade, a quiz, a zip of {count:,} students", ours[count], most_seconds)
+    if BEFORE:
+        compare(f"the zip of {USUAL:,}", seconds(ours[USUAL]), seconds(theirs), 4)
+    within(f"the zip of {USUAL:,} again, with nothing changed", again, 3)
+    early, late = each_further_student(ours, SMALL, USUAL), each_further_student(ours, USUAL, LARGE)
+    figure = f"{early:.2f} ms up to {USUAL:,}, {late:.2f} up to {LARGE:,}"
+    report("processor time for each further student", figure, "no growth", late <= 1.2 * early)
+
+
+def each_further_student(costs, fewer, more):
+    """Milliseconds of processor time. They stay the same if the time is linear."""
+    low, high = (median(cost.processor for cost in costs[count]) for count in (fewer, more))
+    return 1000 * (high - low) / (more - fewer)
 
 
 def hand_in(folder, changed, number=0):
@@ -35,31 +96,24 @@ def make_class(folder, count, seed):
     return folder
 
 
-def spread(values, unit="s", worst=max):
-    return f"median {median(values):.1f} {unit}, worst {worst(values):.1f}"
+def shipped_example(folder):
+    afresh("assignment", "new", homework := folder / "homework")
+    singles = [hand_in(folder / f"single-{number}", changed) for number, changed in enumerate(SINGLE)]
+    within("grade, the example, one submission", [afresh("grade", homework, work) for work in singles], 2)
+    made = [make_class(folder / f"class-{seed}", STUDENTS, seed) for seed in range(CLASSES)]
+    costs = [afresh("grade", "--jobs=2", homework, one, "-o", f"{one}-grades") for one in made]
+    within(f"grade, the example, {STUDENTS} submissions", costs, 100)
 
 
-def one_submission(folder, homework):
-    """Each version grades its own example, which has the same questions."""
-    before, command, ours, ratios = os.environ.get("PACPROOFS_BEFORE"), (sys.executable, "-m", "pacproofs"), [], []
-    if before:
-        process(*command, "assignment", "new", folder / "before", cwd=before)
-    for number, changed in enumerate(SINGLE):
-        work = hand_in(folder / f"single-{number}", changed)
-        ours.append(pacproofs("grade", homework, work))
-        if before:
-            ratios.append(process(*command, "grade", folder / "before", work, cwd=before)[0] / ours[-1][0])
-    seconds, memory, _ = zip(*ours, strict=True)
-    report("grade, one submission", f"{spread(seconds)}, {max(memory):.0f} MB", "400 MB", max(memory) <= 400)
-    if before:
-        report("the same, against 05e3eb6", spread(ratios, "times", min), "1.5 times", median(ratios) >= 1.5)
+def authoring(folder):
+    examples = [folder / name for name in ("pac", "vc")]
+    for example in examples:
+        afresh("assignment", "new", example, "--example", example.name)
+    within("assignment handout, the examples", [afresh("assignment", "handout", one) for one in examples], 2)
+    within("assignment check, the examples", [afresh("assignment", "check", one) for one in examples], 10)
 
 
 def run():
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        pacproofs("assignment", "new", homework := folder / "homework")
-        one_submission(folder, homework)
-        classes = [make_class(folder / f"class-{seed}", STUDENTS, seed) for seed in range(CLASSES)]
-        seconds = [pacproofs("grade", "--jobs=2", homework, one, "-o", f"{one}-grades")[0] for one in classes]
-        report(f"grade, {STUDENTS} submissions", spread(seconds), "100 s", median(seconds) <= 100)
+        for benchmark in (quick_questions, shipped_example, authoring):
+            benchmark(Path(name))
