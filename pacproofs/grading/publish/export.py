@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from pacproofs.claims import certificates
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.grader import Grader
 from pacproofs.grading.kinds.question import points_text
@@ -46,8 +47,15 @@ def _under(prefix: str, files: Files) -> dict[str, bytes]:
     return {f"{prefix}/{name}": content for name, content in files.items()}
 
 
+def _certificates(assignment: Assignment) -> list[Path]:
+    """The stored proofs of the assignment's own claims, so that the autograder need not search for them."""
+    paths = (certificates.beside(Path(spec_file)) for spec_file in assignment.library.own)
+    return [path for path in paths if path.is_file()]
+
+
 def _assignment_files(assignment: Assignment) -> dict[str, bytes]:
-    sources = {path.relative_to(assignment.folder).as_posix(): path.read_bytes() for path in assignment.sources}
+    paths = [*assignment.sources, *_certificates(assignment)]
+    sources = {path.relative_to(assignment.folder).as_posix(): path.read_bytes() for path in paths}
     return _under("assignment", {**sources, **_under("starter", assignment.starter.files)})
 
 

@@ -26,6 +26,9 @@ from pacproofs.grading.sandbox.runtime import STRICT, Native
 
 QUESTIONS = re.compile(r"(?m)^[ \t#]*(\[\[ *question *\]\]|question *= *\[)")
 KIND = re.compile(r"""\bkind *= *["']""")
+# Any one certificate of a NAME.proofs.json has both, however it is laid out.
+CERTIFICATE_KEY = re.compile(r'"key"\s*:\s*"[0-9a-f]{8}"')
+PROOF_OR_WITNESS = re.compile(r'"calls"\s*:\s*\[|"witness"\s*:\s*\{')
 MOST_QUOTED_LINES = 5  # for one question in one file
 CANDIDATE = "candidate.py"
 
@@ -96,7 +99,11 @@ class LeakSearch:
                 yield Leak(text.place, question.table.id, f"{fault}; take it out.")
 
     def in_text(self, text: Text, files: Mapping[str, bytes]) -> Iterator[Leak]:
-        """Yield the leaks in one text: a copy of the questions with their keys, or else answers and code."""
+        """Yield the leaks in one text: certificates, a copy of the questions with their keys, or answers and code."""
+        if _has_a_certificate(text.text) or _has_a_certificate(text.source or ""):
+            fault = "It has what `certify` stores: the steps of a proof, or a counterexample. Take it out."
+            yield Leak(text.place, "", fault)
+            return
         table = QUESTIONS.search(text.text)
         if table and KIND.search(text.text):
             fault = (
@@ -186,6 +193,10 @@ class LeakSearch:
         if any(not self.questions[name].runs_code for name in answered):
             lines.append("If a line is no answer, reword it, or move its words into the question's `text`.")
         return Finding(False, f"{folder}/{place} gives nothing away", "\n".join(lines))
+
+
+def _has_a_certificate(text: str) -> bool:
+    return bool(CERTIFICATE_KEY.search(text) and PROOF_OR_WITNESS.search(text))
 
 
 def _mark_code(question: CodeQuestion[Any], code: Code, sandbox: Sandbox) -> Mark:
