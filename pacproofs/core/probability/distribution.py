@@ -24,13 +24,14 @@ class Distribution:
     def of(cls, atoms: Iterable[tuple[Point, Rational]]) -> "Distribution":
         """Make one from points and masses. Repeated points are merged, and those of no mass are left out."""
         merged: dict[Point, Fraction] = {}
-        for point, mass in atoms:
-            if mass < 0:
+        for point, given in atoms:
+            mass = given if isinstance(given, Fraction) else Fraction(given)
+            if mass.numerator < 0:  # a comparison of fractions is slow
                 raise InputError(f"the mass of {point_text(point)} is negative", "make it 0 or more", code="bad-masses")
             if point in merged:
                 merged[point] += mass
-            elif mass > 0:
-                merged[point] = Fraction(mass)
+            elif mass:
+                merged[point] = mass
         result = cls(tuple(merged), tuple(merged.values()))
         if sum(result.weights) != result.total:
             total = readable(sum(result.masses))

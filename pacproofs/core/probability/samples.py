@@ -131,10 +131,11 @@ def _sets_drawn(weights: tuple[int, ...], m: int) -> dict[int, int]:
     atoms = [(1 << i, weight) for i, weight in enumerate(weights)]
     shown = {0: 1}
     for _ in range(m):
-        after: dict[int, int] = defaultdict(int)
+        after: dict[int, int] = {}
         for seen, weight_so_far in shown.items():
             for bit, weight in atoms:
-                after[seen | bit] += weight_so_far * weight
+                union = seen | bit
+                after[union] = after.get(union, 0) + weight_so_far * weight
         shown = after
     return shown
 
