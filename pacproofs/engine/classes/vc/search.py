@@ -7,6 +7,7 @@ until the points are shattered or there are none.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache, partial
 from itertools import pairwise, product
 from random import Random
 
@@ -50,6 +51,7 @@ class ShatterSearch:
         self.formulas, self.dimension, self.holds, self.allows = formulas, dimension, holds, allows
         self.members: list[Parameters] = []
         self.work, self.has_drawn = 0, False
+        self.holds_at = cache(partial(at_point, formulas.holds))  # every labelling asks about the same points
 
     def ask(self, required: Sequence[Term]) -> Theorem | Mapping[str, Fraction] | None:
         """Return a theorem that the formulas contradict each other; or values that may meet them; or None."""
@@ -70,8 +72,8 @@ class ShatterSearch:
 
     def gives(self, points: Sequence[Sequence[Term]], labels: Labels, parameters: Sequence[Var]) -> list[Term]:
         """State that the member with these parameters gives the points these labels."""
-        own = dict(zip(self.formulas.parameters, parameters, strict=True))
-        said = (substitute(at_point(self.formulas.holds, x), own) for x in points)
+        own = {name: var for name, var in zip(self.formulas.parameters, parameters, strict=True) if name != var}
+        said = (substitute(self.holds_at(tuple(x)), own) for x in points)
         wanted = (holds if label else call(ops.NOT, holds) for holds, label in zip(said, labels, strict=True))
         return [substitute(self.formulas.limits, own), *wanted]
 
