@@ -140,17 +140,15 @@ def _sections(text: str) -> list[tuple[str, dict[int, str]]]:
 
 def _section(name: str, heading: str, lines: dict[int, str]) -> list[Written]:
     """Read one heading's lines: as TOML, then with straight quotes, and then as a bare value."""
-    # The lines of other sections are left blank, so that an error has the right line number.
-    text = "\n".join(lines.get(number, "") for number in range(max(lines, default=0) + 1))
-    try:
-        return _tables(name, text)
-    except InputError as error:
-        problem = str(error)
-    with suppress(InputError):
-        return _tables(name, text.translate(TYPOGRAPHY))
+    first, last = min(lines, default=0), max(lines, default=0)
+    text = "\n".join(lines.get(number, "") for number in range(first, last + 1))
+    for version in dict.fromkeys([text, text.translate(TYPOGRAPHY)]):
+        with suppress(InputError):
+            return _tables(name, version)
     stripped = [line.translate(TYPOGRAPHY).strip() for line in lines.values()]
     typed = [line for line in stripped if line and not line.startswith("#")]
     if not heading:
+        problem = _problem(text, first)
         return [_line(name, line, problem) for line in typed[:MOST_SECTIONS]]
     heading_line, *below = typed
     beside = heading_line.partition("]")[2].lstrip("] ")
@@ -163,7 +161,16 @@ def _section(name: str, heading: str, lines: dict[int, str]) -> list[Written]:
     with suppress(InputError):  # perhaps only the heading is not TOML, as with [my proof]
         renamed = text.translate(TYPOGRAPHY).replace(f"[{heading}", "[_")
         return [Written(name, heading, _tables(name, renamed)[0].value)]
-    return [Written(name, heading, problem=problem, raw=raw)]
+    return [Written(name, heading, problem=_problem(text, first), raw=raw)]
+
+
+def _problem(text: str, lines_above: int) -> str:
+    """Say why a section cannot be read, with the line number that it has in its file."""
+    try:
+        _tables("", "\n" * lines_above + text)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _line(name: str, line: str, problem: str) -> Written:

@@ -124,7 +124,11 @@ class Work:
             yield from self._by_id(replace(written, heading=f"{heading}.{key}", value=table[key]))
 
     def _has_parts(self, heading: str) -> bool:
-        return any(name.startswith(f"{heading}.") for name in self.ids)
+        return any(name.startswith(f"{heading}.") for name in self._dotted_ids)
+
+    @cached_property
+    def _dotted_ids(self) -> list[str]:
+        return [name for name in self.ids if "." in name]
 
     @cached_property
     def attempts(self) -> list[Written]:
@@ -161,8 +165,15 @@ class Work:
         """The id that its heading is, or else the only one that it loosely matches."""
         if written.heading in self.ids:
             return written.heading
-        near = [name for name in self.ids if loosely(name) == loosely(written.heading)]
+        near = self._ids_by_loose_form.get(loosely(written.heading), [])
         return near[0] if len(near) == 1 else None
+
+    @cached_property
+    def _ids_by_loose_form(self) -> dict[str, list[str]]:
+        ids: dict[str, list[str]] = {}
+        for name in self.ids:
+            ids.setdefault(loosely(name), []).append(name)
+        return ids
 
     def is_stray(self, written: Written) -> bool:
         """Whether its heading names no question, and is not one for the student's name or the like."""
