@@ -114,8 +114,7 @@ class Results:
         """Save a new grade. If the run failed and the earlier one did not, the earlier grade stays, and is flagged."""
         stem = self.stem(submission)
         earlier = self.saved.get(stem)
-        # A review is never final, since its cause may be this machine.
-        key = "" if graded.needs_review else self.key(submission)
+        key = self.key(submission) if self._is_final(graded) else ""
         assignment, edition = self.assignment.key, EDITION
         if graded.fault and earlier and not earlier.graded.fault:
             problem = f"This is an earlier grade; the last run failed. {graded.fault_reason}"
@@ -130,6 +129,12 @@ class Results:
             key=key, graded=graded, assignment=assignment, edition=edition, origin=origin, versions=[*older, digest]
         )
         self._write(stem, saved)
+
+    def _is_final(self, graded: Graded) -> bool:
+        """A review is not, since its cause may be this machine, unless a person always marks that question."""
+        by_hand = {question.table.id for question in self.assignment.questions if question.needs_a_person}
+        in_review = {mark.id for mark in graded.questions if mark.status == "review"}
+        return in_review <= by_hand and not graded.problem and not graded.fault
 
     def note_upload(self, submission: Submission) -> None:
         """Record the new number or date of files that were graded already, and have been uploaded again."""

@@ -9,6 +9,8 @@ from files import download, scores
 
 import pacproofs
 from pacproofs.errors import CutShort
+from pacproofs.grading.grader import Grader
+from pacproofs.grading.kinds.manual import ManualQuestion
 from pacproofs.grading.kinds.value import ValueQuestion
 
 
@@ -61,6 +63,20 @@ def test_a_run_that_changes_nothing_replaces_no_grade(weekly):
     before = inodes()
     pacproofs.grade(weekly.folder, weekly.first, jobs=1)
     assert (len(before), inodes()) == (5, before)
+
+
+def test_an_essay_that_waits_for_a_person_is_graded_again_only_if_the_grader_failed(weekly, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(ManualQuestion, "mark", lambda self, answer: 1 / 0)
+        pacproofs.grade(weekly.folder, weekly.first, jobs=1)
+    graded, real = [], Grader.grade
+    monkeypatch.setattr(Grader, "grade", lambda self, one, **how: graded.append(one.id) or real(self, one, **how))
+    for _ in range(2):
+        pacproofs.grade(weekly.folder, weekly.first, jobs=1)
+        assert "By symmetry." in (weekly.folder / "grades/review.csv").read_text(encoding="utf-8")
+    (weekly.folder / "overrides.csv").write_text("id,question,score\n12,q2,3")
+    pacproofs.grade(weekly.folder, weekly.first, jobs=1)
+    assert (graded, scores(weekly.folder / "grades")["12"]) == (["12"], ("9", "no"))
 
 
 @pytest.mark.slow
