@@ -12,9 +12,9 @@ from pacproofs.core.exact import reals
 from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes
+from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes, hashed_once
 
-Tables = NDArray[np.uint32]  # of at most 5 variables
+Tables = NDArray[np.int64]  # of at most 5 variables
 
 LARGEST_TABLE = 12  # in variables
 LARGEST_CUBE = 2000
@@ -34,12 +34,16 @@ class Literal:
         return f"{'' if self.value else 'not '}x{self.index + 1}"
 
 
+@hashed_once
 @dataclass(frozen=True)
 class Conjunction:
     literals: tuple[Literal, ...]
 
     def __call__(self, x: Point) -> bool:
-        return all(z(x) for z in self.literals)
+        for z in self.literals:  # noqa: SIM110, since all() takes twice as long
+            if x[z.index] != z.value:
+                return False
+        return True
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.literals)) or "true"
@@ -54,7 +58,12 @@ def terms(n: int, k: int) -> Iterator[Conjunction]:
     for length in range(min(k, n) + 1):
         for indices in combinations(range(n), length):
             for values in product((1, 0), repeat=length):
-                yield Conjunction(tuple(map(Literal, indices, values)))
+                yield _conjunction(indices, values)
+
+
+@lru_cache(maxsize=1 << 12)
+def _conjunction(indices: tuple[int, ...], values: tuple[int, ...]) -> Conjunction:
+    return Conjunction(tuple(map(Literal, indices, values)))
 
 
 def zeros(variables: Container[int], n: int) -> Point:
@@ -83,7 +92,7 @@ def listable(n: int) -> int:
     return n
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def table(g: Concept, n: int) -> int:
     """Return the truth table, as one bit for each point of the cube."""
     if n > LARGEST_TABLE:
@@ -91,34 +100,42 @@ def table(g: Concept, n: int) -> int:
     return sum(1 << i for i, x in enumerate(cube(n)) if g(x))
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 12)
 def from_table(bits: int, n: int) -> Listed:
     return Listed.from_bits(cube(n), bits)
 
 
-def tabulated(n: int, tables: Callable[[], frozenset[int]], obviously: Callable[[Concept], bool]) -> Collection:
-    """List a class that is known by its truth tables. `obviously` spots members without listing the class."""
+def tabulated(n: int, tables: Callable[[], Tables], obviously: Callable[[Concept], bool]) -> Collection:
+    """List a class that is known by its truth tables, in order. `obviously` spots members without listing them."""
     return Collection(
-        lambda: (from_table(bits, n) for bits in sorted(tables())),
+        lambda: (from_table(int(bits), n) for bits in tables()),
         lambda: len(tables()),
-        lambda g: obviously(g) or table(g, n) in tables(),
+        lambda g: obviously(g) or _is_among(table(g, n), tables()),
     )
 
 
-def closure(start: list[int], grow: Callable[[Tables], Tables]) -> frozenset[int]:
+def _is_among(bits: int, tables: Tables) -> bool:
+    place = tables.searchsorted(bits)
+    return bool(place < len(tables) and tables[place] == bits)
+
+
+def closure(start: int, grow: Callable[[Tables], Iterable[Tables]], n: int) -> Tables:
     """Find every truth table that can be reached from `start`, where `grow` takes one step from each of an array."""
-    reached = newest = np.unique(np.array(start, dtype=np.uint32))
-    while len(newest):
-        newest = np.setdiff1d(distinct(grow(newest)), reached, assume_unique=True)
+    reached = newest = np.array([start], dtype=np.int64)
+    while len(newest) and len(reached) < 1 << (1 << n):
+        newest = np.setdiff1d(distinct(grow(newest), n), reached, assume_unique=True)
         reached = np.concatenate([reached, newest])
-    return frozenset(reached.tolist())
+    return np.sort(reached)
 
 
-def distinct(tables: Tables) -> Tables:
-    """Sort the tables and drop the repeats. On these arrays that is quicker than `np.unique`."""
-    ordered = np.sort(tables, axis=None)
-    kept: Tables = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
-    return kept
+def distinct(arrays: Iterable[Tables], n: int) -> Tables:
+    """Return the tables of n variables that are in any of the arrays, in order."""
+    if n > 4:  # there are too many to have a mark for each
+        return np.unique(np.concatenate(list(arrays)))
+    is_seen = np.zeros(1 << (1 << n), dtype=bool)
+    for tables in arrays:
+        is_seen[tables] = True
+    return np.flatnonzero(is_seen).astype(np.int64)
 
 
 def points(scene: Scene) -> Collection:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, TypeVar
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Rational, Real
@@ -11,6 +11,7 @@ from pacproofs.core.probability.distribution import Distribution, Point, point_t
 from pacproofs.errors import NotChosen, TooLarge
 from pacproofs.support import budget
 
+T = TypeVar("T")
 Concept = Callable[[Point], bool]
 Sizes = Mapping[str, int]
 Pick = Callable[[int, int], int]  # a whole number from the first to the second, both included
@@ -21,6 +22,20 @@ DOMAIN_SIZE = "size(X)"  # the same for a finite domain
 
 def points_text(points: Iterable[Point]) -> str:
     return "{" + ", ".join(map(point_text, points)) + "}"
+
+
+def hashed_once(kind: type[T]) -> type[T]:
+    """Let each instance of a frozen dataclass keep its hash. A concept is looked up far more often than it is made."""
+    hash_of = kind.__hash__
+
+    def kept_hash(self: Any) -> int:
+        known = self.__dict__
+        if "_hash" not in known:
+            known["_hash"] = hash_of(self)  # type: ignore[call-arg]
+        return known["_hash"]  # type: ignore[no-any-return]
+
+    kind.__hash__ = kept_hash  # type: ignore[method-assign, assignment]
+    return kind
 
 
 @dataclass(frozen=True)
@@ -40,7 +55,7 @@ class Listed:
     @classmethod
     def from_bits(cls, points: Iterable[Point], bits: int) -> Self:
         """Make the one whose label for the point number i is the bit number i."""
-        return cls(frozenset(x for i, x in enumerate(points) if bits >> i & 1))
+        return cls(frozenset([x for i, x in enumerate(points) if bits >> i & 1]))
 
     def __str__(self) -> str:
         return f"true only on {points_text(sorted(self.positives))}" if self.positives else "false"
@@ -113,6 +128,9 @@ class Scene:
 
     def listed(self, collection: Iterable[Any]) -> list[Any]:
         """List the members, and pay for each, so that a long collection runs out of fuel."""
+        if isinstance(collection, range | tuple) and not collection[self.fuel :]:  # there is fuel for them all
+            self.spend(len(collection))
+            return list(collection)
         members = []
         for member in collection:
             self.spend()

@@ -18,6 +18,7 @@ from pacproofs.errors import TooLarge
 GUARD_BITS = 32
 MAX_EXPONENT_BITS = 4096  # exp(x) is refused past |x| = 2**4096
 MAX_RATIONAL_BITS = 1 << 20
+_WIDTH = 3  # an endpoint is a sign, a mantissa, an exponent, and the number of bits in the mantissa
 
 
 class Logarithm(NamedTuple):
@@ -38,17 +39,26 @@ class Interval(NamedTuple):
 
 def length(a: int | Fraction) -> int:
     """The number of bits in its numerator or its denominator, whichever is longer."""
-    return max(a.numerator.bit_length(), a.denominator.bit_length())
+    return (abs(a.numerator) | a.denominator).bit_length()
 
 
 def enclose(value: int | Fraction | Interval, bits: int) -> Interval:
     """Round outwards to `bits` significant bits."""
-    if isinstance(value, Interval):
-        return Interval(libmp.mpf_pos(value.low, bits, "f"), libmp.mpf_pos(value.high, bits, "c"))
-    top, bottom = value.numerator, value.denominator
-    if bottom == 1:
-        return Interval(libmp.from_int(top, bits, "f"), libmp.from_int(top, bits, "c"))
-    return Interval(libmp.from_rational(top, bottom, bits, "f"), libmp.from_rational(top, bottom, bits, "c"))
+    if not isinstance(value, Interval):
+        return ratio(value.numerator, value.denominator, bits)
+    low, high, form = value
+    if low[_WIDTH] > bits or high[_WIDTH] > bits:
+        return Interval(libmp.mpf_pos(low, bits, "f"), libmp.mpf_pos(high, bits, "c"))
+    return Interval(low, high) if form else value
+
+
+@lru_cache(maxsize=256)
+def ratio(top: int, bottom: int, bits: int) -> Interval:
+    """Enclose `top / bottom`, for a positive `bottom`. They need not be in lowest terms."""
+    exponent = top.bit_length() - bottom.bit_length() - bits - 2  # which leaves the quotient more than `bits` bits
+    low, remainder = divmod(top, bottom << exponent) if exponent >= 0 else divmod(top << -exponent, bottom)
+    high = low + 1 if remainder else low
+    return Interval(libmp.from_man_exp(low, exponent, bits, "f"), libmp.from_man_exp(high, exponent, bits, "c"))
 
 
 def dyadic(low: int, high: int, exponent: int) -> Interval:
@@ -67,16 +77,18 @@ def least(a: Interval, b: Interval) -> Interval:
     return Interval(low, high)
 
 
-def add(a: Interval, b: Interval, bits: int) -> Interval:
-    return Interval(*libmp.mpi_add(a[:2], b[:2], bits))
+def add(a: Interval, b: Interval, bits: int, form: Logarithm | None = None) -> Interval:
+    """`form` is that of the result, here and below."""
+    return Interval(libmp.mpf_add(a.low, b.low, bits, "f"), libmp.mpf_add(a.high, b.high, bits, "c"), form)
 
 
-def negate(a: Interval) -> Interval:
-    return Interval(libmp.mpf_neg(a.high), libmp.mpf_neg(a.low))
+def negate(a: Interval, form: Logarithm | None = None) -> Interval:
+    return Interval(libmp.mpf_neg(a.high), libmp.mpf_neg(a.low), form)
 
 
-def multiply(a: Interval, b: Interval, bits: int) -> Interval:
-    return Interval(*libmp.mpi_mul(a[:2], b[:2], bits))
+def multiply(a: Interval, b: Interval, bits: int, form: Logarithm | None = None) -> Interval:
+    low, high = libmp.mpi_mul(a[:2], b[:2], bits)
+    return Interval(low, high, form)
 
 
 def divide(a: Interval, b: Interval, bits: int) -> Interval:
@@ -106,7 +118,7 @@ def pi(bits: int) -> Interval:
     return _increasing(lambda _, precision, rounding: libmp.mpf_pi(precision, rounding), enclose(0, bits), bits)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _increasing(function: Callable[..., Any], a: Interval, bits: int) -> Interval:
     """Enclose an increasing function of mpmath's: apply it to each end, and widen the result by its possible error."""
     # mpmath's ln can be grossly wrong on an operand wider than the working precision.

@@ -12,7 +12,7 @@ MAX_FORM_BITS = 1 << 15  # past this length of its rationals, the exact form of 
 
 
 def scale(a: Logarithm | None, factor: int | Fraction) -> Logarithm | None:
-    return a._replace(factor=a.factor * factor) if a and length(a.factor) < MAX_FORM_BITS else None
+    return Logarithm(a.factor * factor, a.of, a.power) if a and length(a.factor) < MAX_FORM_BITS else None
 
 
 def invert(a: Logarithm | None) -> Logarithm | None:
@@ -39,9 +39,12 @@ def quotient(a: Logarithm | None, b: Logarithm | None) -> Fraction | None:
 
 def _log_ratio(x: Fraction, y: Fraction) -> Fraction | None:
     """ln(x) / ln(y) is p/q just when x = r**p and y = r**q. A float proposes p/q; integers confirm it."""
+    x_top, y_top = max(x.as_integer_ratio()), max(y.as_integer_ratio())
+    if math.gcd(x_top, y_top) == 1:  # so they are not powers of one number
+        return None
     sign = 1 if (x > 1) == (y > 1) else -1
     x, y = max(x, 1 / x), max(y, 1 / y)
-    guess = Fraction(math.log(x.numerator) / math.log(y.numerator)).limit_denominator(length(y))
+    guess = Fraction(math.log(x_top) / math.log(y_top)).limit_denominator(length(y))
     base = root(y, guess.denominator)
     if base is None or guess.numerator * (length(base) - 1) > length(x):
         return None

@@ -19,6 +19,7 @@ Real = int | Fraction | Interval
 T = TypeVar("T")
 
 PRECISIONS = (64, 256, 1024, 4096)
+ONE = Fraction(1)
 
 length = enclosure.length
 
@@ -46,9 +47,11 @@ def is_short_power(bits: int, base_length: int, exponent: int) -> bool:
 
 def tidy(bits: int, a: Rational) -> Real:
     """Return a whole number as an int, and enclose a rational that is too long to keep exact."""
-    if length(a) > exact_bits(bits):
+    top, bottom = a.numerator, a.denominator
+    most = exact_bits(bits)
+    if top.bit_length() > most or bottom.bit_length() > most:
         return enclose(a, bits)
-    return a.numerator if a.denominator == 1 else a
+    return top if bottom == 1 else a
 
 
 def compare(bits: int, a: Real, b: Real) -> int:
@@ -76,16 +79,18 @@ def add(bits: int, a: Real, b: Real) -> Real:
     form = logarithms.add(a.form, b.form) if isinstance(a, Interval) and isinstance(b, Interval) else None
     if form and form.of == 1:
         return 0
-    return enclosure.add(enclose(a, bits), enclose(b, bits), bits)._replace(form=form)
+    return enclosure.add(enclose(a, bits), enclose(b, bits), bits, form)
 
 
 def negate(bits: int, a: Real) -> Real:
     if isinstance(a, Interval):
-        return enclosure.negate(a)._replace(form=logarithms.scale(a.form, -1))
+        return enclosure.negate(a, logarithms.scale(a.form, -1))
     return -a
 
 
 def subtract(bits: int, a: Real, b: Real) -> Real:
+    if not isinstance(a, Interval) and not isinstance(b, Interval):
+        return tidy(bits, a - b)
     return add(bits, a, negate(bits, b))
 
 
@@ -94,20 +99,21 @@ def multiply(bits: int, a: Real, b: Real) -> Real:
         return multiply(bits, b, a) if isinstance(b, Interval) else tidy(bits, a * b)
     if b == 0:
         return 0
-    product = enclosure.multiply(a, enclose(b, bits), bits)
     if not isinstance(b, Interval):
-        return product._replace(form=logarithms.scale(a.form, b))
-    exact = logarithms.quotient(a.form, logarithms.invert(b.form))
-    return product if exact is None else tidy(bits, exact)
+        return enclosure.multiply(a, enclose(b, bits), bits, logarithms.scale(a.form, b))
+    exact = logarithms.quotient(a.form, logarithms.invert(b.form)) if a.form else None
+    return enclosure.multiply(a, enclose(b, bits), bits) if exact is None else tidy(bits, exact)
 
 
 def divide(bits: int, a: Real, b: Real) -> Real:
     if compare(bits, b, 0) == 0:
         raise Undefined("it divides by zero")
-    if not isinstance(b, Interval):
+    if isinstance(b, Interval):
+        low, high, _ = enclosure.divide(enclose(1, bits), b, bits)
+        return multiply(bits, a, Interval(low, high, logarithms.invert(b.form)))
+    if isinstance(a, Interval):
         return multiply(bits, a, Fraction(b.denominator, b.numerator))
-    inverse = enclosure.divide(enclose(1, bits), b, bits)
-    return multiply(bits, a, inverse._replace(form=logarithms.invert(b.form)))
+    return tidy(bits, Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else a / b)
 
 
 def power(bits: int, a: Real, b: Real) -> Real:
@@ -131,10 +137,12 @@ def _whole_power(bits: int, a: Real, exponent: int) -> Real:
         return divide(bits, 1, _whole_power(bits, a, -exponent))
     if exponent == 0:
         return 1
-    if a in (0, 1, -1):
-        return a if exponent % 2 else multiply(bits, a, a)
-    if not isinstance(a, Interval) and (length(a) - 1) * exponent <= exact_bits(bits):
-        return tidy(bits, a**exponent)
+    if not isinstance(a, Interval):
+        base_length = length(a)
+        if base_length == 1:  # it is 0, 1 or -1
+            return a if exponent % 2 else multiply(bits, a, a)
+        if (base_length - 1) * exponent <= exact_bits(bits):
+            return tidy(bits, a**exponent)
     # The relative error of the base grows with the exponent.
     wide = bits + min(exponent.bit_length(), enclosure.MAX_EXPONENT_BITS)
     if exponent.bit_length() > 32 and compare(bits, a, 0) > 0:  # cheaper than so many squarings
@@ -156,8 +164,8 @@ def ln(bits: int, a: Real) -> Real:
         raise Undefined("it takes the logarithm of a number that is not positive")
     if a == 1:
         return 0
-    form = None if isinstance(a, Interval) else Logarithm(Fraction(1), Fraction(a), 1)
-    return enclosure.ln(enclose(a, bits), bits)._replace(form=form)
+    low, high, _ = enclosure.ln(enclose(a, bits), bits)
+    return Interval(low, high, None if isinstance(a, Interval) else Logarithm(ONE, Fraction(a), 1))
 
 
 def log(bits: int, a: Real, base: int) -> Real:
@@ -244,4 +252,19 @@ def binomial(bits: int, a: Real, b: Real) -> Real:
         raise Undefined("it takes binomial of a negative number")
     if min(k, n - k) * n.bit_length() > exact_bits(PRECISIONS[-1]):
         raise TooLarge("a binomial coefficient is too large to compute")
+    if k > n:
+        return 0
+    k = min(k, n - k)
+    if k * (n.bit_length() - 1 - k.bit_length()) > exact_bits(bits):  # it is at least (n/k)**k, so too long to keep
+        return enclose(_long_binomial(n, k, bits + enclosure.GUARD_BITS), bits)
     return tidy(bits, math.comb(n, k))
+
+
+@lru_cache(maxsize=64)
+def _long_binomial(n: int, k: int, bits: int) -> Interval:
+    """Enclose it by way of an earlier one in its row, which the terms of a sum along that row then share."""
+    if k == 0:
+        return enclose(1, bits)
+    earlier = k & (k - 1)  # k without its lowest binary 1
+    growth = enclosure.ratio(math.perm(n - earlier, k - earlier), math.perm(k, k - earlier), bits)
+    return enclosure.multiply(_long_binomial(n, earlier, bits), growth, bits)

@@ -74,7 +74,8 @@ class Run(Scene):
     def of_model(self) -> Model:
         """The model, for calling its code."""
         assert self.model is not None
-        check_sizes(self.values, self.largest)
+        if self.largest:
+            check_sizes(self.values, self.largest)
         return self.model
 
     @property
@@ -135,10 +136,10 @@ class Run(Scene):
 
     def learned(self, target: Concept, sample: Sample) -> Concept:
         key = ("learned", target, sample)
-        if key not in self.cache:
+        learned: Concept | None = self.cache.get(key)
+        if learned is None:
             self.spend(1 + len(sample) + self.of_model.learner.cost(self.sizes))
-            self.cache[key] = self._learn(target, sample)
-        learned: Concept = self.cache[key]
+            learned = self.cache[key] = self._learn(target, sample)
         return learned
 
     def _learn(self, target: Concept, sample: Sample) -> Concept:
@@ -169,10 +170,10 @@ class Run(Scene):
 
     def error(self, g: Concept, target: Concept) -> Fraction:
         key = ("error", g, target)
-        if key not in self.cache:
+        error: Fraction | None = self.cache.get(key)
+        if error is None:
             self.spend(len(self.world.distribution.points))
-            self.cache[key] = self.world.distribution.mass(lambda x: bool(g(x)) != bool(target(x)))
-        error: Fraction = self.cache[key]
+            error = self.cache[key] = self.world.distribution.mass(lambda x: bool(g(x)) != bool(target(x)))
         return error
 
 

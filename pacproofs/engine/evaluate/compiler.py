@@ -7,6 +7,7 @@ either is, even when the other has no value, and has no value otherwise.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from pacproofs.core.formula.text import disagreement
@@ -30,6 +31,7 @@ _NOT_CACHED = object()
 class Compiler:
     loops: frozenset[Var] = frozenset()  # the statement's variables that change within one case
     _code: dict[tuple[Term, bool], Code] = field(default_factory=dict)
+    _outermost: dict[Term, Code] = field(default_factory=dict)
     _opened: dict[Bind, tuple[Var, Term]] = field(default_factory=dict)
     _shapes: dict[Term, Shape] = field(default_factory=dict)
 
@@ -54,8 +56,11 @@ class Compiler:
     def code(self, term: Term, context: frozenset[Var] | None = None) -> Code:
         """Compile a term. The `context` is the set of variables that change in the term round it."""
         if context is None:
-            context = self.loops
-        varying = frozenset(var for var in term.free if var in self.loops or var.serial)
+            code = self._outermost.get(term)
+            if code is None:
+                code = self._outermost[term] = self.code(term, self.loops)
+            return code
+        varying = frozenset(var for var in term.free if var.serial or var in self.loops)
         # A term that ignores one of those would be worked out again and again. And a number with no inner loop
         # variable may be asked for a second time, to measure or explain the outcome.
         is_repeated = varying != context
@@ -74,7 +79,7 @@ class Compiler:
             case Var() if term == ops.TARGET:
                 return lambda run: run.world.target
             case Var():
-                return partial(_lookup, slot(term))
+                return _lookup(slot(term))
             case Every(sort) if sort == POINT:
                 return lambda run: run.points
             case Every(sort):
@@ -104,8 +109,9 @@ class Compiler:
         over = self.code(term.over, varying)
         if term.op in (ops.ALL, ops.ANY):
             is_any = term.op is ops.ANY
-            concepts = [self.code(g, varying) for g in _concepts_applied(opened, var)] if term.over == ops.X else []
-            return lambda run: sets.quantify(run, is_any, _covering(run, over, concepts), body, name)
+            if term.over == ops.X and (applied := _concepts_applied(opened, var)):
+                over = partial(_covering, over, [self.code(g, varying) for g in applied])
+            return lambda run: sets.quantify(run, is_any, over(run), body, name)
         if term.op in (ops.FILTER, ops.IMAGE):
             return partial(_comprehension, term, over, body_at, [slot(outer) for outer in varying])
         fold = FOLDS[term.op]
@@ -134,16 +140,21 @@ class Compiler:
 def _arithmetic(term: Call, args: list[Code]) -> Code:
     function, cost = term.op.evaluate, term.op.cost
     assert function is not None
-    if cost is None and len(args) == 2:  # the commonest kind, so it gets the shortest path
-        left, right = args
-        return lambda run: function(run.bits, left(run), right(run))
+    first, second = args[0], args[-1]
 
-    def any_other(run: Run) -> Any:
-        values = [arg(run) for arg in args]
-        run.spend(cost(*values) if cost else 0)
-        return function(run.bits, *values)
+    def of_one(run: Run) -> Any:
+        a = first(run)
+        if cost:
+            run.spend(cost(a))
+        return function(run.bits, a)
 
-    return any_other
+    def of_two(run: Run) -> Any:
+        a, b = first(run), second(run)
+        if cost:
+            run.spend(cost(a, b))
+        return function(run.bits, a, b)
+
+    return {1: of_one, 2: of_two}[len(args)]
 
 
 def _call(term: Call, args: list[Code]) -> Code:
@@ -152,11 +163,11 @@ def _call(term: Call, args: list[Code]) -> Code:
         case ops.NOT, [a]:
             return lambda run: not a(run)
         case ops.AND, [_, *_]:
-            return partial(sets.connective, False, args)
+            return sets.connective(False, args)
         case ops.OR, [_, *_]:
-            return partial(sets.connective, True, args)
+            return sets.connective(True, args)
         case ops.IMPLIES, [premise, *conclusion]:
-            return partial(sets.connective, True, [lambda run: not premise(run), *conclusion])
+            return sets.connective(True, [lambda run: not premise(run), *conclusion])
         case ops.HOLDS, [a]:
             return partial(_holds, a)
         case ops.DEFINED, [a]:
@@ -185,16 +196,26 @@ def _call(term: Call, args: list[Code]) -> Code:
         case ops.SUBSETS, [a]:
             return lambda run: sets.subsets(run, sorts[0], a(run))
     if term.op in OPERATIONS:
-        operation = OPERATIONS[term.op]
-        return lambda run: operation(run, *[arg(run) for arg in args])
-    return partial(_primitive, term, args)
+        return _applied(OPERATIONS[term.op], args)
+    return _applied(partial(_primitive, term), args)
 
 
-def _primitive(term: Call, args: list[Code], run: Run) -> Any:
+def _applied(function: Callable[..., Any], args: list[Code]) -> Code:
+    """Return code that calls the function on the run and the values of the arguments."""
+    match args:
+        case []:
+            return function
+        case [a]:
+            return lambda run: function(run, a(run))
+        case [a, b]:
+            return lambda run: function(run, a(run), b(run))
+    return lambda run: function(run, *[arg(run) for arg in args])
+
+
+def _primitive(term: Call, run: Run, *values: Any) -> Any:
     """Call one of the model's own functions."""
     assert term.op.evaluate is not None
     is_users = run.of_model.concepts.has_user_code
-    values = [arg(run) for arg in args]
     for value in values:
         sets.refuse_part(value)  # which the function would take for the whole
     result = term.op.evaluate(run, *values)
@@ -259,9 +280,9 @@ def _concepts_applied(body: Term, x: Var) -> list[Term]:
     return []
 
 
-def _covering(run: Run, over: Code, concepts: list[Code]) -> Iterable[Any]:
+def _covering(over: Code, concepts: list[Code], run: Run) -> Iterable[Any]:
     """Return what a quantifier ranges over. Where a guess will not do, a few points may stand for an infinite X."""
-    cover = run.of_model.concepts.cover if concepts and not run.lenient else None
+    cover = None if run.lenient else run.of_model.concepts.cover
     if cover:
         points = cover(run, [g(run) for g in concepts])
         if points is not None:
@@ -270,18 +291,25 @@ def _covering(run: Run, over: Code, concepts: list[Code]) -> Iterable[Any]:
     return collection
 
 
-def _lookup(name: str, run: Run) -> Any:
-    try:
-        return run.bound[name]
-    except KeyError:
-        raise NotChosen(name) from None
+def _lookup(name: str) -> Code:
+    def lookup(run: Run) -> Any:
+        try:
+            return run.bound[name]
+        except KeyError:
+            raise NotChosen(name) from None
+
+    return lookup
 
 
 def _cached(code: Code, varying: frozenset[Var]) -> Code:
-    names = sorted(map(slot, varying))
+    """Remember its value for each choice of these variables."""
+    values_of = itemgetter(*sorted(map(slot, varying))) if varying else None
 
     def cached(run: Run) -> Any:
-        key = (code, *map(run.bound.get, names))
+        try:
+            key = (code, values_of(run.bound)) if values_of else code
+        except KeyError:  # a variable has no value yet, which may not matter
+            return code(run)
         value = run.cache.get(key, _NOT_CACHED)
         if value is _NOT_CACHED:
             value = run.cache[key] = code(run)

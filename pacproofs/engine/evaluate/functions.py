@@ -13,6 +13,7 @@ from pacproofs.core.logic.sorts import POINT, Sort
 from pacproofs.core.probability.distribution import point_text
 from pacproofs.engine.evaluate import sets
 from pacproofs.engine.evaluate.case import Run
+from pacproofs.models.scene import hashed_once
 
 MOST_ARGUMENTS_LISTED = 12
 HALF, SMALL = Fraction(1, 2), Fraction(1, 32)
@@ -26,6 +27,7 @@ PATTERNS: list[Callable[[int], Rational]] = [
 ]
 
 
+@hashed_once
 @dataclass(frozen=True)
 class Table:
     """A function with listed values, and one more for everywhere else."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from pacproofs.core.exact import enclosure, reals
@@ -17,7 +18,7 @@ from pacproofs.core.logic.operators import THE_SAMPLE, conjunction, conjuncts
 from pacproofs.core.logic.terms import Term
 from pacproofs.engine.evaluate import events, sampling
 from pacproofs.engine.evaluate.case import Case, Run
-from pacproofs.engine.evaluate.compiler import Compiler
+from pacproofs.engine.evaluate.compiler import Code, Compiler
 from pacproofs.engine.evaluate.sets import is_complete, sample_size
 from pacproofs.engine.evaluate.thresholds import thresholds_of
 from pacproofs.engine.statement import Statement
@@ -74,6 +75,12 @@ class Inequality(NamedTuple):
     large: Term
 
 
+class _Member(NamedTuple):
+    name: str
+    over: Code
+    is_point: bool  # whether it ranges over X
+
+
 class Judge:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
@@ -87,7 +94,6 @@ class Judge:
         # Whether two hypotheses can stand for a large class, as long as each member is the best one.
         all_members_in_h = {over for _, over in statement.members} == {ops.H}
         self.is_pairwise = all_members_in_h and all(map(events.is_pairwise, (*statement.premises, statement.show)))
-        self._detail = sampling.detail_read(THE_SAMPLE, *statement.formulas)
 
     def with_learner(self, learn: Callable[..., Concept]) -> "Judge":
         """Return a judge of the same statement about another learner, which is taken to depend on order."""
@@ -124,33 +130,59 @@ class Judge:
                     sizes.append(sample_size(self.run(case), self.number(term.parts[0], case)))
         return list(dict.fromkeys(sizes))
 
-    def bindings(self, run: Run, depth: int = 0) -> Iterator[Binding]:
+    def bindings(self, run: Run) -> Iterator[Binding]:
         """Yield every way to give the members values. Each is in force in the run when it is yielded."""
-        members = self.statement.members
-        if depth == len(members):
-            yield {var.name: run.bound[var.name] for var, _ in members}
+        binding: dict[str, Any] = {}
+        if not self._members:
+            yield binding
             return
-        var, over = members[depth]
-        collection: Iterable[Any]
-        if var == THE_SAMPLE:
-            collection = sampling.every_sample(run, self._detail(run))
-        else:
-            try:
-                collection = self.value(run, over)
-            except Undefined:
-                return  # like a premise with no value
+        loops = [self._values_of_member(run, 0, binding)]  # the outermost first
+        while loops:
+            if len(loops) == len(self._members):
+                for _ in loops.pop():
+                    yield binding.copy()
+            elif next(loops[-1], False):
+                loops.append(self._values_of_member(run, len(loops), binding))
+            else:
+                loops.pop()
+
+    def _values_of_member(self, run: Run, depth: int, binding: dict[str, Any]) -> Iterator[bool]:
+        """Give one member each of its values in turn, in the run and in the binding."""
+        name, over, is_point = self._members[depth]
+        try:
+            collection = over(run)
+        except Undefined:
+            return  # like a premise with no value
         if run.outlined:
             collection = run.world.extra[:1]  # the best hypothesis
         values = collection
-        if over == ops.X and not is_complete(collection):
+        if is_point and not is_complete(collection):
             # Points of an infinite X start out distinct, since most claims about several are easy where two coincide.
             values = _rotated(collection, depth)
         for value in values:
             run.spend()
-            run.bound[var.name] = value
-            yield from self.bindings(run, depth + 1)
+            run.bound[name] = binding[name] = value
+            yield True
         if run.lenient and not is_complete(collection):
             run.guessed = True
+
+    @cached_property
+    def _members(self) -> list[_Member]:
+        detail = sampling.detail_read(THE_SAMPLE, *self.statement.formulas)
+
+        def samples(run: Run) -> Any:
+            return sampling.every_sample(run, detail(run))
+
+        return [
+            _Member(var.name, samples if var == THE_SAMPLE else self.compiler.code(over), over == ops.X)
+            for var, over in self.statement.members
+        ]
+
+    @cached_property
+    def _sides(self) -> list[tuple[list[Code], Code, Code]]:
+        """The inequalities, compiled."""
+        code = self.compiler.code
+        return [(list(map(code, guards)), code(small), code(large)) for guards, small, large in self.inequalities]
 
     def judge(self, case: Case, fuel: int, only: Binding | None = None, *, measure: bool = True) -> Outcome:
         """Evaluate for all values of the members, or for `only` one. To `measure` is to find the closest margin.
@@ -195,23 +227,21 @@ class Judge:
                     # Whether the premises are met does not matter if the conclusion is true.
                     conclusion = self._conclusion(run)
                     if conclusion is False and isinstance(error, TooClose):
-                        undecided = replace(_undecided(error, binding), suspect=True)
+                        undecided = Outcome(Status.TOO_CLOSE, 0, binding, problem=str(error), suspect=True)
                     elif conclusion is not True:
-                        undecided = _more_urgent(undecided, _undecided(error, binding))
+                        undecided = _more_urgent(undecided, error, binding)
                     continue
                 try:
                     if not show(run):
                         return Outcome(Status.FAILS, met + 1, binding)
                 except NoValue as error:
-                    undecided = _more_urgent(undecided, replace(_undecided(error, binding), met=1))
+                    undecided = _more_urgent(undecided, error, binding, met=1)
                     continue
                 met += 1
                 if measure:
-                    for margin in self._margins(run):
-                        if closest is None or margin.score > closest.score:
-                            closest = margin
+                    closest = self._closer(run, closest)
         except NoValue as error:
-            undecided = _more_urgent(undecided, _undecided(error, {}))
+            undecided = _more_urgent(undecided, error, {})
         if undecided:
             return replace(undecided, met=max(met, undecided.met))
         return Outcome(Status.HOLDS if met else Status.VACUOUS, met, closest=closest)
@@ -222,13 +252,21 @@ class Judge:
         except NoValue:
             return None
 
-    def _margins(self, run: Run) -> Iterator[Margin]:
-        for guards, small, large in self.inequalities:
-            with suppress(NoValue):
-                if all(self.value(run, guard) for guard in guards):
-                    low, high = self.value(run, small), self.value(run, large)
-                    if low != high and enclosure.is_narrow(low, 10) and enclosure.is_narrow(high, 10):
-                        yield Margin(_score(low, high), low, high)
+    def _closer(self, run: Run, closest: Margin | None) -> Margin | None:
+        """Return the narrowest margin of an inequality at this binding, unless the closest so far is as narrow."""
+        for guards, small, large in self._sides:
+            try:
+                if guards and not all(guard(run) for guard in guards):
+                    continue
+                low, high = small(run), large(run)
+                if low == high or not enclosure.is_narrow(low, 10) or not enclosure.is_narrow(high, 10):
+                    continue
+                score = _score(low, high)
+            except NoValue:
+                continue
+            if closest is None or score > closest.score:
+                closest = Margin(score, low, high)
+        return closest
 
 
 def _rotated(collection: Iterable[Any], places: int) -> list[Any]:
@@ -242,15 +280,11 @@ def _bounds_stay_wide(run: Run) -> bool:
     return run.bits > reals.PRECISIONS[0] or run.family is None or run.family.is_for_any_learner
 
 
-def _undecided(error: NoValue, binding: Binding) -> Outcome:
+def _more_urgent(old: Outcome | None, error: NoValue, binding: Binding, met: int = 0) -> Outcome:
     status = {Undefined: Status.UNDEFINED, TooClose: Status.TOO_CLOSE}.get(type(error), Status.TOO_LARGE)
-    return Outcome(status, binding=binding, problem=str(error))
-
-
-def _more_urgent(old: Outcome | None, new: Outcome) -> Outcome:
-    if old and URGENCY.index(old.status) <= URGENCY.index(new.status):
+    if old and URGENCY.index(old.status) <= URGENCY.index(status):
         return old
-    return new
+    return Outcome(status, met, binding, problem=str(error))
 
 
 def _inequalities(show: Term, guards: tuple[Term, ...] = ()) -> Iterator[Inequality]:
@@ -262,6 +296,7 @@ def _inequalities(show: Term, guards: tuple[Term, ...] = ()) -> Iterator[Inequal
             yield Inequality(guards, *ops.smaller_and_larger(part))
 
 
+@lru_cache(maxsize=256)
 def _score(small: Real, large: Real) -> float:
     """Return a negative number, nearer to 0 the closer the call. Probabilities are compared by their odds."""
     low, high = enclosure.rough(small), enclosure.rough(large)

@@ -37,18 +37,22 @@ def _to_report(old: NoValue | None, new: NoValue) -> NoValue:
     return new
 
 
-def connective(decisive: bool, parts: Iterable[Callable[[Run], Any]], run: Run) -> bool:
-    """Evaluate `or` if `decisive` is True, and otherwise `and`. One decisive part outweighs those with no value."""
-    problem = None
-    for part in parts:
-        try:
-            if part(run) == decisive:
-                return decisive
-        except NoValue as error:
-            problem = _to_report(problem, error)
-    if problem:
-        raise copy(problem)
-    return not decisive
+def connective(decisive: bool, parts: Iterable[Callable[[Run], Any]]) -> Callable[[Run], bool]:
+    """Join by `or` if `decisive` is True, and otherwise by `and`. One decisive part outweighs those with no value."""
+
+    def joined(run: Run) -> bool:
+        problem = None
+        for part in parts:
+            try:
+                if part(run) == decisive:
+                    return decisive
+            except NoValue as error:
+                problem = _to_report(problem, error)
+        if problem:
+            raise copy(problem)
+        return not decisive
+
+    return joined
 
 
 def quantify(run: Run, decisive: bool, collection: Iterable[Any], test: Callable[[Run], Any], slot: str) -> bool:
@@ -135,6 +139,8 @@ def set_of(run: Run, sort: Sort, values: Iterable[Any], distinct: bool = False) 
 
 
 def _without_repeats(run: Run, sort: Sort, values: list[Any]) -> list[Any]:
+    if sort == POINT:
+        return list(dict.fromkeys(values))
     if all(is_exact(sort, value) for value in values):
         # Going backwards, the first of equal values is the last to be stored.
         by_key = {key(run, sort, value): value for value in reversed(values)}

@@ -26,6 +26,7 @@ from pacproofs.report import Reason, Side
 from pacproofs.support.reading import Reading
 
 POSITIONS: tuple[Literal["left", "right"], ...] = ("left", "right")
+VC_IS_FINITE = is_finite(VC)
 
 Code = Callable[[Run], Any]
 Compile = Callable[[Term], Code]
@@ -66,7 +67,7 @@ def shortcut(term: Term, compile: Compile, plain: Code) -> Code:
         code = _on_points(compile(points), plain, _cuts)
     elif term == VC or growth_size(term):
         code = partial(_value, _span(term, compile))
-    elif term == is_finite(VC):
+    elif term == VC_IS_FINITE:
         return _is_finite
     elif is_comparison(term):
         code = _comparison(term, compile, plain)

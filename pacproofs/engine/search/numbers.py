@@ -4,13 +4,14 @@ An edge is a value next to where a comparison changes its answer, such as the le
 The numbers are chosen one at a time, in a fixed order. If the earlier ones leave no room for one, it is left out.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import combinations, islice, product
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pacproofs.core.exact import decimals, reals
 from pacproofs.core.exact.reals import Rational, Real
@@ -25,6 +26,7 @@ from pacproofs.errors import NotChosen, NoValue, TooClose, TooLarge
 from pacproofs.models.scene import Pick
 from pacproofs.support import budget
 
+T = TypeVar("T")
 Values = Mapping[str, Rational]
 
 # The simplest come first, so the first counterexample is an easy one to read.
@@ -57,7 +59,7 @@ class Choices:
     simple: tuple[Rational, ...]
     edges: tuple[Rational, ...]
 
-    @property
+    @cached_property
     def every(self) -> tuple[Rational, ...]:
         return tuple(dict.fromkeys([*self.simple, *self.edges]))
 
@@ -67,10 +69,10 @@ class _Condition(NamedTuple):
     needs: frozenset[str]  # the numbers that it depends on
 
 
-@dataclass
+@dataclass(slots=True)
 class _Memo:
-    choices: Choices | None = None
-    work: int = 0  # that it took to find them
+    result: Any = None
+    work: int = 0  # that it took to find it
 
 
 @lru_cache(maxsize=1 << 13)
@@ -86,6 +88,8 @@ class Numbers:
         self.sorts = statement.numbers
         self.work = 0
         self._choices: dict[tuple[object, ...], Choices] = {}
+        self._needs: dict[Term, tuple[bool, list[str]]] = {}
+        self._can_share = not (statement.model and statement.model.has_user_code)
 
         members = {var for var, _ in statement.members}  # which have no value yet
         self.premises = [self._condition(part) for part in conjuncts(judge.premises) if members.isdisjoint(part.free)]
@@ -93,6 +97,10 @@ class Numbers:
         if not statement.is_about_model:  # then the edges of the conclusion are worth trying too
             comparisons += _comparisons(statement.show)
         self.comparisons = [self._condition(comparison) for comparison in comparisons]
+        conditions = (*self.premises, *self.comparisons)
+        self._related = {
+            name: {other for _, needs in conditions if name in needs for other in needs} - {name} for name in self.sorts
+        }
 
         # The variables that are the size of a sample.
         written = (term.parts[0] for term in statement.terms if term.op is SAMPLES)
@@ -108,11 +116,40 @@ class Numbers:
             names += model.sizes
         return _Condition(formula, frozenset(self.sorts).intersection(names))
 
+    def _once(self, key: tuple[object, ...], find: Callable[..., T], *args: object) -> T:
+        """Find it once for all statements, such as the steps of a proof, which have the same premises.
+
+        Each is charged the work in full, so that no search depends on those that came before it.
+        """
+        memo = _shared(*key) if self._can_share else _Memo()
+        if memo.result is None:
+            work_before = self.work
+            memo.result = find(*args)
+            memo.work = self.work - work_before
+        else:
+            self.work += memo.work
+        result: T = memo.result
+        return result
+
     def _value(self, term: Term, values: Values, bits: int) -> Real:
+        reads = self._needs.get(term)
+        if reads is None:
+            reads = self._needs[term] = any(map(self.statement.is_of_model, walk(term))), sorted(self._condition(term).needs)
+        is_of_model, needs = reads
+        known = [(name, values[name].as_integer_ratio()) for name in needs if name in values]
+        key = (is_of_model and self.statement.model, term, bits, *known)
+        value = self._once(key, self._value_or_error, term, values, bits)
+        if isinstance(value, NoValue):
+            raise copy(value)
+        return value
+
+    def _value_or_error(self, term: Term, values: Values, bits: int) -> Real | NoValue:
         run = self.judge.run(Case(values), bits, budget.PREMISE)
         try:
             value: Real = self.judge.value(run, term)
             return value
+        except NoValue as error:
+            return copy(error)  # which has no traceback to keep the run alive
         finally:
             self.work += (budget.PREMISE - run.fuel + 4) * bits // reals.PRECISIONS[0]
 
@@ -162,24 +199,16 @@ class Numbers:
         return reals.subtract(bits, self._value(left, values, bits), self._value(right, values, bits))
 
     def choices(self, name: str, values: Values) -> Choices:
-        related = {other for _, needs in (*self.premises, *self.comparisons) if name in needs for other in needs}
-        others = {other: value for other, value in values.items() if other != name and other in related}
+        related = self._related[name]
+        others = {other: value for other, value in values.items() if other in related}
         key = (name, *others.items())
-        if key not in self._choices:
-            work_before = self.work
-            memo = self._memo(name, others)
-            if memo.choices is None:
-                memo.choices = self._choose(name, others)
-                memo.work = self.work - work_before
-            self._choices[key] = memo.choices
-            self.work = work_before + memo.work  # so that no search depends on those that came before it
-        return self._choices[key]
+        choices = self._choices.get(key)
+        if choices is None:
+            choices = self._choices[key] = self._once(self._question(name, others), self._choose, name, others)
+        return choices
 
-    def _memo(self, name: str, others: Values) -> _Memo:
-        """Statements with the same premises on a variable, as the steps of a proof are, share its choices."""
-        model = self.statement.model
-        if model and model.has_user_code:
-            return _Memo()
+    def _question(self, name: str, others: Values) -> tuple[object, ...]:
+        """Return all that the choices of a number depend on."""
         known = {name, *others}
 
         def relevant(conditions: list[_Condition]) -> tuple[_Condition, ...]:
@@ -188,7 +217,7 @@ class Numbers:
         premises, comparisons = relevant(self.premises), relevant(self.comparisons)
         needed = {other for _, needs in (*premises, *comparisons) for other in needs}
         values = tuple((other, value) for other, value in others.items() if other in needed)
-        return _shared(model, name, self.sorts[name], premises, comparisons, values)
+        return self.statement.model, name, self.sorts[name], premises, comparisons, values
 
     def _choose(self, name: str, others: Values) -> Choices:
         edges = self.edges(name, others)

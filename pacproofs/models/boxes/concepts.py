@@ -11,9 +11,10 @@ from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import Undefined
 from pacproofs.models.concept_class import Ends
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes
+from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes, hashed_once
 
 
+@hashed_once
 @dataclass(frozen=True)
 class Box:
     """The closed box between two corners. It is empty if `low` passes `high`."""
@@ -22,7 +23,10 @@ class Box:
     high: Point
 
     def __call__(self, x: Point) -> bool:
-        return all(low <= value <= high for low, value, high in zip(self.low, x, self.high, strict=True))
+        for low, value, high in zip(self.low, x, self.high, strict=True):
+            if not low <= value <= high:
+                return False
+        return True
 
     def __str__(self) -> str:
         if not self(self.low):

@@ -1,11 +1,9 @@
 """Decision lists whose tests have at most k literals, learnt greedily."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Real
@@ -15,22 +13,23 @@ from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models import boolean
 from pacproofs.models.boolean import (
     Conjunction,
+    Tables,
     as_term,
     closure,
     count_terms,
     cube,
-    distinct,
     draw_term,
     table,
     tabulated,
     terms,
 )
 from pacproofs.models.primitives import Primitive
-from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes
+from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes, hashed_once
 
 ABSENT = 2
 
 
+@hashed_once
 @dataclass(frozen=True)
 class DecisionList:
     """The first test that a point passes gives its label. If it passes none, the label is 0."""
@@ -38,7 +37,10 @@ class DecisionList:
     rules: tuple[tuple[Conjunction, bool], ...]
 
     def __call__(self, x: Point) -> bool:
-        return next((label for test, label in self.rules if test(x)), False)
+        for test, label in self.rules:
+            if test(x):
+                return label
+        return False
 
     def __str__(self) -> str:
         return "".join(f"if {test}: {int(label)}; else " for test, label in self.rules) + "0"
@@ -76,12 +78,18 @@ def learn(points: Sequence[Point], labels: Sequence[int], n: int, k: int) -> Dec
 
 
 @cache
-def _tables(n: int, k: int) -> frozenset[int]:
+def _tables(n: int, k: int) -> Tables:
     """Find every function that a list computes, by putting one more rule in front of each known one."""
     if n > (5 if k == 1 else 4):
         raise TooLarge("there are too many decision lists to count")
-    tests = np.array([[table(test, n)] for test in terms(n, k)], dtype=np.uint32)
-    return closure([0], lambda rest: np.concatenate([distinct(rest & ~tests), distinct(rest | tests)]))
+    tests = [table(test, n) for test in terms(n, k)]
+
+    def with_a_rule(rest: Tables) -> Iterator[Tables]:
+        for test in tests:
+            yield rest & ~test
+            yield rest | test
+
+    return closure(0, with_a_rule, n)
 
 
 def decision_lists(scene: Scene) -> Collection:

@@ -3,30 +3,36 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 
 import numpy as np
 
 from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models import boolean
-from pacproofs.models.boolean import Conjunction, Literal, closure, count_terms, distinct, table, tabulated, terms
+from pacproofs.models.boolean import Conjunction, Literal, Tables, closure, count_terms, distinct, table, tabulated, terms
 from pacproofs.models.primitives import Primitive, targets_primitive
-from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes
+from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes, hashed_once
 
 MOST_CLAUSES = 20_000
 
 
+@hashed_once
 @dataclass(frozen=True)
 class Clause:
     literals: tuple[Literal, ...]
 
     def __call__(self, x: Point) -> bool:
-        return any(z(x) for z in self.literals)
+        for z in self.literals:  # noqa: SIM110, since any() takes twice as long
+            if x[z.index] == z.value:
+                return True
+        return False
 
     def __str__(self) -> str:
         return " or ".join(map(str, self.literals))
 
 
+@hashed_once
 @dataclass(frozen=True)
 class CNF:
     clauses: tuple[Clause, ...]
@@ -38,6 +44,7 @@ class CNF:
         return " and ".join(f"({clause})" for clause in self.clauses) or "true"
 
 
+@hashed_once
 @dataclass(frozen=True)
 class DNF:
     terms: tuple[Conjunction, ...]
@@ -80,20 +87,19 @@ def _check_countable(n: int) -> None:
 
 
 @cache
-def _cnf_tables(n: int, k: int) -> frozenset[int]:
+def _cnf_tables(n: int, k: int) -> Tables:
     _check_countable(n)
-    each = np.array([[table(clause, n)] for clause in clauses(n, k)], dtype=np.uint32)
-    return closure([table(CNF(()), n)], lambda rest: rest & each)
+    each = [table(clause, n) for clause in clauses(n, k)]
+    return closure(table(CNF(()), n), lambda rest: (rest & clause for clause in each), n)
 
 
 @cache
-def _dnf_tables(n: int, k: int) -> frozenset[int]:
+def _dnf_tables(n: int, k: int) -> Tables:
     _check_countable(n)
-    each = np.array([[0], *([table(term, n)] for term in terms(n, n))], dtype=np.uint32)
-    tables = np.zeros(1, dtype=np.uint32)
-    for _ in range(k):
-        tables = distinct(tables | each)
-    return frozenset(tables.tolist())
+    if k == 0:
+        return np.zeros(1, dtype=np.int64)
+    shorter = _dnf_tables(n, k - 1)
+    return distinct(chain([shorter], (shorter | truth for _, truth in _term_tables(n))), n)
 
 
 def cnfs(scene: Scene) -> Collection:
