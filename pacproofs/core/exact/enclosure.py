@@ -104,7 +104,7 @@ def power(a: Interval, exponent: int, bits: int) -> Interval:
 
 
 def exp(a: Interval, bits: int) -> Interval:
-    if max(_magnitude(a.low), _magnitude(a.high)) > MAX_EXPONENT_BITS:
+    if whole_bits(a) > MAX_EXPONENT_BITS:
         raise TooLarge("a power is too large to compute")
     return _increasing(libmp.mpf_exp, a, bits)
 
@@ -148,7 +148,7 @@ def endpoints(a: Interval) -> tuple[Fraction, Fraction]:
 
 def floors(a: Interval) -> tuple[int, int]:
     """The floor of each end."""
-    if max(_magnitude(a.low), _magnitude(a.high)) > MAX_RATIONAL_BITS:
+    if whole_bits(a) > MAX_RATIONAL_BITS:
         raise TooLarge("a number has too many digits")
     return int(libmp.to_int(a.low, "f")), int(libmp.to_int(a.high, "f"))
 
@@ -188,6 +188,11 @@ def is_narrow(value: int | Fraction | Interval, bits: int = 50) -> bool:
     if not isinstance(value, Interval) or value.low == value.high:
         return True
     return _magnitude(libmp.mpf_sub(value.high, value.low, 8, "c")) < _magnitude(value.high) - bits
+
+
+def whole_bits(a: Interval) -> int:
+    """The most bits that a number in it has before the point."""
+    return max(0, _magnitude(a.low), _magnitude(a.high))
 
 
 def _magnitude(end: Any) -> int:

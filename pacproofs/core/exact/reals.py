@@ -5,7 +5,7 @@ enclosed instead, so a higher precision also settles more ties.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
@@ -82,6 +82,27 @@ def add(bits: int, a: Real, b: Real) -> Real:
     return enclosure.add(enclose(a, bits), enclose(b, bits), bits, form)
 
 
+def total(bits: int, values: Iterable[Real]) -> Real:
+    """Their sum. The rationals are added over one denominator, which is reduced only when it grows long."""
+    enclosed: Real = 0
+    top, bottom = 0, 1
+    for value in values:
+        if isinstance(value, Interval):
+            enclosed = add(bits, enclosed, value)
+            continue
+        denominator = value.denominator
+        common = math.gcd(bottom, denominator)
+        top = top * (denominator // common) + value.numerator * (bottom // common)
+        bottom *= denominator // common
+        if bottom.bit_length() > exact_bits(bits):
+            so_far = tidy(bits, Fraction(top, bottom))
+            if isinstance(so_far, Interval):
+                enclosed, so_far = add(bits, enclosed, so_far), 0
+            top, bottom = so_far.numerator, so_far.denominator
+    exact = tidy(bits, top if bottom == 1 else Fraction(top, bottom))
+    return add(bits, enclosed, exact) if enclosed else exact
+
+
 def negate(bits: int, a: Real) -> Real:
     if isinstance(a, Interval):
         return enclosure.negate(a, logarithms.scale(a.form, -1))
@@ -146,8 +167,9 @@ def _whole_power(bits: int, a: Real, exponent: int) -> Real:
     # The relative error of the base grows with the exponent.
     wide = bits + min(exponent.bit_length(), enclosure.MAX_EXPONENT_BITS)
     if exponent.bit_length() > 32 and compare(bits, a, 0) > 0:  # cheaper than so many squarings
-        logarithm = enclosure.ln(enclose(a, wide), wide)
-        return enclosure.exp(enclosure.multiply(logarithm, enclose(exponent, wide), wide), wide)
+        wide += -wide % 64  # so that exponents of about one length share the logarithm
+        logarithm = enclosure.multiply(enclosure.ln(enclose(a, wide), wide), enclose(exponent, wide), wide)
+        return enclosure.exp(logarithm, min(wide, bits + enclosure.GUARD_BITS + enclosure.whole_bits(logarithm)))
     return enclosure.power(enclose(a, wide), exponent, bits)
 
 

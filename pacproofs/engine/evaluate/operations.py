@@ -23,7 +23,7 @@ def _extreme(pick: Callable[[int, Real, Real], Real], bits: int, values: list[Re
 
 
 FOLDS: dict[Binder, Callable[[int, list[Real]], Real]] = {
-    ops.SUM: lambda bits, values: reduce(partial(reals.add, bits), [0, *values]),
+    ops.SUM: reals.total,
     ops.PRODUCT: lambda bits, values: reduce(partial(reals.multiply, bits), [1, *values]),
     ops.LEAST: partial(_extreme, reals.least),
     ops.GREATEST: partial(_extreme, reals.greatest),
@@ -33,7 +33,7 @@ FOLDS: dict[Binder, Callable[[int, list[Real]], Real]] = {
 def integral(bits: int, weighted: list[tuple[Real, int]], total: int) -> Real:
     """Return the integral of a function, from pairs of a value and its weight out of the total."""
     products = [reals.multiply(bits, value, weight) for value, weight in weighted if value != 0]
-    return reals.divide(bits, FOLDS[ops.SUM](bits, products), total)
+    return reals.divide(bits, reals.total(bits, products), total)
 
 
 def quantile(bits: int, weighted: list[tuple[Real, int]], total: int, level: Real) -> Real:

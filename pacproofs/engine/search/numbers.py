@@ -134,7 +134,10 @@ class Numbers:
     def _value(self, term: Term, values: Values, bits: int) -> Real:
         reads = self._needs.get(term)
         if reads is None:
-            reads = self._needs[term] = any(map(self.statement.is_of_model, walk(term))), sorted(self._condition(term).needs)
+            reads = self._needs[term] = (
+                any(map(self.statement.is_of_model, walk(term))),
+                sorted(self._condition(term).needs),
+            )
         is_of_model, needs = reads
         known = [(name, values[name].as_integer_ratio()) for name in needs if name in values]
         key = (is_of_model and self.statement.model, term, bits, *known)

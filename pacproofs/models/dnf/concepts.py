@@ -10,7 +10,17 @@ import numpy as np
 from pacproofs.core.probability.distribution import Point
 from pacproofs.errors import TooLarge, Undefined
 from pacproofs.models import boolean
-from pacproofs.models.boolean import Conjunction, Literal, Tables, closure, count_terms, distinct, table, tabulated, terms
+from pacproofs.models.boolean import (
+    Conjunction,
+    Literal,
+    Tables,
+    closure,
+    count_terms,
+    distinct,
+    table,
+    tabulated,
+    terms,
+)
 from pacproofs.models.primitives import Primitive, targets_primitive
 from pacproofs.models.scene import Collection, Concept, Listed, Pick, Scene, Sizes, hashed_once
 

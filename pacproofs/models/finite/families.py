@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from math import ceil, comb, prod
+from math import ceil, comb, factorial, log2, prod
 from typing import ClassVar
 
 from pacproofs.core.exact import binomial, enclosure, reals
@@ -14,6 +14,11 @@ from pacproofs.core.exact.reals import Real
 from pacproofs.models.family import Above, Family, Law, Threshold, ladder
 from pacproofs.models.finite.concepts import completed, numbered
 from pacproofs.models.scene import CLASS_SIZE, Listed, Sizes, World
+
+
+def _is_negligible(expected: float, j: int, bits: int) -> bool:
+    """Whether term j of inclusion and exclusion, which is at most expected**j / j!, is lost beside the first."""
+    return expected == 0 or (j - 1) * log2(expected) - log2(factorial(j)) < -bits
 
 
 @dataclass(frozen=True)
@@ -77,11 +82,10 @@ class Blocks(Family):
             return first_terms(width)
         one_fits = reals.power(bits, 1 - self.p, m)
         expected = enclosure.rough(reals.multiply(bits, one_fits, width))  # only picks among bounds that all hold
-        if expected < 2.0 ** -min(bits, 1000):
-            terms = 3
-        elif 8 * expected > terms:
+        if 8 * expected > terms:
             # Many survivors are expected. Disjoint errors make one likelier than independent errors would.
             return reals.hull(bits, binomial.any_of(bits, one_fits, width), 1)
+        terms = next((odd for odd in range(3, terms, 2) if _is_negligible(expected, odd, bits)), terms)
         return reals.hull(bits, first_terms(terms - 1), first_terms(terms))  # Bonferroni: `terms` is odd
 
     def describe(self, sizes: Sizes) -> str:
