@@ -50,7 +50,12 @@ class Conjunction:
 
 
 def literals(n: int) -> list[Literal]:
-    return [Literal(index, value) for index in range(n) for value in (1, 0)]
+    return list(_every_literal(n))
+
+
+@lru_cache(maxsize=8)
+def _every_literal(n: int) -> tuple[Literal, ...]:
+    return tuple(Literal(index, value) for index in range(n) for value in (1, 0))
 
 
 def terms(n: int, k: int) -> Iterator[Conjunction]:

@@ -31,10 +31,10 @@ def hashed_once(kind: type[T]) -> type[T]:
     def kept_hash(self: Any) -> int:
         known = self.__dict__
         if "_hash" not in known:
-            known["_hash"] = hash_of(self)  # type: ignore[call-arg]
+            known["_hash"] = hash_of(self)
         return known["_hash"]  # type: ignore[no-any-return]
 
-    kind.__hash__ = kept_hash  # type: ignore[method-assign, assignment]
+    kind.__hash__ = kept_hash  # type: ignore[method-assign]
     return kind
 
 

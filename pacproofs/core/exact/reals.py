@@ -134,7 +134,9 @@ def divide(bits: int, a: Real, b: Real) -> Real:
         return multiply(bits, a, Interval(low, high, logarithms.invert(b.form)))
     if isinstance(a, Interval):
         return multiply(bits, a, Fraction(b.denominator, b.numerator))
-    return tidy(bits, Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else a / b)
+    if not isinstance(a, int):
+        return tidy(bits, a / b)
+    return tidy(bits, Fraction(a * b.denominator, b.numerator))
 
 
 def power(bits: int, a: Real, b: Real) -> Real:

@@ -19,6 +19,7 @@ from pacproofs.engine.evaluate import chance, events, sets, shattering
 from pacproofs.engine.evaluate.case import Run, slot
 from pacproofs.engine.evaluate.functions import maps
 from pacproofs.engine.evaluate.operations import FOLDS, OPERATIONS, integral, quantile
+from pacproofs.engine.evaluate.series import Series, is_series
 from pacproofs.engine.evaluate.shape import Shape
 from pacproofs.errors import NotChosen, Undefined
 
@@ -115,6 +116,8 @@ class Compiler:
         if term.op in (ops.FILTER, ops.IMAGE):
             return partial(_comprehension, term, over, body_at, [slot(outer) for outer in varying])
         fold = FOLDS[term.op]
+        if is_series(term):
+            return Series(fold, over, body_at)
         return lambda run: fold(run.bits, [body_at(run, member) for member in sets.listed(run, over(run))])
 
     def _over_atoms(self, term: Bind, var: Var, body: Code, varying: frozenset[Var]) -> Code:

@@ -4,7 +4,7 @@ An edge is a value next to where a comparison changes its answer, such as the le
 The numbers are chosen one at a time, in a fixed order. If the earlier ones leave no room for one, it is left out.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -23,11 +23,13 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.search import roots
 from pacproofs.errors import NotChosen, NoValue, TooClose, TooLarge
+from pacproofs.models.model import Model
 from pacproofs.models.scene import Pick
 from pacproofs.support import budget
 
 T = TypeVar("T")
 Values = Mapping[str, Rational]
+_Inputs = tuple[Model | None, list[str]]  # all that the value of a term depends on: a model, and the names of numbers
 
 # The simplest come first, so the first counterexample is an easy one to read.
 SIMPLE: Mapping[Sort, tuple[Rational, ...]] = {
@@ -88,7 +90,7 @@ class Numbers:
         self.sorts = statement.numbers
         self.work = 0
         self._choices: dict[tuple[object, ...], Choices] = {}
-        self._needs: dict[Term, tuple[bool, list[str]]] = {}
+        self._inputs: dict[Term, _Inputs] = {}
         self._can_share = not (statement.model and statement.model.has_user_code)
 
         members = {var for var, _ in statement.members}  # which have no value yet
@@ -132,19 +134,20 @@ class Numbers:
         return result
 
     def _value(self, term: Term, values: Values, bits: int) -> Real:
-        reads = self._needs.get(term)
-        if reads is None:
-            reads = self._needs[term] = (
-                any(map(self.statement.is_of_model, walk(term))),
-                sorted(self._condition(term).needs),
-            )
-        is_of_model, needs = reads
-        known = [(name, values[name].as_integer_ratio()) for name in needs if name in values]
-        key = (is_of_model and self.statement.model, term, bits, *known)
-        value = self._once(key, self._value_or_error, term, values, bits)
+        model, names = self._inputs.get(term) or self._find_inputs(term)
+        known = [(name, values[name].as_integer_ratio()) for name in names if name in values]
+        value = self._once((term, bits, model, *known), self._value_or_error, term, values, bits)
         if isinstance(value, NoValue):
             raise copy(value)
         return value
+
+    def _find_inputs(self, term: Term) -> _Inputs:
+        """A model's function may look at any of the numbers."""
+        if any(map(self.statement.is_of_model, walk(term))):
+            self._inputs[term] = self.statement.model, sorted(self.sorts)
+        else:
+            self._inputs[term] = None, sorted(var.name for var in term.free)
+        return self._inputs[term]
 
     def _value_or_error(self, term: Term, values: Values, bits: int) -> Real | NoValue:
         run = self.judge.run(Case(values), bits, budget.PREMISE)
@@ -181,8 +184,11 @@ class Numbers:
     def _allows(self, name: str, value: Rational, others: Values) -> bool:
         return self.admits({**others, name: value}, name)
 
-    def edges(self, name: str, others: Values) -> list[Rational]:
+    def edges(self, name: str, others: Values) -> tuple[Rational, ...]:
         """Return the allowed values next to where a comparison changes its answer, with the others held fixed."""
+        return self._once(("edges", *self._question(name, others)), self._find_edges, name, others)
+
+    def _find_edges(self, name: str, others: Values) -> tuple[Rational, ...]:
         is_whole = self.sorts[name] == INT
         candidates: list[Rational] = []
         for comparison, needs in self.comparisons:
@@ -190,11 +196,11 @@ class Numbers:
                 gap = partial(self._gap, comparison, name, others)
                 for bracket in roots.roots(gap, is_whole, self.statement.least(name)):
                     candidates += roots.near(bracket, is_whole)
-        return [
+        return tuple(
             value
             for value in dict.fromkeys(candidates)
             if reals.length(value) <= MOST_BITS_IN_AN_EDGE and self._allows(name, value, others)
-        ]
+        )
 
     def _gap(self, comparison: Term, name: str, others: Values, value: Rational, bits: int) -> Real:
         left, right = comparison.parts
@@ -211,7 +217,7 @@ class Numbers:
         return choices
 
     def _question(self, name: str, others: Values) -> tuple[object, ...]:
-        """Return all that the choices of a number depend on."""
+        """Return all that the edges and the choices of a number depend on."""
         known = {name, *others}
 
         def relevant(conditions: list[_Condition]) -> tuple[_Condition, ...]:
@@ -228,7 +234,7 @@ class Numbers:
         if len(edges) > 1:  # the simple values may all miss a narrow range
             candidates += [self._between(name, min(edges), max(edges), Fraction(part, 4)) for part in (2, 1, 3)]
         simple = [value for value in dict.fromkeys(candidates) if self._allows(name, value, others)]
-        return Choices(tuple(simple), tuple(edges))
+        return Choices(tuple(simple), edges)
 
     def _between(self, name: str, low: Rational, high: Rational, part: Fraction) -> Rational:
         """Return a simple value about this part of the way from low to high."""
@@ -284,7 +290,7 @@ class Numbers:
         self.work = min(self.work, most_work)
         return values
 
-    def _edges_with_slack(self, name: str, values: Values) -> list[Rational]:
+    def _edges_with_slack(self, name: str, values: Values) -> Sequence[Rational]:
         """Round huge edges up, as a premise that holds by less than one part in 10**13 takes many digits to check."""
         edges = self.edges(name, values)
         rounded = [int(decimals.above(edge, 13)) for edge in edges if edge > 10**15]

@@ -10,17 +10,18 @@ from pacproofs.core.exact.reals import Rational, Real
 from pacproofs.errors import NoValue, TooClose
 
 Gap = Callable[[Rational, int], Real]  # one side minus the other, at a value and a precision
-Bracket = tuple[Fraction, Fraction]
+Bracket = tuple[Rational, Rational]
 
 # The sign of the gap is looked at in these places, and a root is looked for between neighbours that differ.
 WHOLE = (0, 1, 2, 4, 10, 30, 100, 1000, 10**4, 10**6, 10**9, 10**18, 10**60, 10**300)
 SMALL = tuple(Fraction(1, 10**k) for k in (1, 2, 3, 6, 12, 40, 300))
 NEAR_ONE = (Fraction(1, 2), Fraction(9, 10), 1 - Fraction(1, 10**3), 1 - Fraction(1, 10**12))
-WHOLE_PROBES = sorted(map(Fraction, {*WHOLE, *(-value for value in WHOLE[:-3])}))
-REAL_PROBES = sorted({*WHOLE_PROBES, *SMALL, *NEAR_ONE, *(-value for value in SMALL[:3])})
+WHOLE_PROBES = sorted({*WHOLE, *(-value for value in WHOLE[:-3])})
+REAL_PROBES: list[Rational] = sorted({*WHOLE_PROBES, *SMALL, *NEAR_ONE, *(-value for value in SMALL[:3])})
 
-RELATIVE_WIDTH = Fraction(1, 10**14)  # of a bracket
-LARGEST_EXACT_ROOT = 10**18  # past this, a whole root too is found only to that share of its size
+NARROWNESS = 10**14  # a bracket is this many times thinner than its ends are large
+LARGEST_EXACT_ROOT = 10**18  # past this, a whole root too is found only so narrowly
+HALF = Fraction(1, 2)
 
 
 def roots(gap: Gap, whole: bool, least: int | None = None) -> list[Bracket]:
@@ -44,7 +45,7 @@ def near(bracket: Bracket, whole: bool) -> Iterator[Rational]:
     """Yield values at a root and on both sides of it, the more readable first."""
     low, high = bracket
     if not whole:
-        yield decimals.simplest(low, high)
+        yield decimals.simplest(Fraction(low), Fraction(high))
         for digits in (3, 12):
             yield decimals.above(high, digits)
             yield decimals.below(low, digits)
@@ -78,7 +79,7 @@ def _linear_root(gap: Gap, whole: bool) -> Bracket | None:
             return decimals.ends(root)
         low = reals.floor(bits, root)
         high = low if root == low else low + 1
-        return Fraction(low), Fraction(high)
+        return low, high
 
     try:
         bracket = reals.refine(at_precision)
@@ -92,17 +93,16 @@ def _linear_root(gap: Gap, whole: bool) -> Bracket | None:
     return bracket if changes_sign else None
 
 
-def _bisect(gap: Gap, low: Fraction, high: Fraction, low_sign: int | None, whole: bool) -> Bracket:
+def _bisect(gap: Gap, low: Rational, high: Rational, low_sign: int | None, whole: bool) -> Bracket:
     for _ in range(1100 if whole else 64):
         is_exact = whole and high <= LARGEST_EXACT_ROOT
-        width = 1 if is_exact else RELATIVE_WIDTH * max(-low, high)
-        if high - low <= width:
+        is_narrow = high - low <= 1 if is_exact else (high - low) * NARROWNESS <= max(-low, high)
+        if is_narrow:
             break
-        middle = (low + high) / 2
-        if low > 0 and high > 8 * low:  # about the geometric mean
-            middle = low * 2 ** (math.floor(high / low).bit_length() // 2)
-        if whole:
-            middle = Fraction(math.floor(middle))
+        if low > 0 and high > low * 8:  # about the geometric mean
+            middle = low * (1 << (high // low).bit_length() // 2)
+        else:
+            middle = (low + high) // 2 if whole else (low + high) * HALF
         sign = _sign(gap, middle)
         if sign == 0:
             return middle, middle

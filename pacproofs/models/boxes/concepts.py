@@ -23,7 +23,7 @@ class Box:
     high: Point
 
     def __call__(self, x: Point) -> bool:
-        for low, value, high in zip(self.low, x, self.high, strict=True):
+        for low, value, high in zip(self.low, x, self.high, strict=True):  # noqa: SIM110, for speed
             if not low <= value <= high:
                 return False
         return True
