@@ -106,6 +106,47 @@ def test_terms_outside_their_domain_have_no_value(text):
         value(text)
 
 
+@given(st.integers(-(10**60), 10**60), st.integers(1, 10**60), st.sampled_from([8, 64, 256]))
+def test_a_ratio_is_rounded_outwards_by_no_more_than_its_last_place(top, bottom, bits):
+    exact = Fraction(top, bottom)
+    low, high = decimals.ends(enclosure.ratio(top, bottom, bits))
+    assert low <= exact <= high
+    assert high - low <= abs(exact) / 2 ** (bits - 1)
+
+
+@pytest.mark.parametrize("n", [10**3, 2**20, 10**30])
+@pytest.mark.parametrize("k", [0, 1, 37, 64, 255, 500, 999])
+def test_a_binomial_is_exact_if_it_is_short_and_otherwise_narrow(n, k):
+    exact, found = math.comb(n, k), reals.binomial(64, n, k)
+    low, high = decimals.ends(found)
+    assert low <= exact <= high
+    assert (found == exact) == (exact.bit_length() <= reals.exact_bits(64))
+    assert enclosure.is_narrow(found, 60)
+
+
+@pytest.mark.parametrize("exponent", [2**33, 10**50, 10**300])
+@pytest.mark.parametrize("rate", [Fraction(-1, 10**9), Fraction(-3), Fraction(7), Fraction(-3000)])
+def test_a_huge_power_of_a_number_near_one_encloses_narrowly(exponent, rate):
+    base = 1 + rate / exponent
+    found = reals.power(64, base, exponent)
+    assert encloses(found, ball(base) ** exponent)
+    assert enclosure.is_narrow(found, 50)
+
+
+@given(st.lists(st.fractions(max_denominator=10**6)), st.lists(positives.filter(lambda x: x != 1), max_size=2))
+def test_a_total_is_exact_but_for_its_irrational_terms(rationals, arguments):
+    assert reals.total(64, rationals) == sum(rationals)
+    found = reals.total(64, [*rationals, *(reals.exp(64, x) for x in arguments), *rationals])
+    assert encloses(found, 2 * ball(sum(rationals)) + sum(ball(x).exp() for x in arguments))
+
+
+def test_a_long_total_is_enclosed_unless_it_cancels():
+    harmonic = [Fraction(1, i) for i in range(1, 7000)]
+    low, high = decimals.ends(reals.total(64, harmonic))
+    assert low < sum(harmonic) < high
+    assert reals.total(64, [Fraction(1, i * (i + 1)) for i in range(1, 7000)]) == Fraction(6999, 7000)
+
+
 def test_a_tower_of_powers_is_refused():
     with pytest.raises(TooLarge):
         value("9**9**9**9")
