@@ -7,8 +7,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from pacproofs.claims.library import spec_paths
 from pacproofs.errors import InputError
-from pacproofs.grading.assignment import FILE, Assignment, read_assignment
+from pacproofs.grading.assignment import FILE, Assignment, AssignmentFile, read_assignment
 from pacproofs.grading.grader import make_grader
 from pacproofs.grading.kinds.question import points_text
 from pacproofs.grading.publish import markup
@@ -19,9 +20,11 @@ from pacproofs.render.cards.elements import box, line
 from pacproofs.render.cards.markdown import markdown
 from pacproofs.render.live import preview
 from pacproofs.sphinxext.base import Directive
+from pacproofs.support.files import read_toml
 
 LINKS = rf"{markup.WEB}|[^:#]+\.(md|rst)(#|$)"  # and to the project's own pages
 PRIVATE = (FILE, "solution", "grades", "[Oo]verride*", ".overrides*", "export/gradescope.zip", "export/prairielearn")
+CERTIFICATES = ("*.proofs.json", "**/*.proofs.json")  # which have the steps of a solution
 
 
 class HandoutDirective(Directive):
@@ -68,9 +71,19 @@ def _exclude_keys(app: Sphinx, config: Config) -> None:
     for root in map(Path, roots):
         for file in root.rglob(FILE):
             folder = PurePosixPath(glob.escape(file.parent.relative_to(root).as_posix()))
-            patterns += [str(folder / pattern) for pattern in PRIVATE]
+            patterns += [str(folder / pattern) for pattern in (*PRIVATE, *CERTIFICATES, *_spec_files(file))]
     at_the_top = [f"./{pattern}" for pattern in patterns]  # as Sphinx spells them when it copies a folder
     config.exclude_patterns = [*config.exclude_patterns, *patterns, *at_the_top]
+
+
+def _spec_files(assignment: Path) -> list[str]:
+    """Patterns for the spec files that an assignment names, which may have the proof that a question asks for."""
+    folder = assignment.parent
+    try:
+        paths = spec_paths(folder / name for name in read_toml(assignment, AssignmentFile).specs)
+    except InputError:
+        return []  # pac-handout reports it
+    return [glob.escape(path.relative_to(folder).as_posix()) for path in paths if path.is_relative_to(folder)]
 
 
 def _delete_old_starters(app: Sphinx, error: Exception | None) -> None:
