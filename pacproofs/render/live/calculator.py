@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from docutils import nodes
 
@@ -66,25 +67,38 @@ def calculator(claims: Sequence[Claim], start: Fields, verdicts: Mapping[str, Ve
 
 
 def run(fields: Fields) -> Iterator[Reply]:
-    with as_file(fields["spec"]) as path:
-        library = Library([path])
-        claim = library.find(fields["claim"])
+    library = _library(fields["spec"])
+    claim = library.find(fields["claim"])
     typed = {name: fields[name] for name in _variables(claim)}
     values = read_values(typed)
     across = fields["across"] if fields["across"] in values else "eps"
-    sharper, verdicts = library.sharper(claim), json.loads(fields["verdicts"])
+    verdicts = json.loads(fields["verdicts"])
     # The theorem's m is quick, the true m may take a search, and the plot takes several. Each is shown as it comes.
-    here = solve(claim, sharper, values, bracket=False)
+    here = solve(claim, library.sharper(claim), values, bracket=False)
     (asked, *_), status = _in_words(here, claim, verdicts), f"The theorem asks for {here.m} examples."
     yield Reply([asked, line("Looking for the true m…"), box("plot pending")], f"{status} Plotting…")
-    here = solve(claim, sharper, values)
+    here = _bracketed(library, claim, **values)
     bounds, said = {values[across]: here}, [*_in_words(here, claim, verdicts), *map(line, readings(typed))]
     yield Reply([*said, box("plot pending")], f"{status} Plotting…")
     for value in _kind(claim, across)[2]:
         with suppress(InputError):
-            bounds[value] = bounds.get(value) or solve(claim, sharper, {**values, across: value})
+            bounds[value] = _bracketed(library, claim, **{**values, across: value})
         yield Reply(status=f"{status} Plotting…")
     yield Reply([*said, *_plot(claim, across, bounds, values[across]), *_witness(here, library, claim)], status)
+
+
+@lru_cache(maxsize=4)
+def _library(spec: str) -> Library:
+    with as_file(spec) as path:
+        library = Library([path])
+        library.claims(library.own)  # while the file is there for a message to quote
+    return library
+
+
+@lru_cache(maxsize=256)
+def _bracketed(library: Library, claim: Claim, /, **values: Rational) -> Bound:
+    """A bound with its true m. As the reader slides the value that is plotted, the rest of the plot stays the same."""
+    return solve(claim, library.sharper(claim), values)
 
 
 def _in_words(bound: Bound, claim: Claim, verdicts: Fields) -> list[nodes.Element]:
