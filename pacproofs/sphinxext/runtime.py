@@ -9,15 +9,12 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.display import progress_message
 
-from pacproofs.claims.runner import with_support
 from pacproofs.errors import InputError
 from pacproofs.grading.writing import write_file
 from pacproofs.render.live.checker import editor, examples
 from pacproofs.render.live.html import to_html
 from pacproofs.render.live.runtime import FOLDER, fetched, runtime_files
-from pacproofs.render.live.site import result_key
 from pacproofs.sphinxext.links import place_of
-from pacproofs.sphinxext.results import Project, project
 from pacproofs.sphinxext.tracking import pages
 from pacproofs.support.markup import tag
 
@@ -63,16 +60,6 @@ def _copy(app: Sphinx, failure: Exception | None) -> None:
             page, anchor = place
             address = app.builder.get_target_uri(page)
             addresses[key] = f"{address}#{anchor}" if anchor else address
-    results = _built_in_results(project(app.env), keys)
     shutil.rmtree(Path(app.outdir, FOLDER), ignore_errors=True)
-    for name, content in runtime_files(addresses, results).items():
+    for name, content in runtime_files(addresses).items():
         write_file(Path(app.outdir, name), content)
-
-
-def _built_in_results(notes: Project, keys: set[str]) -> dict[str, str]:
-    """A built-in claim that the site shows is not checked again when a reader's claim cites it."""
-    if notes.models:
-        return {}  # they were checked of the project's own Python, which the page does not have
-    shown = with_support([claim for claim in notes.library.built_in() if claim.key in keys])
-    checked = zip(shown, notes.check(shown), strict=True)
-    return {result_key(claim): result.model_dump_json() for claim, result in checked if not result.cut_short}

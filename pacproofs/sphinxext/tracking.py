@@ -11,11 +11,13 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from pacproofs.claims.certificates import beside, read_certificates
 from pacproofs.claims.fingerprint import engine_key
-from pacproofs.claims.library import spec_paths
+from pacproofs.claims.library import spec_files, spec_paths
 from pacproofs.errors import InputError
 from pacproofs.render.cards import glossary
 from pacproofs.sphinxext.results import project, start_project
+from pacproofs.support.files import SPEC
 
 
 class Anchor(NamedTuple):
@@ -47,8 +49,10 @@ def this_page(env: BuildEnvironment) -> Page:
 
 def _inputs(env: BuildEnvironment) -> str:
     notes = project(env)
-    files = map(Path.read_bytes, [glossary.FILE, *spec_paths(notes.specs)])
-    return sha256(b"\0".join([engine_key().encode(), notes.inputs.encode(), *files])).hexdigest()
+    own = spec_paths(notes.specs)
+    texts = [path.read_bytes() for path in (glossary.FILE, *own)]
+    certificates = [read_certificates(beside(path)).hash for path in (*own, *spec_files(SPEC))]
+    return sha256(repr([engine_key(), notes.inputs, texts, certificates]).encode()).hexdigest()
 
 
 def connect(app: Sphinx) -> None:

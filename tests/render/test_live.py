@@ -10,7 +10,7 @@ from html import unescape
 from html.parser import HTMLParser
 from io import BytesIO
 from itertools import product
-from math import prod
+from math import ceil, log, prod
 from pathlib import Path
 from random import Random
 from zipfile import ZipFile
@@ -18,13 +18,12 @@ from zipfile import ZipFile
 import pytest
 
 from pacproofs.claims.library import Library
-from pacproofs.claims.runner import with_support
 from pacproofs.core.formula import parser
+from pacproofs.engine.decide import decision
 from pacproofs.grading.publish.wheel import wheel
 from pacproofs.models.boxes import Box
 from pacproofs.render.cards import witness
-from pacproofs.render.live import calculator, checker, page, rectangles, site
-from pacproofs.report import ClaimResult
+from pacproofs.render.live import calculator, checker, page, rectangles
 from pacproofs.sphinxext.sources import editable
 from pacproofs.support import markup, reading
 
@@ -59,21 +58,23 @@ def test_each_example_to_start_from_has_its_verdict_and_shows_why(text, verdict)
     [checker.examples()[0].replace("m >= 1/eps", "m >= 4/eps"), checker.examples()[2]],
     ids=["follows", "cites"],
 )
-def test_a_built_in_theorem_keeps_the_verdict_that_the_site_gave_it(text, monkeypatch):
-    for verdict in ("proved", "assumed"):
-        saved = {
-            site.result_key(claim): ClaimResult(id=claim.id, verdict=verdict, reason="").model_dump_json()
-            for claim in with_support([Library().find("rectangles")])
-        }
-        monkeypatch.setattr(site.SITE, "results", saved)
-        assert ask("checker", spec=text)["status"].endswith(f" is {verdict}.")
+def test_a_built_in_theorem_can_be_leant_on(text):
+    reply = ask("checker", spec=text)
+    assert reply["status"].endswith(" is proved.")
+    assert "rectangles" in reply["text"].partition("Cites")[2]
 
 
-def test_a_readers_copy_of_a_theorem_is_checked_afresh(monkeypatch):
-    claim = (library := Library()).find("geometric-sum")
-    false = ClaimResult(id=claim.id, verdict="refuted", reason="").model_dump_json()
-    monkeypatch.setattr(site.SITE, "results", {site.result_key(claim): false})
-    assert ask("checker", spec=editable(library, [claim]))["status"] == "geometric-sum is proved."
+def test_a_readers_copy_of_a_theorem_is_replayed_and_cross_checked(monkeypatch):
+    text = editable(library := Library(), [library.find("geometric-sum")])
+    monkeypatch.setattr(decision, "_searched", None)
+    reply = ask("checker", spec=text)
+    assert reply["status"] == "geometric-sum is proved."
+    assert re.search(r"Also evaluated on [1-9]", reply["text"])
+
+
+def test_the_certificates_of_a_theorem_do_not_prove_a_false_claim_of_its_name():
+    text = CLAIM.replace('"a"', '"geometric-sum"').replace(">=", ">")
+    assert ask("checker", spec=text)["status"] == "geometric-sum is refuted."
 
 
 @pytest.mark.parametrize(
@@ -181,6 +182,21 @@ def test_the_calculator_gives_the_published_figures_and_names_what_each_rests_on
     assert "asks for 140 examples, by finite, which is ○\xa0tested" in reply["text"]
     assert all(row in reply["text"] for row in ("2372929", "10535050", "10001009494"))  # |H|, m, enough and needed
     assert "premise" in ask("calculator", **fields | {"eps": "2"}, across="eps")["text"]
+
+
+def test_sliding_the_plotted_value_solves_only_for_that_value(monkeypatch):
+    verdicts = json.dumps({claim.id: "proved" for claim in Library().built_in()})
+    fields = {"claim": "finite", "size(H)": "77", "delta": "5%", "across": "eps", "verdicts": verdicts, "spec": ""}
+    ask("calculator", **fields, eps="0.11")
+    solved, solve = set(), calculator.solve
+
+    def watched(claim, sharper, values, **options):
+        solved.add(values["eps"])
+        return solve(claim, sharper, values, **options)
+
+    monkeypatch.setattr(calculator, "solve", watched)
+    assert f"asks for {ceil(log(77 / 0.05) / 0.13)} examples" in ask("calculator", **fields, eps="0.13")["text"]
+    assert solved == {Fraction(13, 100)}
 
 
 def test_the_calculator_does_not_offer_a_lower_bound_as_enough():

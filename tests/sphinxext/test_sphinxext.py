@@ -1,5 +1,6 @@
 """The extension in a lecturer's own project, and the typesetting of formulas."""
 
+import json
 import re
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from pacproofs.api import certify
+from pacproofs.claims.certificates import beside
 from pacproofs.claims.fingerprint import ABOVE
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
@@ -74,6 +77,30 @@ def test_results_are_cached_and_a_changed_spec_is_checked_again(build, spec, tmp
     spec({**TRUE, "show": "x**2 > 0", "expect": "refuted"})
     assert build().returncode == 0
     assert "pac-refuted" in page(tmp_path, "more")
+
+
+@pytest.mark.slow
+def test_the_certificate_beside_a_spec_file_is_replayed_and_a_change_to_it_is_noticed(build, spec, tmp_path):
+    path = spec({"given": {"x": "real"}, "show": "x < 1234", "expect": "refuted"})
+    assert build("-j", "2").stderr == ""
+    assert "98765" not in page(tmp_path, "index")
+    certify(path)
+    stored = json.loads(beside(path).read_text())
+    stored["certificates"]["own"]["witness"]["values"]["x"] = 98765
+    beside(path).write_text(json.dumps(stored))
+    assert build("-j", "2").stderr == ""
+    assert "98765" in page(tmp_path, "index")
+
+
+@pytest.mark.slow
+def test_an_assignments_spec_files_and_certificates_are_not_published(build, spec, write, tmp_path):
+    spec(TRUE)
+    write(CONF + 'html_extra_path = ["extra"]\nexclude_patterns = ["out"]', "conf.py")
+    write('specs = ["key.toml", "more"]\n[[question]]\nid = "a"', "extra/week/assignment.toml")
+    for name in ("key.toml", "key.proofs.json", "more/lemma.toml", "more/lemma.proofs.json", "data.toml"):
+        write("", f"extra/week/{name}")
+    assert build().stderr == ""
+    assert [path.name for path in (tmp_path / "out/week").rglob("*.*")] == ["data.toml"]
 
 
 @pytest.mark.slow

@@ -1,19 +1,20 @@
 """A spec file in a text box, and the verdicts on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from docutils import nodes
 
-from pacproofs.claims.claim import Claim
+from pacproofs.claims.built_in import BUILT_IN
+from pacproofs.claims.claim import Claim, path_of
 from pacproofs.claims.library import select
 from pacproofs.errors import Diagnostic, InputError
 from pacproofs.render.cards.card import Card
 from pacproofs.render.cards.elements import box, line
 from pacproofs.render.live.forms import Fields, Reply, as_file, button, form, row, text_box
-from pacproofs.render.live.site import SiteCache
 from pacproofs.report import ClaimResult
 from pacproofs.support.markup import tag
 
@@ -63,16 +64,28 @@ def _correction(diagnostic: Diagnostic) -> Reply:
 
 def _check(path: Path, anchor: str) -> Iterator[Reply]:
     from pacproofs.claims.runner import check_claims, with_support
+    from pacproofs.engine.decide.policy import REPLAY, VERIFY
 
     library, claims = select([path])
-    cache = SiteCache(None)
+    _lend_certificates(path, claims)
     results: dict[Claim, ClaimResult] = {}
     for claim in with_support(claims):
-        if not cache.read(claim):
-            yield Reply(status=f"Checking {claim.id}…")
-        check_claims(library, [claim], jobs=1, results=results, cache=cache)
+        yield Reply(status=f"Checking {claim.id}…")
+        # The reader waits for the cross-check of their own claims, but not for that of ours.
+        check_claims(library, [claim], jobs=1, results=results, policy=REPLAY if claim.is_built_in else VERIFY)
     cards = [Card(claim, results[claim], f"{anchor}-{number}", shows_lines=True) for number, claim in enumerate(claims)]
     yield Reply(
         [card.definition([card]) if card.claim.is_definition else card.whole() for card in cards],
         " ".join(f"{claim.id} is {results[claim].verdict}." for claim in claims[:MOST_CLAIMS_IN_STATUS]),
     )
+
+
+def _lend_certificates(path: Path, claims: Sequence[Claim]) -> None:
+    """A copy of a built-in claim starts from that claim's certificates. Those that no longer fit mean a search."""
+    from pacproofs.claims.certificates import beside, file_text, read_certificates
+
+    entries: dict[str, Any] = {}
+    for claim in claims:
+        for place in BUILT_IN.with_claim(claim.id):
+            entries |= read_certificates(beside(path_of(place))).entries
+    beside(path).write_text(file_text(entries), encoding="utf-8")

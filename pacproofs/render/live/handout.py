@@ -28,5 +28,5 @@ def live_handout(assignment: Assignment) -> Mapping[str, bytes]:
         "index.html": handout(assignment, tool),
         "starter.zip": zipped(assignment.starter.files),
         **{f"_static/{path.relative_to(STATIC).as_posix()}": path.read_bytes() for path in scripts},
-        **runtime_files({}, {}),
+        **runtime_files({}),
     }

@@ -27,11 +27,11 @@ FOR_THE_TERMINAL = ("click", "rich")
 FOLDER = "_static/pacproofs/runtime"
 
 
-def runtime_files(addresses: Mapping[str, str], results: Mapping[str, str]) -> dict[str, bytes]:
+def runtime_files(addresses: Mapping[str, str]) -> dict[str, bytes]:
     """The content of each file, by its path from the root of the site."""
     files = {path.name: path.read_bytes() for folder in (fetched(), _own()) for path in sorted(folder.iterdir())}
     sizes = {name: len(content) for name, content in files.items() if name.endswith(ARCHIVE)}
-    files["site.json"] = json.dumps({"archives": sizes, "addresses": addresses, "results": results}).encode()
+    files["site.json"] = json.dumps({"archives": sizes, "addresses": addresses}).encode()
     return {f"{FOLDER}/{name}": content for name, content in files.items()}
 
 

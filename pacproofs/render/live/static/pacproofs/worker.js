@@ -62,18 +62,18 @@ async function start() {
     pyodide.FS.writeFile(path, content, { canOwn: true });
   }
   const page = pyodide.pyimport("pacproofs.render.live.page");
-  page.start(JSON.stringify(site));
-  return page;
+  page.start(JSON.stringify(site.addresses));
+  return { pyodide, page };
 }
 
-const started = start();
+export const started = start();
 
 /** @param {MessageEvent<{tool: string, fields: Record<string, string>} | "cancel">} event */
 self.onmessage = async ({ data }) => {
   cancelled = data === "cancel";
   if (data === "cancel") return;
   try {
-    const replies = (await started).answer(data.tool, JSON.stringify(data.fields));
+    const replies = (await started).page.answer(data.tool, JSON.stringify(data.fields));
     for (const reply of replies) {
       post(JSON.parse(reply));
       await new Promise((resume) => setTimeout(resume)); // so that a "cancel" can arrive
