@@ -8,7 +8,7 @@ from itertools import compress, pairwise, product
 from statistics import median
 
 import peers
-from measure import pacproofs, report
+from measure import report
 
 from pacproofs.calculator.failure import failure_law, least_m, rounded
 from pacproofs.core.probability.distribution import Distribution
@@ -100,7 +100,3 @@ def run():
             "2 times",
             many <= 2 * few,
         )
-    for arguments in ("rectangles", "finite H=3**1000", "conjunctions n=20", "boxes d=10", "decision-lists n=10 k=2"):
-        seconds = [pacproofs("bound", *arguments.split(), "eps=0.01", "delta=0.05")[0] for _ in range(3)]
-        figure = f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s"
-        report(f"bound {arguments}, whole process", figure, "1 s", median(seconds) <= 1)

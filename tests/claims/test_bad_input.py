@@ -25,6 +25,7 @@ BOMB = {f"f{i}(y)": f"f{i + 1}(y) + f{i + 1}(y)" for i in range(40)} | {"f40(y)"
         ({"show": "1 < 2", "given": {"class": "real"}}, "cannot be a name"),
         ({"show": "y > 0", **REAL}, "unknown name 'y'"),
         ({"show": "1 < 2", "let": {"unused": "y"}}, "unknown name 'y'"),
+        ({"show": "1 < 2", "let": {"unused": "(0 < " * 40 + "1" + " < 2)" * 40}}, "more than 20000 parts"),
         ({"show": "Pr(x > 0) < 1", **REAL}, "name a 'model'"),
         ({"show": "log(x) > 0", **REAL}, "'log' is ambiguous; write ln, log2 or log10"),
         ({"show": "2x > 0", **REAL}, "write 2*x"),

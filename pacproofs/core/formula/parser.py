@@ -12,13 +12,15 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 
 from pacproofs.core.formula.advice import instead_of, syntax_advice
-from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written
+from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written, walk
 from pacproofs.errors import InputError
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 100
+MAX_NODES = 20_000
 MAX_EXPONENT = 1000
 
 SPELLINGS = str.maketrans(
@@ -115,6 +117,13 @@ def _too_deep() -> InputError:
     return InputError(cause, "split it into smaller claims", code="too-deep")
 
 
+def _check_middle(side: Written) -> None:
+    """The middle of a < b < c stands in the tree twice, so that each chain inside another doubles the tree."""
+    if any(islice(walk(side), MAX_NODES // 2, None)):
+        cause = f"with its chains of comparisons written out, the formula has more than {MAX_NODES} parts"
+        raise InputError(cause, "split it into smaller claims", code="too-large")
+
+
 class Converter:
     """Turns one formula into Python's tree, and that into ours."""
 
@@ -173,6 +182,8 @@ class Converter:
                 return self.form(OPERATORS[type(op)], *values)
             case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in OPERATORS for op in ops):
                 sides = [self.convert(side) for side in (left, *rest)]
+                for middle in sides[1:-1]:
+                    _check_middle(middle)
                 return _all_of([Form(OPERATORS[type(op)], (sides[i], sides[i + 1])) for i, op in enumerate(ops)])
             case ast.IfExp(test=test, body=body, orelse=other):
                 return self.form("if", test, body, other)

@@ -11,7 +11,7 @@ from itertools import count
 
 from pacproofs.core.formula import advice, written
 from pacproofs.core.formula.infinity import allowing_infinity
-from pacproofs.core.formula.parser import MAX_DEPTH, parse
+from pacproofs.core.formula.parser import MAX_DEPTH, MAX_NODES, parse
 from pacproofs.core.formula.prelude import Let, prelude
 from pacproofs.core.formula.text import text
 from pacproofs.core.formula.written import COMPARISONS, Form, Loop, Name, Numeral, Written
@@ -22,7 +22,6 @@ from pacproofs.core.logic.sorts import BOOL, CONCEPT, INT, NUMERIC, POINT, REAL,
 from pacproofs.core.logic.terms import Call, Num, Operator, Term, Var, bind
 from pacproofs.errors import InputError, Refused, suggest
 
-MAX_NODES = 20_000
 FUNCTIONS = {
     op.name: op
     for op in (*NUMBERS.values(), ops.IMPLIES, ops.RANGE, ops.SIZE, ops.SUBSETS, ops.UNION, ops.MAPS, ops.FINITE)
