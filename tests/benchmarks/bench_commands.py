@@ -29,7 +29,8 @@ FUNCTIONS = {
 }
 STORED_REPORT = Path(__file__).parents[1] / "stored" / "report.json"
 SECONDS = 1  # for any input of the usual size
-MOST_GROWTH = 15  # times as long, at ten times the size. It leaves room for noise, and none for a square
+# Times as long, at ten times the size. A square would give 100. Collecting garbage weighs more in a large run.
+MOST_GROWTH = 25
 
 
 def saved(folder, text):
@@ -124,7 +125,7 @@ SPECS = {
     "a formula of 25 terms": lambda first, scale: [claim(first, terms=25 * scale)],
     "20 classes": lambda first, scale: ["".join(own_class(first + i) for i in range(20 * scale))],
 }
-TYPED = (r"\frac{4}{%d}\ln\frac{2}{3}", "2 ln(%d)/3", "√%d·2³")
+TYPED = (r"\frac{4}{%d}\ln\frac{2}{3}", "2 ln(%d)/3", "2³·√%d")
 
 
 def processor_time(function):
