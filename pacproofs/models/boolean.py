@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, combinations, product
+from itertools import chain, combinations, compress, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,7 @@ def zeros(variables: Container[int], n: int) -> Point:
     return tuple(int(v not in variables) for v in range(1, n + 1))
 
 
+@lru_cache(maxsize=64)
 def count_terms(n: int, k: int) -> int:
     if min(k, n) > LARGEST_CUBE:
         raise TooLarge("there are too many terms to count")
@@ -156,9 +157,9 @@ def functions(scene: Scene, domain: Collection) -> Collection:
     def members() -> Iterator[Listed]:
         if reals.compare(scene.bits, size(), 64) > 0:
             raise TooLarge("there are too many functions to list")
-        listed = list(domain)
-        for bits in range(1 << len(listed)):
-            yield Listed.from_bits(listed, bits)
+        backwards = list(domain)[::-1]  # so that the label of the first point changes fastest
+        for labels in product((0, 1), repeat=len(backwards)):
+            yield Listed(frozenset(compress(backwards, labels)))
 
     return Collection(members, lambda: reals.power(scene.bits, 2, size()), lambda g: True)
 
@@ -213,7 +214,7 @@ def _true_on(scene: Scene, positives: Iterable[Point]) -> Listed:
 
 
 def draw_point(pick: Pick, sizes: Sizes) -> Point:
-    return tuple(pick(0, 1) for _ in range(sizes["n"]))
+    return tuple([pick(0, 1) for _ in range(sizes["n"])])
 
 
 def draw_term(pick: Pick, n: int, longest: int) -> Conjunction:

@@ -24,7 +24,7 @@ def draw_masses(pick: Pick, thresholds: Sequence[Fraction]) -> list[Fraction]:
     """Draw masses at, just above or just below a share of a threshold, or anywhere. The first has the rest."""
     masses, left = [], Fraction(1)
     for _ in range(pick(0, MOST_DRAWN_ATOMS - 1)):
-        mass = left * Fraction(pick(1, 9), 10) / pick(1, 2)
+        mass = left * Fraction(pick(1, 9), 10 * pick(1, 2))
         if thresholds and pick(0, 3) < 3:
             share = _one_of(pick, thresholds) / _one_of(pick, (1, 1, 2, 3))
             near = _one_of(pick, (decimals.above(share, 3), share, decimals.below(share, 3)))

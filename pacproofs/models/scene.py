@@ -128,7 +128,7 @@ class Scene:
 
     def listed(self, collection: Iterable[Any]) -> list[Any]:
         """List the members, and pay for each, so that a long collection runs out of fuel."""
-        if isinstance(collection, range | tuple) and not collection[self.fuel :]:  # there is fuel for them all
+        if isinstance(collection, (range, tuple)) and not collection[self.fuel :]:  # there is fuel for them all
             self.spend(len(collection))
             return list(collection)
         members = []

@@ -44,6 +44,8 @@ def between(bits: int, m: int, p: Fraction, low: int, high: int) -> Real:
 
 
 def _exact(m: int, p: Fraction, low: int, high: int) -> Fraction:
+    if 2 * (high - low) > m:  # the rest has fewer terms
+        return 1 - _exact(m, p, 0, low - 1) - _exact(m, 1 - p, 0, m - high - 1)
     yes, no = p.numerator, p.denominator - p.numerator
     term, total = comb(m, low) * yes**low * no ** (m - low), 0
     for j in range(low, high + 1):
@@ -86,6 +88,7 @@ def _point(bits: int, m: int, p: Fraction, j: int) -> Real:
     return reals.divide(bits, height, reals.sqrt(bits, spread))
 
 
+@lru_cache(maxsize=256)
 def _stirling(bits: int, n: int) -> Real:
     """ln(n!) - ln(sqrt(2 pi n) (n/e)**n). It lies between any two successive sums of its series."""
     high = Fraction(420 * n**4 - 14 * n**2 + 4, 5040 * n**5)
@@ -95,11 +98,13 @@ def _stirling(bits: int, n: int) -> Real:
 def _divergence(bits: int, m: int, p: Fraction, j: int) -> Interval:
     """m times the relative entropy of j/m to p. Its two terms nearly cancel, so they need the digits of m as well."""
     wide = bits + m.bit_length()
-    hits, misses = (
-        enclosure.multiply(enclose(count, wide), enclosure.ln(enclose(count / mean, wide), wide), wide)
-        for count, mean in ((j, m * p), (m - j, m - m * p))
-    )
-    return enclosure.add(hits, misses, bits)
+    yes, total = p.as_integer_ratio()
+
+    def part(count: int, weight: int) -> Interval:
+        over_its_mean = enclosure.ratio(count * total, m * weight, wide)
+        return enclosure.multiply(enclose(count, wide), enclosure.ln(over_its_mean, wide), wide)
+
+    return enclosure.add(part(j, yes), part(m - j, total - yes), bits)
 
 
 def _normal(bits: int, m: int, p: Fraction, j: int) -> Real:

@@ -63,16 +63,22 @@ def ends(value: Real) -> tuple[Fraction, Fraction]:
 
 def last_place(value: Rational, digits: int) -> Fraction:
     """The unit of the last of the first `digits` significant digits."""
+    return Fraction(*_last_place(value, digits))
+
+
+def _last_place(value: Rational, digits: int) -> tuple[int, int]:
+    """Its numerator and its denominator, which are quicker to work with."""
     if not value:
-        return Fraction(1, 10**digits)
-    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
-    return Fraction(10) ** (exponent + 1 - digits)
+        return 1, 10**digits
+    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator)) + 1 - digits
+    return 10 ** max(exponent, 0), 10 ** max(-exponent, 0)
 
 
 def above(value: Rational, digits: int) -> Fraction:
     """The least decimal of so many significant digits that is strictly above the value."""
-    unit = last_place(value, digits)
-    return (math.floor(value / unit) + 1) * unit
+    top, bottom = _last_place(value, digits)
+    units = value.numerator * bottom // (value.denominator * top)
+    return Fraction((units + 1) * top, bottom)
 
 
 def below(value: Rational, digits: int) -> Fraction:

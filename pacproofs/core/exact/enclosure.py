@@ -114,6 +114,12 @@ def ln(a: Interval, bits: int) -> Interval:
     return _increasing(libmp.mpf_log, a, bits)
 
 
+def sqrt(a: Interval, bits: int) -> Interval:
+    """The caller has shown that `a` is positive."""
+    return _increasing(libmp.mpf_sqrt, a, bits)
+
+
+@lru_cache(maxsize=16)
 def pi(bits: int) -> Interval:
     return _increasing(lambda _, precision, rounding: libmp.mpf_pi(precision, rounding), enclose(0, bits), bits)
 

@@ -19,7 +19,7 @@ Real = int | Fraction | Interval
 T = TypeVar("T")
 
 PRECISIONS = (64, 256, 1024, 4096)
-ONE = Fraction(1)
+ONE, HALF = Fraction(1), Fraction(1, 2)
 
 length = enclosure.length
 
@@ -152,6 +152,8 @@ def power(bits: int, a: Real, b: Real) -> Real:
         root = logarithms.root(Fraction(a), b.denominator)
         if root is not None:
             return _whole_power(bits, root, b.numerator)
+    if b == HALF:
+        return enclosure.sqrt(enclose(a, bits), bits)
     return exp(bits, multiply(bits, b, ln(bits, a)))
 
 
@@ -199,7 +201,7 @@ def log(bits: int, a: Real, base: int) -> Real:
 def sqrt(bits: int, a: Real) -> Real:
     if compare(bits, a, 0) < 0:
         raise Undefined("it takes the square root of a negative number")
-    return power(bits, a, Fraction(1, 2))
+    return power(bits, a, HALF)
 
 
 def floor(bits: int, a: Real) -> int:

@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from pacproofs.core.exact import enclosure, reals
@@ -55,11 +56,10 @@ class Margin:
     large: Real
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     status: Status
     met: int = 0  # how many values of the members met the premises
-    binding: Binding = field(default_factory=dict)  # the members, where it fails
+    binding: Binding = MappingProxyType({})  # the members, where it fails
     closest: Margin | None = None
     problem: str = ""  # why it was not decided, only to be shown
     guessed: bool = False  # part of an infinite collection was taken for the whole
@@ -208,7 +208,7 @@ class Judge:
                 if higher_precisions and work < 50 * fuel:
                     bits = higher_precisions.pop(0)
                     continue
-            return replace(outcome, work=work, guessed=run.guessed)
+            return outcome._replace(work=work, guessed=run.guessed)
 
     def _judge_once(self, run: Run, only: Binding | None, measure: bool) -> Outcome:
         premises, show = self.compiler.code(self.premises), self.compiler.code(self.statement.show)
@@ -243,7 +243,7 @@ class Judge:
         except NoValue as error:
             undecided = _more_urgent(undecided, error, {})
         if undecided:
-            return replace(undecided, met=max(met, undecided.met))
+            return undecided._replace(met=max(met, undecided.met))
         return Outcome(Status.HOLDS if met else Status.VACUOUS, met, closest=closest)
 
     def _conclusion(self, run: Run) -> bool | None:

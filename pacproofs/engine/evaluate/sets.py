@@ -4,7 +4,6 @@ A finite set is a tuple without repeats, a range or a Collection. A sample is a 
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 from itertools import chain, combinations, product
@@ -133,8 +132,10 @@ def set_of(run: Run, sort: Sort, values: Iterable[Any], distinct: bool = False) 
     if len(kept) > 1 and not distinct:
         kept = _without_repeats(run, sort, kept)
     if _innermost(sort) in (*NUMERIC, POINT, SAMPLE):
-        with suppress(TypeError):  # enclosures and infinite sets have no order
+        try:
             return tuple(sorted(kept))
+        except TypeError:
+            pass  # enclosures and infinite sets have no order
     return tuple(kept)
 
 

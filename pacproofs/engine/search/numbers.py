@@ -29,7 +29,6 @@ from pacproofs.support import budget
 
 T = TypeVar("T")
 Values = Mapping[str, Rational]
-_Inputs = tuple[Model | None, list[str]]  # all that the value of a term depends on: a model, and the names of numbers
 
 # The simplest come first, so the first counterexample is an easy one to read.
 SIMPLE: Mapping[Sort, tuple[Rational, ...]] = {
@@ -69,6 +68,13 @@ class Choices:
 class _Condition(NamedTuple):
     formula: Term
     needs: frozenset[str]  # the numbers that it depends on
+
+
+class _Inputs(NamedTuple):
+    """All that the value of a term depends on."""
+
+    model: Model | None
+    numbers: list[str]
 
 
 @dataclass(slots=True)
@@ -114,7 +120,7 @@ class Numbers:
     def _condition(self, formula: Term) -> _Condition:
         model = self.statement.model
         names = [var.name for var in formula.free]
-        if model and any(map(self.statement.is_of_model, walk(formula))):
+        if model and self._inputs_of(formula).model:
             names += model.sizes
         return _Condition(formula, frozenset(self.sorts).intersection(names))
 
@@ -134,20 +140,22 @@ class Numbers:
         return result
 
     def _value(self, term: Term, values: Values, bits: int) -> Real:
-        model, names = self._inputs.get(term) or self._find_inputs(term)
+        model, names = self._inputs_of(term)
         known = [(name, values[name].as_integer_ratio()) for name in names if name in values]
         value = self._once((term, bits, model, *known), self._value_or_error, term, values, bits)
         if isinstance(value, NoValue):
             raise copy(value)
         return value
 
-    def _find_inputs(self, term: Term) -> _Inputs:
-        """A model's function may look at any of the numbers."""
-        if any(map(self.statement.is_of_model, walk(term))):
-            self._inputs[term] = self.statement.model, sorted(self.sorts)
-        else:
-            self._inputs[term] = None, sorted(var.name for var in term.free)
-        return self._inputs[term]
+    def _inputs_of(self, term: Term) -> _Inputs:
+        inputs = self._inputs.get(term)
+        if inputs is None:
+            if any(map(self.statement.is_of_model, walk(term))):  # whose functions may look at any of the numbers
+                inputs = _Inputs(self.statement.model, sorted(self.sorts))
+            else:
+                inputs = _Inputs(None, sorted(var.name for var in term.free))
+            self._inputs[term] = inputs
+        return inputs
 
     def _value_or_error(self, term: Term, values: Values, bits: int) -> Real | NoValue:
         run = self.judge.run(Case(values), bits, budget.PREMISE)
@@ -226,7 +234,9 @@ class Numbers:
         premises, comparisons = relevant(self.premises), relevant(self.comparisons)
         needed = {other for _, needs in (*premises, *comparisons) for other in needs}
         values = tuple((other, value) for other, value in others.items() if other in needed)
-        return self.statement.model, name, self.sorts[name], premises, comparisons, values
+        is_of_model = any(self._inputs_of(formula).model for formula, _ in (*premises, *comparisons))
+        model = self.statement.model if is_of_model else None
+        return model, name, self.sorts[name], self.statement.least(name), premises, comparisons, values
 
     def _choose(self, name: str, others: Values) -> Choices:
         edges = self.edges(name, others)

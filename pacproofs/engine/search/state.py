@@ -16,7 +16,7 @@ from pacproofs.engine.search.numbers import Numbers, Values
 from pacproofs.engine.statement import Statement
 from pacproofs.models.family import Family
 from pacproofs.models.model import Model
-from pacproofs.models.scene import Sizes
+from pacproofs.models.scene import Sizes, World
 from pacproofs.support import budget
 
 
@@ -77,11 +77,12 @@ class Search:
         if case is None or not self.numbers.is_complete(case.values):
             return None
         world = case.world
-        world_key = (world.target, world.distribution, repr(world.extra)) if world else None
+        world_key = _key_of(world) if world else None
         key = (*case.values.items(), case.family, world_key)
-        if key not in self._tried:
-            self._tried[key] = self._evaluate(case)
-        status, score = self._tried[key]
+        result = self._tried.get(key)
+        if result is None:
+            result = self._tried[key] = self._evaluate(case)
+        status, score = result
         if status == Status.FAILS:
             self.last_failure = case
         return score
@@ -121,6 +122,11 @@ class Search:
             return []
         # A mass that m draws may well miss, and a light one.
         return [Fraction(1, m + 2), Fraction(1, 20)]
+
+
+def _key_of(world: World) -> object:
+    """Whole weights are far quicker to hash than masses. What is extra may not be hashable at all."""
+    return world.target, world.distribution.points, world.distribution.weights, repr(world.extra)
 
 
 def _closed_forms(judge: Judge, model: Model | None, shapes: list[Shape]) -> tuple[list[type[Family]], bool]:
