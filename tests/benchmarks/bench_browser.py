@@ -100,34 +100,39 @@ def calculator(tab):
         summary("and its plot", plots, 3)
 
 
-def chain(name, steps):
-    """A proof in which each step adds a square to the last."""
-    text = f'[[claim]]\nid = "{name}"\ngiven = {{ x = "real" }}\nshow = "{steps}*x**2 + {steps} >= {2 * steps}*x"\n'
+def chain(x, steps):
+    """A proof about the variable so named, in which each step adds a square to the last. No other shares a step."""
+
+    def show(i):
+        return f'show = "{i}*{x}**2 + {i} >= {2 * i}*{x}"\n'
+
+    text = f'[[claim]]\nid = "about-{x}"\ngiven = {{ {x} = "real" }}\n{show(steps)}'
     for i in range(1, steps + 1):
         uses = f'uses = ["s{i - 1}"]\n' if i > 1 else ""
-        text += f'[[claim.step]]\nid = "s{i}"\n{uses}show = "{i}*x**2 + {i} >= {2 * i}*x"\n'
+        text += f'[[claim.step]]\nid = "s{i}"\n{uses}{show(i)}'
     return text
 
 
 def checker(tab):
     form = tool_on(tab, "try.html", "checker")
-    press(form, "Check")
+    timed(form, "Check", "is proved", spec=chain("x", 1))
     summary("a later example", [timed(form, "Check", " is ", spec=text) for text in examples()], 1.5)
     for steps, target in ((5, 1), (50, 5)):
-        texts = [chain("long", steps + more) for more in range(3)]
+        texts = [chain(f"{x}{steps}", steps) for x in "abc"]
         summary(f"a proof of {steps} steps", [timed(form, "Check", "is proved", spec=text) for text in texts], target)
-    texts = ["".join(chain(f"c{i}", steps) for i in range(20)) for steps in (1, 2, 3)]
+    texts = ["".join(chain(f"{x}{i}", 2) for i in range(20)) for x in "uvw"]
     summary("20 claims at once", [timed(form, "Check", "is proved", spec=text) for text in texts], 5)
 
 
 def editor(tab):
-    first, again = [], []
+    first, edited = [], []
     for claim in EDITED:
         form = tool_on(tab, f"claims/{claim}.html", "checker")
         first.append(timed(form, "Check", "is proved"))
-        again.append(timed(form, "Check", "is proved", spec=form.get_by_role("textbox").input_value() + "# again\n"))
-    summary("a reader's copy of a theorem, with the start", first, 10)
-    summary("and checked again", again, 2)
+        longer = form.get_by_role("textbox").input_value() + '[[claim.step]]\nid = "more"\nshow = "1 < 2"\n'
+        edited.append(timed(form, "Check", "is proved", spec=longer))
+    summary("a copy of a theorem, with the start", first, 10)
+    summary("and with a step added", edited, 2)
 
 
 def playground(tab):
@@ -152,7 +157,7 @@ def stepper(tab):
         for count, bits in ((3, 4), (12, 6), (24, 8)):
             lines = [f"{x:0{bits}b} {rng.randrange(2)}" for x in rng.sample(range(2**bits), count)]
             seconds.append(timed(form, "Learn", "Ready", examples="\n".join(lines), **fields))
-        summary(f"learning {chapter} from 3 to 24 examples", seconds, 1)
+        summary(f"{chapter} from 3 to 24 examples", seconds, 1)
 
 
 def exercise(tab):

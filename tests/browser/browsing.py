@@ -79,7 +79,7 @@ def visit(tab, name, *, unfold=False):
 
 def finished(form):
     """What a tool says when it is done."""
-    form.page.locator(".pac-busy").wait_for(state="detached")
+    form.page.wait_for_function("!document.querySelector('.pac-busy')")  # a locator would look only twice a second
     form.page.evaluate(TYPESET)
     return form.get_by_role("status").inner_text()
 

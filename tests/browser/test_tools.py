@@ -39,6 +39,12 @@ def test_each_example_gets_its_verdict_typeset(tryout, number, verdict):
     assert tryout.page.evaluate(UNTYPESET) == []
 
 
+def test_a_claim_that_is_not_proved_is_searched_in_full(tryout):
+    """The search runs Hypothesis, which has no source files to read here."""
+    text = '[[claim]]\nid = "a"\nmodel = "rectangles"\nshow = "exp(error(h)) + exp(-error(h)) >= 2 + error(h)**2"\n'
+    assert check(tryout, text) == "a is tested."
+
+
 def test_a_witness_is_drawn_and_can_be_read_on_a_dark_phone(tryout):
     tryout.page.set_viewport_size(PHONE)
     tryout.page.emulate_media(color_scheme="dark")
