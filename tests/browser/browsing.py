@@ -15,6 +15,14 @@ SITE = ROOT / "build" / "site"
 LAPTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 740}
 QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
 TYPESET = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }"
+PATIENCE = 180_000  # in milliseconds
+# Playwright's own wait for an element looks only twice a second, which would blur the benchmarks.
+IDLE = """async patience => {
+  const end = performance.now() + patience;
+  const isBusy = () => document.querySelector('.pac-busy');
+  while (isBusy() && performance.now() < end) await new Promise(resume => setTimeout(resume, 20));
+  return !isBusy();
+}"""
 UNTYPESET = """() => [...document.querySelectorAll('.math')]
   .filter(e => !e.querySelector('mjx-container') || e.querySelector('mjx-merror, [mathcolor=red]'))
   .map(e => e.textContent)"""
@@ -52,7 +60,7 @@ def open_site(browser, folder=SITE):
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         origin = f"http://127.0.0.1:{server.server_port}/"
         tab = browser.new_page(viewport=LAPTOP, base_url=f"{origin}{folder.name}/")
-        tab.set_default_timeout(180_000)
+        tab.set_default_timeout(PATIENCE)
         tab.asked, tab.problems = [], []
         tab.context.route(lambda url: not url.startswith((origin, "file:")), lambda route: refuse(tab, route))
         tab.on("request", lambda request: tab.asked.append(request.url))
@@ -79,7 +87,7 @@ def visit(tab, name, *, unfold=False):
 
 def finished(form):
     """What a tool says when it is done."""
-    form.page.wait_for_function("!document.querySelector('.pac-busy')")  # a locator would look only twice a second
+    assert form.page.evaluate(IDLE, PATIENCE), "the tool is still busy"
     form.page.evaluate(TYPESET)
     return form.get_by_role("status").inner_text()
 
