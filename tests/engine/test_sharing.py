@@ -5,15 +5,17 @@ from math import prod
 
 import pytest
 
+from pacproofs.core.probability.distribution import Distribution
+from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.evaluate.case import Case
-from pacproofs.engine.evaluate.judge import Judge
+from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.search import numbers
 from pacproofs.engine.search.effort import PROOF_CHECK
 from pacproofs.engine.search.passes import run_search
 from pacproofs.engine.statement import read_statement
 from pacproofs.errors import NoValue
-from pacproofs.models import MODELS
-from pacproofs.report import Wording
+from pacproofs.models import MODELS, World
+from pacproofs.report import ClassWording, Wording
 
 SERIES = {
     "sum(i**2 for i in range(a, b))": lambda a, b: sum(i**2 for i in range(a, b)),
@@ -47,6 +49,18 @@ def test_a_series_has_the_same_value_and_cost_whatever_came_before(series):
             assert (value, fuel_left) == value_and_fuel(Judge(about_it), a, b, fuel)
             if fuel == 1000 and not ("i - 7" in series and a <= 7 < b):
                 assert value == SERIES[series](a, b)
+
+
+def test_a_law_that_took_too_much_work_is_refused_at_the_same_cost_and_found_with_more_fuel():
+    learner = "any(c(y) and y[0] <= x[0] for y in S) and any(c(y) and x[0] <= y[0] for y in S)"
+    model = read_class(ClassWording(id="own", dimension=1, parameters=["a"], holds="a <= x[0]", learner=learner))
+    judge = Judge(read_statement(Wording(model="own", show="Pr(error(h) > 0.1) <= 0.05"), {"own": model}))
+    target = model.concepts.concept((Fraction(0),))
+    case = Case({"m": 5}, World(target, Distribution.uniform((i,) for i in range(40))))
+    first, second = judge.judge(case, 1000), judge.judge(case, 1000)
+    assert first.status == Status.TOO_LARGE
+    assert second == first
+    assert judge.judge(case, 10**6).status == Status.FAILS
 
 
 def test_a_search_does_not_depend_on_the_searches_before_it():

@@ -59,10 +59,14 @@ def law_of_joins(
     happens most often if the atoms that add the most go first.
     """
     states: dict[int, Terms] = {0: {0: 1}}
-    for atom in sorted(range(len(adds)), key=lambda i: -adds[i].bit_count()):
+    paid = 0  # for each of the atoms that are left
+    for done, atom in enumerate(sorted(range(len(adds)), key=lambda i: -adds[i].bit_count())):
         bits = adds[atom]
         unit = kinds.units[kinds.of_atoms[atom]]
-        spend(1 + sum(map(len, states.values())) // 16 + len(states) // 6)
+        # No state or term is ever dropped, so each later atom costs as much. Paying now stops a hopeless case early.
+        cost = 1 + sum(map(len, states.values())) // 16 + len(states) // 6
+        spend((cost - paid) * (len(adds) - done))
+        paid = cost
         after: dict[int, Terms] = {}
         for state, terms in states.items():
             if_seen = after.setdefault(state | bits, {})

@@ -118,7 +118,7 @@ class Compiler:
         fold = FOLDS[term.op]
         if is_series(term):
             return Series(fold, over, body_at)
-        return lambda run: fold(run.bits, [body_at(run, member) for member in sets.listed(run, over(run))])
+        return lambda run: fold(run.bits, (body_at(run, member) for member in sets.listed(run, over(run))))
 
     def _over_atoms(self, term: Bind, var: Var, body: Code, varying: frozenset[Var]) -> Code:
         """Compile a mean or a quantile over the points of X, or of a part of it."""

@@ -1,6 +1,6 @@
 """What the operators and the binders do to values, where their own records do not say."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 from typing import Any
@@ -16,15 +16,17 @@ from pacproofs.engine.evaluate.case import Run
 from pacproofs.errors import TooLarge, Undefined
 
 
-def _extreme(pick: Callable[[int, Real, Real], Real], bits: int, values: list[Real]) -> Real:
-    if not values:
+def _extreme(pick: Callable[[int, Real, Real], Real], bits: int, values: Iterable[Real]) -> Real:
+    rest = iter(values)
+    first = next(rest, None)
+    if first is None:
         raise Undefined("it takes the least or greatest of no values")
-    return reduce(partial(pick, bits), values)
+    return reduce(partial(pick, bits), rest, first)
 
 
-FOLDS: dict[Binder, Callable[[int, list[Real]], Real]] = {
+FOLDS: dict[Binder, Callable[[int, Iterable[Real]], Real]] = {
     ops.SUM: reals.total,
-    ops.PRODUCT: lambda bits, values: reduce(partial(reals.multiply, bits), [1, *values]),
+    ops.PRODUCT: lambda bits, values: reduce(partial(reals.multiply, bits), values, 1),
     ops.LEAST: partial(_extreme, reals.least),
     ops.GREATEST: partial(_extreme, reals.greatest),
 }

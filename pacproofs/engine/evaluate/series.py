@@ -4,8 +4,9 @@ A scope asks for it at n = 1, 2, 3 and so on. Each case goes on from where the l
 takes n steps and not n**2. A case is still charged for all of its terms.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pacproofs.core.exact.reals import Real
@@ -37,21 +38,21 @@ def _costs_the_same_each_time(part: Term) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    fold: Callable[[int, list[Real]], Real]
+    fold: Callable[[int, Iterable[Real]], Real]
     over: Callable[[Run], range]
     term_at: Callable[[Run, int], Any]
 
     def __call__(self, run: Run) -> Real:
         indices = left = self.over(run)
         fuel_before = run.fuel
-        values = []
+        so_far = []
         known: _Start | None = run.memory.get((self, run.bits))
         if known and _is_start_of(known.indices, indices) and known.work <= run.fuel:
             run.spend(known.work)
-            values.append(known.value)
+            so_far.append(known.value)
             left = range(known.indices.stop, indices.stop)
-        values += [self.term_at(run, index) for index in run.listed(left)]
-        value = self.fold(run.bits, values)
+        terms = (self.term_at(run, index) for index in run.listed(left))
+        value = self.fold(run.bits, chain(so_far, terms))
         run.memory[self, run.bits] = _Start(indices, value, fuel_before - run.fuel)
         return value
 
