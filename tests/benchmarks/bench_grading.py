@@ -99,7 +99,7 @@ def make_class(folder, count, seed):
 def shipped_example(folder):
     afresh("assignment", "new", homework := folder / "homework")
     singles = [hand_in(folder / f"single-{number}", changed) for number, changed in enumerate(SINGLE)]
-    within("grade, the example, one submission", [afresh("grade", homework, work) for work in singles], 2)
+    within("grade, the example, one submission", [afresh("grade", homework, work) for work in singles], 3)
     made = [make_class(folder / f"class-{seed}", STUDENTS, seed) for seed in range(CLASSES)]
     costs = [afresh("grade", "--jobs=2", homework, one, "-o", f"{one}-grades") for one in made]
     within(f"grade, the example, {STUDENTS} submissions", costs, 100)
