@@ -68,12 +68,14 @@ def _tail(bits: int, m: int, p: Fraction, j: int) -> Real:
         return reals.hull(bits, *ends)
     places = bits + 32
     term = total = 1 << places
-    i = j
-    while i and term >> 32 and j - i < most_terms:
-        term = term * i * no // ((m - i + 1) * yes)
-        total, i = total + term, i - 1
+    i, last = j, max(0, j - most_terms)
+    above, below = i * no, (m - i + 1) * yes  # their ratio is that of the next term to this one
+    while i > last and term >= 1 << 32:
+        term = term * above // below
+        total += term
+        i, above, below = i - 1, above - no, below + yes
     # Each term was rounded down by less than one unit more than the last, and the rest is below a geometric series.
-    rest = (term + j - i) * i * no // ((m - i + 1) * yes - i * no) + 1
+    rest = (term + j - i) * above // (below - above) + 1
     return reals.multiply(bits, _point(bits, m, p, j), enclosure.dyadic(total, total + (j - i) ** 2 + rest, -places))
 
 
