@@ -44,7 +44,8 @@ def for_a_step(
     attempts = [Attempt(partial(derive_step, ledger, step, named), first_cost)]
 
     left_out = [name for name in reversed([*results]) if results[name].verdict.is_derived and name not in uses]
-    if not left_out:
+    rests_on_a_failure = step.is_reasoned and not all(results[name].verdict.passes for name in uses)
+    if not left_out or rests_on_a_failure:
         return attempts
     with_left_out = [*named, *(lemmas[name] for name in left_out[:MOST_UNNAMED_STEPS])]
     # A step that says what it uses is taken at its word, both for what is missing and for the definitions.

@@ -1,53 +1,113 @@
-"""The command `verify`. Set PACPROOFS_BEFORE to a checkout of 05e3eb6 to time that beside this."""
+"""The command `verify`, with an empty cache."""
 
 import os
-import shutil
+import signal
+import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from measure import pacproofs, process, report
+import tomlkit
+from measure import BEFORE, compare, pacproofs, report, spread
 
-from pacproofs.support.files import SPEC
+from pacproofs.claims.library import Library
 
 CORE = ["finite", "rectangles", "conjunctions", "decision-lists-size", "decision-lists", "no-free-lunch"]
-EDITED = {"rectangles": "rectangles", "concentration": "hoeffding", "sauer": "sauer"}  # files, and a claim in each
-
-
-def spread(seconds):
-    return f"median {median(seconds):.1f} s, worst {max(seconds):.1f} s"
+LONG_PROOFS = ["cnf-is-richer", "colours-and-terms", "lookup-table", "rectangles"]  # of 25, 19, 18 and 11 steps
+RUNS = 3
+SECONDS_BETWEEN_SAVES = 1.5
 
 
 def run():
-    with TemporaryDirectory() as folder, patch.dict(os.environ, PACPROOFS_CACHE=str(Path(folder, "cache"))):
-        core()
-        runs = [pacproofs("verify", "--jobs=2", *options) for options in (["--no-cache"], ["--no-cache"], [])]
-        seconds, memory, _ = zip(*runs, strict=True)
-        figure = f"{spread(seconds)}, {max(memory):.0f} MB"
-        report("verify, the whole catalogue", figure, "45 s, 1 GB", median(seconds) <= 45 and max(memory) <= 1000)
-        again = [pacproofs("verify", "--jobs=2")[0] for _ in range(5)]
-        report("verify, the same again", spread(again), "2 s", median(again) <= 2)
-        edits = [edited(Path(shutil.copy(SPEC / f"{topic}.toml", folder)), name) for topic, name in EDITED.items()]
-        report("verify, a file with one claim edited", spread(edits), "none", True)
+    ours, theirs = cold(*CORE)
+    processor = [cost.processor for cost in ours]
+    report("verify, the six core claims, in processor time", spread(processor), "3 s", median(processor) <= 3)
+    if BEFORE:
+        compare("the same", processor, [cost.processor for cost in theirs], 2.5)
+
+    ours, theirs = cold()
+    seconds, memory = [cost.seconds for cost in ours], max(cost.megabytes for cost in ours)
+    is_met = median(seconds) <= 10 and memory <= 500
+    report("verify, the whole catalogue", f"{spread(seconds)}, {memory:.0f} MB", "10 s, 500 MB", is_met)
+    if BEFORE:
+        compare("the same", seconds, [cost.seconds for cost in theirs], 3)
+
+    for option in ("--solver=cvc5", "--no-certificates"):
+        cost = pacproofs("verify", "--jobs=2", "--no-cache", option)
+        report(f"verify {option}, once", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB", "none", True)
+    with empty_cache():
+        again = [pacproofs("verify", "--jobs=2").seconds for _ in range(6)][1:]
+    report("verify, with every verdict saved", spread(again), "2 s", median(again) <= 2)
+    watched()
 
 
-def core():
-    ours, theirs, before = [], [], os.environ.get("PACPROOFS_BEFORE")
-    for _ in range(3):
-        ours.append(pacproofs("verify", "--jobs=2", "--no-cache", *CORE)[0])
-        if before:
-            theirs.append(process(sys.executable, "-m", "pacproofs", "verify", "--jobs=2", *CORE, cwd=before)[0])
-    report("verify, the six core claims", spread(ours), "none", True)
-    if before:
-        ratio = median(theirs) / median(ours)
-        report("the same at 05e3eb6", f"{spread(theirs)}: {ratio:.1f} times", "2.5 times", ratio >= 2.5)
+@contextmanager
+def empty_cache():
+    with TemporaryDirectory() as folder, patch.dict(os.environ, PACPROOFS_CACHE=folder):
+        yield Path(folder)
 
 
-def edited(path, name):
-    pacproofs("verify", "--jobs=2", path)
-    text = path.read_text(encoding="utf-8")
-    path.write_text(text.replace(f'id = "{name}"\ntitle = "', f'id = "{name}"\ntitle = "Edited: '), encoding="utf-8")
-    assert path.read_text(encoding="utf-8") != text
-    return pacproofs("verify", "--jobs=2", path)[0]
+def cold(*claims):
+    """The cost of each run, in this checkout and in the other by turns."""
+    ours, theirs = [], []
+    for _ in range(RUNS):
+        for checkout, costs in [(None, ours), (BEFORE, theirs)] if BEFORE else [(None, ours)]:
+            with empty_cache():
+                costs.append(pacproofs("verify", "--jobs=2", *claims, cwd=checkout))
+    return ours, theirs
+
+
+def watched():
+    """Each third step of a user's copy of a proof is reworded, and then made false. It has no certificates."""
+    reworded, broken = [], []
+    for name in LONG_PROOFS:
+        table = Library().find(name).table.model_dump(by_alias=True, exclude_defaults=True)
+        with empty_cache() as folder, Watcher(folder / "own.toml", table) as watcher:
+            for step in table["step"][::3]:
+                show = step["show"]
+                step["show"] = f"({show})"
+                reworded.append(watcher.seconds_after_saving(table, "1 proved"))
+                step["show"] = f"not ({show})"
+                broken.append(watcher.seconds_after_saving(table, "1 not as expected"))
+                step["show"] = show
+    report("verify --watch, from the save of a reworded step", spread(reworded), "0.5 s", median(reworded) <= 0.5)
+    report("verify --watch, from the save of a false step", spread(broken), "0.5 s", median(broken) <= 0.5)
+
+
+class Watcher:
+    def __init__(self, path, table):
+        self.path = path
+        self.save(table)
+        command = [sys.executable, "-m", "pacproofs", "verify", "--watch", path]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.output()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *details):
+        self.process.send_signal(signal.SIGINT)
+        self.process.communicate()
+
+    def save(self, table):
+        self.path.write_text(tomlkit.dumps({"claim": [table]}), encoding="utf-8")
+
+    def output(self):
+        lines = []
+        for line in self.process.stdout:
+            if line.startswith("Waiting for a save"):
+                return "".join(lines)
+            lines.append(line)
+        sys.exit("".join(lines))
+
+    def seconds_after_saving(self, table, expected):
+        time.sleep(SECONDS_BETWEEN_SAVES)
+        self.save(table)
+        start = time.perf_counter()
+        output = self.output()
+        assert expected in output, output
+        return time.perf_counter() - start

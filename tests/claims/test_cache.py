@@ -126,3 +126,50 @@ def test_watching_checks_again_on_each_save(spec):
 
 def test_watching_needs_a_file(run):
     assert "no file to watch" in run("verify", "--watch", "finite").output
+
+
+CHAIN = [
+    {"id": "a", "show": "x*x >= 0"},
+    {"id": "b", "uses": ["a"], "show": "x*x + 1 > 0"},
+    {"id": "c", "uses": ["b"], "show": "x*x + 2 > 0"},
+    {"id": "d", "show": "exp(x) > 0"},
+]
+
+
+@pytest.fixture
+def steps_checked(own_cache, monkeypatch, spec):
+    """Verify a proof with some steps changed, and return the ids of the steps that were really checked."""
+    seen, real = [], check.Check._check_step
+    monkeypatch.setattr(check.Check, "_check_step", lambda self, step: seen.append(step.id) or real(self, step))
+
+    def steps_checked(*others, steps=CHAIN, **changed):
+        steps = [{**step, **changed.get(step["id"], {})} for step in steps]
+        path = spec(*others, {**APART, "step": steps})
+        seen.clear()
+        report, ids = pacproofs.verify(path, jobs=1), "".join(seen)
+        assert report == pacproofs.verify(path, jobs=1, cache=False)
+        return ids
+
+    return steps_checked
+
+
+def test_an_edit_checks_that_step_and_those_that_use_it(steps_checked):
+    assert steps_checked() == "abcd"
+    assert steps_checked(a={"why": "Only words."}) == ""
+    assert steps_checked(a={"show": "0 <= x*x"}) == "ab"
+    assert steps_checked(d={"show": "exp(x) > -1"}) == "d"
+
+
+def test_a_step_is_checked_again_when_what_it_rests_on_becomes_weaker(steps_checked):
+    steps = [{"id": "a", "cite": "lemma", "show": "x**2 >= 0"}, {**CHAIN[1], "cite": "apart2"}, CHAIN[3]]
+    other = {**APART, "id": "apart2"}
+    assert steps_checked(LEMMA, other, steps=steps) == "abd"
+    assert steps_checked({**LEMMA, "assumed": "A book."}, other, steps=steps) == "ab"
+    assert steps_checked(LEMMA, other, steps=steps, a={"show": "x**2 > 0"}) == "ab"
+
+
+def test_a_step_that_was_not_proved_is_tried_again_after_any_earlier_edit(steps_checked, impatient):
+    open_step = {"id": "e", "given": {"n": "int"}, "when": "0 <= n <= 40", "show": "factorial(n) != 2**n + 7"}
+    steps = [CHAIN[0], open_step, CHAIN[3]]
+    assert steps_checked(steps=steps) == "aed"
+    assert steps_checked(steps=steps, a={"show": "0 <= x*x"}) == "ae"

@@ -141,7 +141,7 @@ def test_ctrl_c_inside_the_solver_arrives_after_it(monkeypatch, spec):
 
     monkeypatch.setattr(z3.Solver, "check", check)
     with pytest.raises(KeyboardInterrupt):
-        pacproofs.verify(spec({"given": {"x": "real"}, "show": "x*x >= 0"}))
+        pacproofs.verify(spec({"given": {"x": "real"}, "show": "x*x + 1729 >= x"}))  # which Z3 was never asked before
     assert finished
 
 

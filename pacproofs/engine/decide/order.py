@@ -16,8 +16,12 @@ def prove_or_search(statement: Statement, argument: Argument, policy: Policy) ->
     """A derivation with a theorem, or else one with none and the evaluation of the full search.
 
     The cheap attempts come first, then a quick search, the dearer attempts, the full search and the dearest attempts.
-    Each search spares a false statement the attempts that follow it.
+    Each search spares a false statement the attempts that follow it. A step is evaluated before any of that,
+    since it would be once it was proved.
     """
+    if argument.is_step and not argument.citation and (evaluation := _check_of_a_step(statement, argument)).witness:
+        return Derivation(), evaluation
+
     attempts = list(argument.attempts)
     low, high, highest = ([attempt for attempt in attempts if attempt.cost is cost] for cost in Cost)
 
@@ -56,21 +60,29 @@ def cross_check(
     statement: Statement, argument: Argument, policy: Policy, derivation: Derivation, strength: Verdict | None
 ) -> Evaluation:
     """Evaluate a statement that has a theorem. The weaker the theorem, the harder the search."""
-    if argument.is_step and strength == Verdict.PROVED:
-        effort, backing = STEP_CHECK, Backing.PROOF_OF_A_STEP
+    is_a_proved_step = argument.is_step and strength == Verdict.PROVED
+    if is_a_proved_step and not argument.citation:
+        return _check_of_a_step(statement, argument)
+    if is_a_proved_step:
+        effort = STEP_CHECK
     elif strength == Verdict.PROVED or (argument.is_step and strength == Verdict.CONDITIONAL):
-        effort, backing = PROOF_CHECK, Backing.THEOREM
+        effort = PROOF_CHECK
     else:
-        effort, backing = _full_search(policy), Backing.THEOREM if strength else Backing.NOTHING
+        effort = _full_search(policy)
+    backing = Backing.THEOREM if strength else Backing.NOTHING
     if argument.citation:
         backing = Backing.CITATION
+    return examine(statement, effort, backing, argument.scope, derivation.guesses)
 
-    if backing is not Backing.PROOF_OF_A_STEP:
-        return examine(statement, effort, backing, argument.scope, derivation.guesses)
-    if statement.sequent not in argument.cross_checked:
-        evaluation = examine(statement, effort, backing, argument.scope, derivation.guesses)
+
+def _check_of_a_step(statement: Statement, argument: Argument) -> Evaluation:
+    """A witness is not shared with other proofs, since it quotes the step as it was written."""
+    if statement.sequent in argument.cross_checked:
+        return argument.cross_checked[statement.sequent]
+    evaluation = examine(statement, STEP_CHECK, Backing.PROOF_OF_A_STEP, argument.scope)
+    if evaluation.witness is None:
         argument.cross_checked[statement.sequent] = evaluation
-    return argument.cross_checked[statement.sequent]
+    return evaluation
 
 
 def _full_search(policy: Policy) -> SearchEffort:
