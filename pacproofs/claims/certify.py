@@ -14,7 +14,7 @@ from pacproofs.core.kernel.solver import Solver
 from pacproofs.engine.decide.policy import Policy
 from pacproofs.errors import CutShort, InputError
 from pacproofs.models import Model
-from pacproofs.report import ClaimResult, Record, Report, Verdict
+from pacproofs.report import ClaimResult, Record, Verdict
 from pacproofs.support.files import write_atomically
 
 
@@ -29,7 +29,6 @@ class CertifiedFile(Record):
 class Certified(Record):
     format: Literal[1] = 1
     files: list[CertifiedFile]
-    report: Report
 
 
 def certify_files(
@@ -57,7 +56,7 @@ def certify_files(
         _update(beside(path_of(place)), {claim: results[claim] for claim in library.claims([place])}, write)
         for place in places
     ]
-    return Certified(files=files, report=report)
+    return Certified(files=files)
 
 
 def _update(path: Path, results: Mapping[Claim, ClaimResult], write: bool) -> CertifiedFile:

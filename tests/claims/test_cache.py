@@ -156,8 +156,8 @@ def steps_checked(own_cache, monkeypatch, spec):
 def test_an_edit_checks_that_step_and_those_that_use_it(steps_checked):
     assert steps_checked() == "abcd"
     assert steps_checked(a={"why": "Only words."}) == ""
-    assert steps_checked(a={"show": "0 <= x*x"}) == "ab"
     assert steps_checked(d={"show": "exp(x) > -1"}) == "d"
+    assert steps_checked(a={"show": "0 <= x*x"}) == "ab"
 
 
 def test_a_step_is_checked_again_when_what_it_rests_on_becomes_weaker(steps_checked):

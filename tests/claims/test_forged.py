@@ -27,7 +27,7 @@ from pacproofs.report import Result
 LIBRARY = Library()
 # A step of a built-in proof, and a change of its formula that makes it false.
 FALSE_STEPS = [
-    ("finite-lemma", "one-example", "1 - error(g)", "error(g)"),
+    ("finite-lemma", "one-example", "1 - eps", "eps/2"),
     ("rectangles", "one-strip", "eps/4", "eps/2"),
     ("rectangles", "union", "4 *", "1/4 *"),
     ("rectangles", "solve-for-m", "<= delta", "<= delta/2"),

@@ -66,7 +66,7 @@ def decide(statement: Statement, argument: Argument | None = None, policy: Polic
         certificate = certificate_of(decision, statement, grounds, policy.solvers)
         if certificate and (confirmed := _replayed(statement, argument, policy, certificate)):
             return confirmed
-    if must_be_confirmed:
+    if must_be_confirmed and not policy.certifies:  # which reports no verdicts, but that the certificate is missing
         evaluation = Evaluation(Verdict.UNDECIDED, str(UNCONFIRMED), doubt=UNCONFIRMED)
         return Decision(Verdict.UNDECIDED, Derivation(gap=UNCONFIRMED), None, evaluation)
     return decision
