@@ -83,9 +83,9 @@ def _replayed(statement: Statement, argument: Argument, policy: Policy, certific
 
     derivation = Derivation(replayed.theorem, library_theorem=certificate.library_theorem)
     strength = _strength(derivation, statement, argument.ledger)
-    is_complete = strength == Verdict.PROVED and (argument.is_step or replayed.case is not None)
-    if is_complete and not argument.citation and not policy.cross_checks_replays:
-        return Decision(Verdict.PROVED, derivation, strength, NOT_EVALUATED, replayed.case, certificate)
+    is_complete = (argument.is_step or replayed.case is not None) and not argument.citation
+    if strength == Verdict.PROVED and is_complete and not policy.cross_checks_replays:
+        return Decision(strength, derivation, strength, NOT_EVALUATED, replayed.case, certificate)
     decision = _weighed(statement, argument, policy, derivation, None, replayed.case)
     return replace(decision, certificate=certificate)
 
@@ -94,8 +94,9 @@ def _searched(statement: Statement, argument: Argument, policy: Policy) -> Decis
     from pacproofs.engine.decide.order import prove_or_search
 
     derivation, evaluation = prove_or_search(statement, argument, policy)
-    if not policy.cross_checks and _strength(derivation, statement, argument.ledger) == Verdict.PROVED:
-        return Decision(Verdict.PROVED, derivation, Verdict.PROVED, NOT_EVALUATED)
+    strength = _strength(derivation, statement, argument.ledger)
+    if strength == Verdict.PROVED and not policy.cross_checks:
+        return Decision(strength, derivation, strength, NOT_EVALUATED)
     return _weighed(statement, argument, policy, derivation, evaluation, None)
 
 
