@@ -1,8 +1,7 @@
 """The order in which the kernel's methods put one question to Z3."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import TypeVar
 
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.solver import Doubt, Method, Plan, has_quantifiers
@@ -13,8 +12,6 @@ from pacproofs.core.logic.numbers import DIVIDE, POWER
 from pacproofs.core.logic.operators import EQUAL
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Term, walk
-
-T = TypeVar("T")
 
 HIGH_POWER = 7
 SIGNS_OF_A_PRODUCT = ("(times", "(over", "(* 1.0")  # as the kernel's translation writes one
@@ -70,7 +67,3 @@ def _congruence_alone(text: str) -> tuple[Method, ...]:
 
 def _reals_alone(text: str) -> tuple[Method, ...]:
     return (Method.REALS,)
-
-
-def despite_pauses(question: Callable[[], T]) -> T:
-    return question()

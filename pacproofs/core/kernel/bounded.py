@@ -1,5 +1,7 @@
 """When the form of a term shows that it is bounded, so that it has a mean."""
 
+from functools import lru_cache
+
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import DIVIDE, POWER, WHOLE_POWER, is_arithmetic
@@ -25,6 +27,7 @@ def _bounded_function(function: Term) -> Term:
     return call(ops.OR, within(ops.ONE), ops.exists(top, Every(REAL), within(top)))
 
 
+@lru_cache(maxsize=1 << 10)
 def _bounded(term: Term, drawn: frozenset[Var]) -> Term:
     """Say enough for the term to stay bounded as the `drawn` variables vary. A sample keeps its length."""
 

@@ -4,17 +4,24 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.legible import require_legible
 from pacproofs.core.kernel.solver import Doubt, Method, Plan, Solver
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import require
 
-EFFORTS = (100_000, 1_000_000)  # each method is tried with the first, and then each with the second
+# In each solver's own units of work. Every method is tried with one, and then every method with the next.
+EFFORTS = {Solver.Z3: (200_000, 2_000_000), Solver.CVC5: (10_000, 50_000, 300_000)}
 
 
 def only(method: Method, plan: Plan = kernel.AT_ONCE) -> Plan:
-    """Return the plan, with just this method."""
-    return replace(plan, methods=lambda text: (method,))
+    """Return the plan with just this method. It refuses a question that a solver might never finish reading."""
+
+    def methods(text: str) -> tuple[Method, ...]:
+        require_legible(text)
+        return (method,)
+
+    return replace(plan, methods=methods)
 
 
 def how_asked(theorem: Theorem) -> str:
@@ -41,12 +48,14 @@ PLANS = [
 PLANS_BY_DESCRIPTION = {_described(plan): plan for plan in PLANS}
 
 
-def ask_again(goal: Sequent, theorems: Iterable[Theorem], how: str, solver: Solver) -> Theorem | Doubt:
+def ask_again(
+    goal: Sequent, theorems: Iterable[Theorem], how: str, solver: Solver, efforts: Iterable[int] = ()
+) -> Theorem | Doubt:
     """Ask this solver alone whether the goal follows: first as `how` says, and then by its other methods."""
     require(type(how) is str and how in PLANS_BY_DESCRIPTION, "there is no such way to put a question")
     used, plan = tuple(theorems), replace(PLANS_BY_DESCRIPTION[how], solver=solver)
     methods = dict.fromkeys([*plan.methods(""), *Method])
-    for effort in EFFORTS:
+    for effort in efforts or EFFORTS[solver]:
         for method in methods:
             result = kernel.follows(goal, used, effort, only(method, plan))
             if isinstance(result, Theorem) or result.hopeless:

@@ -41,12 +41,12 @@ class Session:
     def seconds_worked(self) -> float:
         return time.process_time() - self.started
 
-    def check(self, solver: Any, effort: int) -> Any:
+    def check(self, solver: Any, effort: int, *assumptions: Any) -> Any:
         """Return Z3's answer. `unknown` means that it gave up, or did this much of its own work."""
         timeout = round(1000 * BACKSTOP_SECONDS)
         solver.set(rlimit=effort, timeout=timeout, max_memory=self.most_megabytes, ctrl_c=False)
         start = time.time()  # unlike the monotonic clock, it runs on under a closed lid, as Z3's may
-        answer = _answer(solver)
+        answer = _answer(solver, *assumptions)
         if answer != z3.unknown:
             return answer
         # Z3 gives the same reason for its clock as for its count of work.
@@ -57,10 +57,10 @@ class Session:
         return answer
 
 
-def _answer(solver: Any) -> Any:
+def _answer(solver: Any, *assumptions: Any) -> Any:
     """Run the solver. A limit makes Z3 say `unknown` or raise, according to where it was; both become `unknown`."""
     try:
-        answer = solver.check()
+        answer = solver.check(*assumptions)
     except z3.Z3Exception as error:
         if "canceled" in str(error) or "resource limit" in str(error):
             return z3.unknown

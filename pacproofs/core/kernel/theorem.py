@@ -164,7 +164,8 @@ def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, pl
     Each theorem is used at the goal's own values of the variables. For others, instantiate or generalise it.
     """
     used = tuple(theorems)
-    smt = Translation(Dialect(plan.naming, plan.multiplies_out, keys_sets=plan.solver == Solver.CVC5))
+    dialect = Dialect(plan.naming, plan.multiplies_out, keys_sets=plan.solver == Solver.CVC5)
+    smt = Translation(dialect, is_shared=True)
 
     def truth(statement: Sequent) -> str:
         """The goal's own premises are asserted outright, so only the others are conditions."""
@@ -176,9 +177,11 @@ def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, pl
     formulas.append(negation(truth(goal)))
     formulas += smt.links()
     if "false" not in formulas:
-        numbers = tuple((var, smt.variable(var)) for var in sorted(goal.free, key=repr) if var.sort in NUMERIC)
+        variables = sorted((var for var in goal.free if var.sort in NUMERIC), key=repr)
+        names = [smt.variable(var) for var in variables]
         assertions = [f"(assert {formula})" for formula in dict.fromkeys(formulas)]
-        text = "\n".join([*smt.lines, *assertions])
+        text, *names = smt.renumbered(["\n".join([*smt.lines, *assertions]), *names])
+        numbers = tuple(zip(variables, names, strict=True))
         doubt = solver.refute(plan.solver, text, effort, numbers, plan.methods(text))
         if doubt is not None:
             return doubt

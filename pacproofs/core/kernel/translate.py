@@ -1,4 +1,4 @@
-"""Terms as first-order formulas for Z3, in SMT-LIB.
+"""Terms as first-order formulas for a solver, in SMT-LIB.
 
 Whatever has no meaning here is an unknown function. Z3's functions are total, so each term has two
 translations: whether it is `defined`, and its `value`, which is arbitrary where it is not. The translation
@@ -7,11 +7,12 @@ is sound if the true meanings, however they are filled in there, make every form
 
 from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
-from functools import lru_cache, wraps
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel.bounded import bounded
+from pacproofs.core.kernel.script import Memory, Note, Script, length
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.constants import rational
 from pacproofs.core.logic.numbers import (
@@ -35,10 +36,12 @@ Translator = TypeVar("Translator", bound=Callable[..., str])
 
 LONGEST = 300  # a longer translation gets a name, so that shared parts are written once
 LARGEST_PRODUCT = 12
+MOST_PIECES = 20_000  # that are kept for later questions
 LOGIC = (ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.HOLDS, ops.DEFINED, ops.ALL, ops.ANY)
 SET_FORMS = (ops.RANGE, ops.SET, ops.SUBSETS, ops.UNION, ops.FILTER, ops.IMAGE)
 NONLINEAR = {MULTIPLY: "times", DIVIDE: "over"}  # the solver defines these
 RING = (ADD, SUBTRACT, NEGATE, MULTIPLY)
+BUILT_IN_SORTS = {BOOL: "Bool", INT: "Int", REAL: "Real"}
 NATIVE = (TRUE.op, FALSE.op, ops.IF, ops.EQUAL)
 
 
@@ -107,14 +110,21 @@ def negation(formula: str) -> str:
 
 def _remembered(method: Translator) -> Translator:
     """Translate each term only once, and give a long translation a name."""
+    is_value = method.__name__ == "value"
 
     @wraps(method)
     def remembered(self: "Translation", term: Term, *more: Any) -> str:
         key = (method, term, *more)
-        if key not in self.memory:
-            text = method(self, term, *more)
-            self.memory[key] = self.shortened(text, term, is_value=method.__name__ == "value")
-        return self.memory[key]
+        piece = self.memory.pieces.get(key)
+        if piece is None:
+            self.spend(1)
+            outer_notes, self.notes = self.notes, {}
+            text = self.shortened(method(self, term, *more), term, is_value)
+            piece = self.memory.pieces[key] = text, self.notes
+            self.notes = outer_notes
+        text, notes = piece
+        self.notes |= notes
+        return text
 
     return remembered  # type: ignore[return-value]
 
@@ -128,46 +138,26 @@ class Dialect(NamedTuple):
 
 
 USUAL = Dialect()
+_MEMORIES: dict[Dialect, Memory] = {}
 
 
-@lru_cache(maxsize=1 << 12)
-def _alone(formula: Term, dialect: Dialect) -> tuple[str, "Translation"]:
-    """Translate one formula, with the blanks {0}, {1}, ... for its names."""
-    part = Translation(dialect, spelling="{{{}}}")
-    text = part.truth(formula, True)
-    part.memory = {}  # it is no longer needed, and this translation is kept
-    return text, part
+def _shared_memory(dialect: Dialect) -> Memory:
+    """The memory that the questions in this dialect share. It is begun again when it has grown large."""
+    if dialect not in _MEMORIES or len(_MEMORIES[dialect].pieces) > MOST_PIECES:
+        _MEMORIES[dialect] = Memory()
+    return _MEMORIES[dialect]
 
 
-class Translation:
-    """The text of one question to Z3. Every name in it is one of ours, so no name of a user's can clash with it."""
+class Translation(Script):
+    """The text of one question to a solver."""
 
-    def __init__(self, dialect: Dialect = USUAL, spelling: str = "t{}") -> None:
+    def __init__(self, dialect: Dialect = USUAL, *, is_shared: bool = False) -> None:
+        super().__init__(_shared_memory(dialect) if is_shared else None)
         self.dialect = dialect
-        self.spelling = spelling  # of the name that has a given number
-        self.meanings: list[str] = []  # of the names of quantified formulas, and of the keys of sets
-        self.names: dict[tuple[Hashable, str, str], str] = {}  # by what is named, and by its declaration
-        self.memory: dict[Hashable, str] = {}
-        self.built: list[Term] = []  # the sets that were given a value, though their form says who is in them
-        self.quantified: dict[Sort, None] = {}  # the sorts of the sets that a quantifier ranges over
-        self.inspected: set[Sort] = set()  # the sorts of the sets whose value was looked into, or compared
-
-    @property
-    def lines(self) -> list[str]:
-        """The declarations and definitions of the names."""
-        return [f"({command} {name} {rest})" for (_, command, rest), name in self.names.items()]
 
     def stated(self, formula: Term) -> str:
-        """Say that the formula is true. It comes up in many questions, so its translation is kept and filled in."""
-        text, part = _alone(formula, self.dialect)
-        names: list[str] = []
-        for key, command, rest in part.names:
-            names.append(self.declared(key, command, rest.format(*names)))
-        self.meanings += [meaning.format(*names) for meaning in part.meanings]
-        self.built += part.built
-        self.quantified |= part.quantified
-        self.inspected |= part.inspected
-        return text.format(*names)
+        """Say that the formula is true."""
+        return self.truth(formula, True)
 
     @_remembered
     def truth(self, term: Term, wanted: bool) -> str:
@@ -216,9 +206,9 @@ class Translation:
         if known is not None:
             return str(known).lower() if term.sort == BOOL else _numeral(*known.as_integer_ratio())
         if term.sort.name == "set" and (isinstance(term, Every) or term.op in SET_FORMS):
-            self.built.append(term)
+            self.note(Note.BUILT, term)
         if term.op is ops.EQUAL:
-            self.inspected.add(term.parts[0].sort)
+            self.note(Note.INSPECTED, term.parts[0].sort)
         term = unfolded(term)
         match term:
             case Var():
@@ -347,8 +337,8 @@ class Translation:
                 return self.truth(template("integer(c) and a <= c < b", *ends, member), True)
             case Call(ops.SET, listed):
                 return any_of(self.value(ops.equal(member, other)) for other in listed)
-            case Call(ops.SAMPLES, (length,)):
-                return self.value(ops.equal(call(ops.SIZE, member), length))
+            case Call(ops.SAMPLES, (size,)):
+                return self.value(ops.equal(call(ops.SIZE, member), size))
             case Call(ops.SUBSETS, (whole,)):
                 var = fresh(Var("", ops.member_sort(whole)), member, whole)
                 return self.truth(ops.for_all(var, member, call(ops.IN, var, whole)), True)
@@ -363,7 +353,7 @@ class Translation:
                 return self.for_some(collection, lambda body: self.truth(ops.equal(member, body), True), member)
         if collection.sort == SAMPLE:
             return self.unknown(ops.IN, self.arguments([member, collection]), BOOL)
-        self.inspected.add(collection.sort)
+        self.note(Note.INSPECTED, collection.sort)
         return self.select(member, collection)
 
     def select(self, member: Term, collection: Term) -> str:
@@ -382,8 +372,8 @@ class Translation:
         sets, keys = self.sort(member.sort), self.index(member.sort)
         key_of = self.declared("key", "declare-fun", f"({sets}) {keys}")
         set_of = self.declared("set", "declare-fun", f"({keys}) {sets}")
-        self.meanings.append(f"(forall ((k {keys})) (= ({key_of} ({set_of} k)) k))")
-        self.meanings.append(f"(forall ((s {sets})) (! (= ({set_of} ({key_of} s)) s) :pattern (({key_of} s))))")
+        self.note(Note.MEANING, f"(forall ((k {keys})) (= ({key_of} ({set_of} k)) k))")
+        self.note(Note.MEANING, f"(forall ((s {sets})) (! (= ({set_of} ({key_of} s)) s) :pattern (({key_of} s))))")
         return f"({key_of} {self.value(member)})"
 
     def index(self, member: Sort) -> str:
@@ -394,17 +384,20 @@ class Translation:
         """Return the assertions that give the names their meanings. Call it once all the formulas are stated."""
         # The value of each set has the members that its form gives it. Saying so may bring up further sets.
         memberships: dict[Term, str] = {}
-        while waiting := [term for term in self.built if term.sort in self.inspected and term not in memberships]:
+        while waiting := [term for term in self.inspected_sets() if term not in memberships]:
             for term in waiting:
                 memberships[term] = self.has_its_members(term)
         # Each set is `seen`, if a quantifier ranges over sets of its sort.
-        sets = [key for key, _, _ in self.names if isinstance(key, Var)] + self.built
-        seen = [
-            self.seen(term) for term in sets if term.sort in self.quantified and not _quantified_variables(term.free)
-        ]
-        for var in [Var("", sort) for sort in self.quantified]:
-            seen.append(f"(forall ({self.typed(var)}) {self.seen(var)})")
-        return [*memberships.values(), *seen, *self.meanings]
+        seen = []
+        if quantified := self.noted(Note.QUANTIFIED):
+            sets = [term for term in self.noted(Note.VARIABLE) + self.noted(Note.BUILT) if term.sort in quantified]
+            seen += [self.seen(term) for term in sets if not _quantified_variables(term.free)]
+            for var in [Var("", sort) for sort in quantified]:
+                seen.append(f"(forall ({self.typed(var)}) {self.seen(var)})")
+        return [*memberships.values(), *seen, *self.noted(Note.MEANING)]
+
+    def inspected_sets(self) -> list[Term]:
+        return [term for term in self.noted(Note.BUILT) if (Note.INSPECTED, term.sort) in self.notes]
 
     def has_its_members(self, collection: Term) -> str:
         x = fresh(Var("", ops.member_sort(collection)), collection)
@@ -435,9 +428,10 @@ class Translation:
 
     def new_member(self, binder: Bind, *avoid: Term) -> tuple[Var, str]:
         """Return a fresh variable, and the formula that says it is in the binder's collection."""
+        self.spend(binder.size)
         var = fresh(Var("", binder.hint.sort), binder, *avoid)
         if var.sort.name == "set":
-            self.quantified[var.sort] = None
+            self.note(Note.QUANTIFIED, var.sort)
         return var, all_of([self.seen(var), self.member(var, binder.over)])
 
     def bound(self, quantifier: str, var: Var, body: str) -> str:
@@ -448,7 +442,7 @@ class Translation:
         name = self.opaque(term, "true", BOOL)
         variables = " ".join(map(self.typed, _quantified_variables(term.free)))
         definition = f"(= {name} {meaning})"
-        self.meanings.append(f"(forall ({variables}) {definition})" if variables else definition)
+        self.note(Note.MEANING, f"(forall ({variables}) {definition})" if variables else definition)
         return name
 
     def seen(self, term: Term) -> str:
@@ -460,6 +454,7 @@ class Translation:
         args: list[tuple[str, Sort]] = []
 
         def shape(part: Term) -> Hashable:
+            self.spend(1)
             if part is not term and not part.loose:
                 args.extend([*self.arguments([part]), (self.defined(part), BOOL)])
                 return None
@@ -486,7 +481,7 @@ class Translation:
 
     def shortened(self, text: str, term: Term, is_value: bool) -> str:
         """Define a name for a long text, which is the term's value or else a formula about it."""
-        if len(text) <= LONGEST:
+        if length(text) <= LONGEST:
             return text
         opened = _quantified_variables(term.free)
         sort = self.sort(_sort_of_value(term) if is_value else BOOL)
@@ -495,6 +490,8 @@ class Translation:
         return f"({name} {' '.join(map(self.variable, opened))})" if opened else name
 
     def variable(self, var: Var) -> str:
+        if var.sort.name == "set":
+            self.note(Note.VARIABLE, var)
         return self.declared(var, "declare-const", self.sort(var.sort))
 
     def typed(self, var: Var) -> str:
@@ -503,11 +500,7 @@ class Translation:
     def sort(self, sort: Sort) -> str:
         if sort.name == "set":
             return f"(Array {self.index(sort.parts[0])} Bool)"
-        return {BOOL: "Bool", INT: "Int", REAL: "Real"}.get(sort) or self.declared(sort, "declare-sort", "0")
-
-    def declared(self, key: Hashable, command: str, rest: str) -> str:
-        """Return the name for this key and declaration, which is the next new one if there is none yet."""
-        return self.names.setdefault((key, command, rest), self.spelling.format(len(self.names)))
+        return BUILT_IN_SORTS.get(sort) or self.declared(sort, "declare-sort", "0")
 
 
 def _sort_of_value(term: Term) -> Sort:

@@ -20,12 +20,13 @@ from pacproofs.errors import CutShort
 BACKSTOP_SECONDS = 20
 MOST_MEGABYTES = 1000
 
-# For each method: what `times` and `over` mean, and cvc5's options.
+# For each method: what `times` and `over` mean, and cvc5's options. It has no method that forgets the quantifiers,
+# so there it tries them only at the terms that match them.
 SETTINGS = {
-    Method.GENERAL: (ARITHMETIC, {"enum-inst": "true", "nl-ext-tplanes": "true"}),
-    Method.MATCHING: (NO_ARITHMETIC, {"enum-inst": "true"}),
-    Method.WITHOUT_QUANTIFIERS: (NO_ARITHMETIC, {}),
-    Method.REALS: (ARITHMETIC, {"nl-cov": "true", "nl-cov-force": "true"}),
+    Method.GENERAL: (ARITHMETIC, {"enum-inst": "true"}),
+    Method.MATCHING: (NO_ARITHMETIC, {"enum-inst": "true", "enum-inst-interleave": "true"}),
+    Method.WITHOUT_QUANTIFIERS: (NO_ARITHMETIC, {"cegqi": "false"}),
+    Method.REALS: (ARITHMETIC, {"nl-cov": "true", "nl-ext": "light"}),
 }
 
 _one_at_a_time = threading.Lock()
@@ -35,15 +36,15 @@ def refute(text: str, effort: int, methods: tuple[Method, ...]) -> Doubt | None:
     """Return None if one of the methods shows that the assertions in the text cannot all hold."""
     for method in methods:
         preamble, options = SETTINGS[method]
-        answer = _answer(preamble + text, {**options, "rlimit-per": str(effort)})
+        answer = _answer(preamble + text, {**options, "rlimit-per": str(effort)}, reals_alone=method is Method.REALS)
         if answer == "unsat":
             return None
-        if answer == "sat" and preamble == ARITHMETIC:
+        if answer == "sat" and method is Method.GENERAL:
             return Doubt(hopeless=True)
     return Doubt(hopeless=False)
 
 
-def _answer(text: str, options: dict[str, str]) -> str:
+def _answer(text: str, options: dict[str, str], reals_alone: bool) -> str:
     """Return "unsat", "sat" or "unknown"."""
     with _one_at_a_time:
         process = _process_of(os.getpid())
@@ -53,7 +54,7 @@ def _answer(text: str, options: dict[str, str]) -> str:
         try:
             backstop.start()
             with suppress(OSError):
-                print(json.dumps([text, options]), file=process.stdin, flush=True)
+                print(json.dumps([text, options, reals_alone]), file=process.stdin, flush=True)
                 answer = process.stdout.readline().strip()
         finally:
             backstop.cancel()

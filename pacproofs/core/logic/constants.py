@@ -11,6 +11,7 @@ from pacproofs.core.logic.terms import Call, Num, Term
 from pacproofs.errors import NotChosen, NoValue
 
 
+@lru_cache(maxsize=1 << 10)
 def constant(term: Term, bits: int = reals.PRECISIONS[0]) -> Real:
     """Evaluate arithmetic on numerals, where a comparison gives True or False. Any other term raises NotChosen."""
     if isinstance(term, Num):
@@ -24,7 +25,7 @@ def constant(term: Term, bits: int = reals.PRECISIONS[0]) -> Real:
 @lru_cache(maxsize=1 << 12)
 def rational(term: Term) -> Rational | None:
     """Its exact value, if it is a constant that has a short one. Comparisons of irrational numbers have none."""
-    if term.free:
+    if term.free or term.loose:
         return None
     if term.sort == BOOL and any(rational(part) is None for part in term.parts):
         return None

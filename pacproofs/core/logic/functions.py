@@ -1,5 +1,7 @@
 """Putting a formula for a variable that stands for a function."""
 
+from functools import lru_cache
+
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.terms import Bind, Call, Term, bind, require, walk
 
@@ -12,9 +14,14 @@ def _always_has_a_value(term: Term) -> bool:
     return True
 
 
+@lru_cache(maxsize=1 << 10)
+def _has_a_function(term: Term) -> bool:
+    return term.op is ops.FUNCTION or any(map(_has_a_function, term.parts))
+
+
 def applied(term: Term) -> Term:
     """Return the term with each function that is given by a formula worked out at its argument."""
-    if not any(part.op is ops.FUNCTION for part in walk(term)):
+    if not _has_a_function(term):
         return term
     match term:
         case Call(ops.AT, (Bind(ops.FUNCTION) as function, argument)):

@@ -8,14 +8,14 @@ a fresh variable.
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
-from itertools import count
+from functools import lru_cache, reduce
 from typing import Any, ClassVar
 
 from pacproofs.core.logic.sorts import INT, REAL, Sort, fits, members, set_of
 from pacproofs.errors import Refused
 
 UNSTATED = "unstated"
+NONE = frozenset[Any]()
 LARGEST_TERM = 1_000_000  # in nodes, with each shared part counted wherever it stands
 
 
@@ -73,24 +73,48 @@ class Num(_Leaf):
         return INT if self.value.denominator == 1 else REAL
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, init=False)
 class Var(_Leaf):
+    """There is one object for each, so that they compare at once."""
+
     name: str
     sort: Sort
     serial: int = 0  # tells apart variables of one name
     fixed: bool = False  # a model's size, on which its other names depend, so that nothing may be put in its place
 
-    def __post_init__(self) -> None:
-        vars(self)["free"] = frozenset([self])
+    def __new__(cls, name: str, sort: Sort, serial: int = 0, fixed: bool = False) -> "Var":
+        var = _VARIABLES.get((name, sort, serial, fixed))
+        if var is None:
+            var = object.__new__(cls)
+            vars(var).update(name=name, sort=sort, serial=serial, fixed=fixed, free=frozenset([var]))
+            var = _VARIABLES.setdefault((name, sort, serial, fixed), var)
+        return var
+
+    def __getnewargs__(self) -> tuple[str, Sort, int, bool]:
+        return self.name, self.sort, self.serial, self.fixed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, init=False)
 class Bound(_Leaf):
+    """There is one object for each of these too."""
+
     index: int  # how many binders lie between it and its own
     sort: Sort
 
-    def __post_init__(self) -> None:
-        vars(self)["loose"] = frozenset([self])
+    def __new__(cls, index: int, sort: Sort) -> "Bound":
+        bound = _BOUNDS.get((index, sort))
+        if bound is None:
+            bound = object.__new__(cls)
+            vars(bound).update(index=index, sort=sort, loose=frozenset([bound]))
+            bound = _BOUNDS.setdefault((index, sort), bound)
+        return bound
+
+    def __getnewargs__(self) -> tuple[int, Sort]:
+        return self.index, self.sort
+
+
+_VARIABLES: dict[tuple[str, Sort, int, bool], Var] = {}
+_BOUNDS: dict[tuple[int, Sort], Bound] = {}
 
 
 @dataclass(frozen=True)
@@ -114,8 +138,10 @@ class _Branch:
     _hash: int
 
     def _finish(self, sort: Sort, parts: tuple["Term", ...], loose: frozenset[Bound]) -> None:
-        free = _union([part.free for part in parts])
-        size = 1 + sum([part.size for part in parts])
+        free, size = NONE, 1
+        for part in parts:
+            free = _union(free, part.free)
+            size += part.size
         require(size <= LARGEST_TERM, "the term is too large")
         vars(self).update(sort=sort, parts=parts, free=free, loose=loose, size=size, _hash=hash((self.op, parts)))
 
@@ -136,14 +162,18 @@ class Call(_Branch):
     args: tuple["Term", ...] = ()
 
     def __post_init__(self) -> None:
-        sorts = [arg.sort for arg in self.args]
+        sorts = tuple([arg.sort for arg in self.args])
         sort = _result_sort(self.op, sorts)
         if sort is None:
             raise Refused(f"{self.op.name} does not apply to {', '.join(map(str, sorts)) or 'nothing'}")
-        self._finish(sort, tuple(self.args), _union([arg.loose for arg in self.args]))
+        loose = NONE
+        for arg in self.args:
+            loose = _union(loose, arg.loose)
+        self._finish(sort, tuple(self.args), loose)
 
 
-def _result_sort(op: Operator, sorts: list[Sort]) -> Sort | None:
+@lru_cache(maxsize=1 << 10)
+def _result_sort(op: Operator, sorts: tuple[Sort, ...]) -> Sort | None:
     """The sort that the operator gives to arguments of these sorts, or None if it does not take them."""
     takes = op.takes
     if op.variadic and len(sorts) > len(takes):
@@ -178,7 +208,7 @@ class Bind(_Branch):
         are_numbers = all(fits(arg.sort, REAL) for arg in self.args)
         require(len(self.args) == op.args and are_numbers, f"{op.name} takes {op.args} numbers")
         outer = frozenset(Bound(bound.index - 1, bound.sort) for bound in inner if bound.index)
-        loose = _union([self.over.loose, outer, *(arg.loose for arg in self.args)])
+        loose = reduce(_union, [self.over.loose, outer, *(arg.loose for arg in self.args)])
         self._finish(op.gives(sort, self.body.sort), (self.over, self.body, *self.args), loose)
 
     def at(self, value: "Term") -> "Term":
@@ -203,13 +233,11 @@ class Bind(_Branch):
 Term = Num | Var | Bound | Every | Call | Bind
 
 
-def _union(sets: list[frozenset[Any]]) -> frozenset[Any]:
-    """The union. If one of the sets holds the rest it is returned itself, so that terms share it."""
-    union = sets[0] if sets else frozenset()
-    for other in sets:
-        if not other <= union:
-            union = other if union <= other else union | other
-    return union
+def _union(first: frozenset[Any], second: frozenset[Any]) -> frozenset[Any]:
+    """The union. If one of the sets holds the other it is returned itself, so that terms share it."""
+    if second <= first:
+        return first
+    return second if first <= second else first | second
 
 
 def require(condition: object, otherwise: str) -> None:
@@ -226,28 +254,40 @@ def bind(op: Binder, var: Var, over: Term, body: Term, *args: Term) -> Bind:
 def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     for var, value in values.items():
         require(fits(value.sort, var.sort) and not value.loose, f"{var.name} is {var.sort}, and not {value.sort}")
-    return _replace(term, lambda part: not part.free.isdisjoint(values), lambda leaf, depth: values[leaf])
+    variables = frozenset(values)
+    return _replace(term, lambda part: not part.free.isdisjoint(variables), lambda leaf, depth: values[leaf])
 
 
-def _replace(term: Term, touched: Callable[[Term], bool], new: Callable[[Any, int], Term], depth: int = 0) -> Term:
+def _replace(whole: Term, touched: Callable[[Term], bool], new: Callable[[Any, int], Term]) -> Term:
     """Put `new` for each leaf that is `touched`. A variable that is bound inside the term is left alone."""
-    if not touched(term) or (isinstance(term, Bound) and term.index < depth):
+    return _replaced(whole, touched, new, 0, {})
+
+
+def _replaced(
+    term: Term, touched: Callable[[Term], bool], new: Callable[[Any, int], Term], depth: int, done: dict[Any, Term]
+) -> Term:
+    """`done` has the parts that were rebuilt, so that what was shared stays shared."""
+    if not touched(term):
         return term
-    if isinstance(term, Call):
-        return Call(term.op, tuple(_replace(arg, touched, new, depth) for arg in term.args))
+    if not term.parts:
+        return term if isinstance(term, Bound) and term.index < depth else new(term, depth)
+    key = (id(term), depth)
+    if key in done:
+        return done[key]
     if isinstance(term, Bind):
-        over, *args = (_replace(part, touched, new, depth) for part in (term.over, *term.args))
-        return Bind(term.op, over, _replace(term.body, touched, new, depth + 1), tuple(args), term.hint)
-    return new(term, depth)
-
-
-_numbered = lru_cache(maxsize=1 << 10)(Var)  # terms compare sooner if they share their variables
+        over, *args = [_replaced(part, touched, new, depth, done) for part in (term.over, *term.args)]
+        done[key] = Bind(term.op, over, _replaced(term.body, touched, new, depth + 1, done), tuple(args), term.hint)
+    elif isinstance(term, Call):
+        done[key] = Call(term.op, tuple([_replaced(arg, touched, new, depth, done) for arg in term.args]))
+    return done[key]
 
 
 def fresh(like: Var, *avoid: Term) -> Var:
     """A variable of this name and sort that is free in none of the terms."""
-    options = (_numbered(like.name, like.sort, serial) for serial in count(max(1, like.serial)))
-    return next(var for var in options if not any(var in term.free for term in avoid))
+    var = Var(like.name, like.sort, max(1, like.serial))
+    while any(var in term.free for term in avoid):
+        var = Var(like.name, like.sort, var.serial + 1)
+    return var
 
 
 def walk(term: Term) -> Iterator[Term]:

@@ -1,0 +1,72 @@
+"""Asking Z3 which of a question's premises and theorems it needs. The answer is only a hint for the kernel."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import z3
+
+from pacproofs.core.kernel.session import Session, ask
+from pacproofs.core.kernel.solver import ARITHMETIC, NO_ARITHMETIC, Plan
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.kernel.translate import Dialect, Translation, any_of, negation
+from pacproofs.core.logic.sequent import Sequent
+
+EFFORT_OF_A_DELETION = 3000  # in Z3's own units of work
+
+
+class Question(NamedTuple):
+    """Does the goal follow from the theorems?"""
+
+    goal: Sequent
+    theorems: tuple[Theorem, ...]
+
+
+def core(question: Question, plan: Plan, effort: int) -> Question | None:
+    """Return the question with just the premises and the theorems that Z3 needs, if it finds that out."""
+    goal, theorems = question
+    smt = Translation(Dialect(plan.naming, plan.multiplies_out), is_shared=True)
+    optional = [_implication(smt, theorem.statement) for theorem in theorems]
+    optional += map(smt.stated, goal.premises)
+    required = [negation(smt.stated(goal.show)), *smt.links()]
+    lines = [*smt.lines, *(f"(assert {formula})" for formula in required)]
+    lines += [f"(declare-const p{i} Bool)(assert (=> p{i} {formula}))" for i, formula in enumerate(optional)]
+    [text] = smt.renumbered(["\n".join(lines)])
+    needed = ask(partial(_needed, text, len(optional), effort))
+    if needed is None:
+        return None
+    premises = [premise for i, premise in enumerate(goal.premises, len(theorems)) if i in needed]
+    kept = [theorem for i, theorem in enumerate(theorems) if i in needed]
+    return Question(Sequent(tuple(premises), goal.show), tuple(kept))
+
+
+def _implication(smt: Translation, statement: Sequent) -> str:
+    return any_of([*(negation(smt.stated(premise)) for premise in statement.premises), smt.stated(statement.show)])
+
+
+def _needed(text: str, count: int, effort: int, session: Session) -> Sequence[int] | None:
+    """Return the numbers of some flags under which the text is contradictory. Then try to do without each."""
+    flags = [z3.Bool(f"p{i}", session.context) for i in range(count)]
+    numbers = {flag.get_id(): i for i, flag in enumerate(flags)}
+
+    def among(solver: z3.Solver, chosen: Sequence[int], effort: int) -> list[int] | None:
+        if session.check(solver, effort, *(flags[i] for i in chosen)) != z3.unsat:
+            return None
+        return sorted(numbers[flag.get_id()] for flag in solver.unsat_core())
+
+    # Without the meaning of * and /, Z3 is quicker, and what it finds is easier for any other solver.
+    for preamble in (NO_ARITHMETIC, ARITHMETIC):
+        solver = z3.SimpleSolver(session.context)
+        solver.set(mbqi=preamble == ARITHMETIC)
+        solver.from_string(preamble + text)
+        needed = among(solver, range(count), effort)
+        if needed is not None:
+            break
+    else:
+        return None
+    solver.set(mbqi=False)
+    for doubted in list(needed):
+        if doubted in needed:
+            fewer = among(solver, [i for i in needed if i != doubted], EFFORT_OF_A_DELETION)
+            needed = needed if fewer is None else fewer
+    return needed
