@@ -24,9 +24,16 @@ def _extreme(pick: Callable[[int, Real, Real], Real], bits: int, values: Iterabl
     return reduce(partial(pick, bits), rest, first)
 
 
+def _product(bits: int, values: Iterable[Real]) -> Real:
+    product: Real = 1
+    for value in values:
+        product = reals.multiply(bits, product, value)
+    return product
+
+
 FOLDS: dict[Binder, Callable[[int, Iterable[Real]], Real]] = {
     ops.SUM: reals.total,
-    ops.PRODUCT: lambda bits, values: reduce(partial(reals.multiply, bits), values, 1),
+    ops.PRODUCT: _product,
     ops.LEAST: partial(_extreme, reals.least),
     ops.GREATEST: partial(_extreme, reals.greatest),
 }
