@@ -25,6 +25,7 @@ LARGEST_FILE = 50_000_000  # in bytes
 class CertificateFile:
     entries: Mapping[str, Any] = field(default_factory=dict)  # as they stand in the file
     hash: str = ""
+    format: int = FORMAT
 
     def get(self, name: str) -> Certificate | None:
         if name in self.entries:
@@ -61,9 +62,11 @@ def _read(path: Path, version: tuple[int, ...]) -> CertificateFile:
     """`version` changes when the file does."""
     content = path.read_bytes()
     with suppress(ValueError, RecursionError):
-        data = json.loads(content)
-        if isinstance(data, dict) and data.get("format") == FORMAT and isinstance(data.get("certificates"), dict):
-            return CertificateFile(data["certificates"], sha256(content).hexdigest())
+        match json.loads(content):
+            case {"format": int(later)} if later > FORMAT:
+                return CertificateFile(format=later)
+            case {"format": int(), "certificates": dict(entries)}:
+                return CertificateFile(entries, sha256(content).hexdigest())
     return NO_CERTIFICATES
 
 

@@ -1,11 +1,12 @@
 """Writing the certificates of spec files."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from pacproofs.claims.built_in import BUILT_IN
-from pacproofs.claims.certificates import beside, file_text, name_of, read_certificates
+from pacproofs.claims.certificates import FORMAT, beside, file_text, name_of, read_certificates
 from pacproofs.claims.check import CertifiedResult
 from pacproofs.claims.claim import Claim, path_of
 from pacproofs.claims.library import File, Library, Target
@@ -45,6 +46,7 @@ def certify_files(
     if library.python_models and not paths:
         raise InputError("no spec file is named", "name the one that is about your model", code="no-claim")
     places: list[File] = [*library.own] if paths else [*BUILT_IN]
+    _check_destinations([*map(path_of, places)])
     policy = Policy(certifies=True, solvers=tuple(dict.fromkeys([Solver.Z3, solver])))
     results: dict[Claim, ClaimResult] = {}
     claims = library.claims(places)
@@ -78,11 +80,34 @@ def _update(path: Path, results: Mapping[Claim, ClaimResult], write: bool) -> Ce
     ]
     old = read_certificates(path).entries
     changed = [name for name in {**entries, **old} if entries.get(name) != old.get(name)]
-    if write and (changed or (path.exists() and not old)):
-        if entries:
-            write_atomically(path, file_text(entries))
-        else:
-            path.unlink()
+    if not changed and not old and os.path.lexists(path):
+        changed = ["the damaged file"]
+    if write and changed:
+        _write(path, entries)
     return CertifiedFile(
         path=str(path), certificates=len(entries), changed=changed, unproved=unproved, uncertified=uncertified
     )
+
+
+def _write(path: Path, entries: Mapping[str, Any]) -> None:
+    try:
+        if entries:
+            write_atomically(path.resolve(), file_text(entries))
+        else:
+            path.unlink()
+    except OSError as error:
+        cure = "check that its folder can be written to, and that nothing else has its name"
+        raise InputError(f"cannot be written ({error.strerror})", cure, code="unwritable").at(file=str(path)) from None
+
+
+def _check_destinations(spec_files: Sequence[Path]) -> None:
+    """Nothing may be overwritten but the earlier certificates of the same spec file."""
+    owners: dict[Path, Path] = {}
+    for spec_file in spec_files:
+        path = beside(spec_file)
+        if owners.setdefault(path.resolve(), spec_file) != spec_file:
+            cause = f"both {owners[path.resolve()]} and {spec_file} would have their certificates here"
+            raise InputError(cause, "rename one of them", code="name-taken").at(file=str(path))
+        if read_certificates(path).format > FORMAT:
+            cause = "a later release of pacproofs wrote it"
+            raise InputError(cause, "upgrade, or delete it", code="later-format").at(file=str(path))

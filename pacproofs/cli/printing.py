@@ -77,8 +77,8 @@ def _summary(out: Console, report: Report, command_for_steps: str | None) -> Non
     out.print(f"\n{count}: {_tally(report.claims)}. {outcome}")
     if report.definitions:
         out.print(f"Definitions, evaluated against the models: {_tally(report.definitions)}.")
-    if report.solver != "z3":
-        out.print(f"Each proof was confirmed by {report.solver}.")
+    if report.solver != "z3" and any(claim.verdict.is_derived for claim in report.claims):
+        out.print(f"All that is proved here was confirmed by {report.solver}.")
     if command_for_steps:
         out.print(f"For the steps of one claim, run: {command_for_steps}")
     unproved = sum(claim.verdict != Verdict.PROVED for claim in report.claims)

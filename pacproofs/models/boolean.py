@@ -3,10 +3,12 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, combinations, compress, product
+from itertools import chain, combinations, compress, pairwise, product
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from pacproofs.core.exact import reals
 from pacproofs.core.probability.distribution import Point
@@ -24,8 +26,9 @@ LARGEST_CUBE = 2000
 class Literal:
     """True where the variable with this index, counted from 0, has this value."""
 
-    index: int
-    value: int
+    # The limits are for a stored one, which is checked as it is read.
+    index: Annotated[int, Field(ge=0)]
+    value: Annotated[int, Field(ge=0, le=1)]
 
     def __call__(self, x: Point) -> bool:
         return x[self.index] == self.value
@@ -193,12 +196,15 @@ def _term(scene: Scene, variables: Container[int], y: Point) -> Conjunction:
 
 
 def as_term(scene: Scene, g: Concept) -> Conjunction:
-    """Return the literals that it implies. If it contradicts itself, that is all of them, however it was written."""
+    """Return the literals that it implies, in order, however it was written. A contradiction implies all of them."""
     n = scene["n"]
     if not isinstance(g, Conjunction):
         return Conjunction(tuple(z for z in literals(n) if table(g, n) & ~table(z, n) == 0))
-    has_distinct_variables = len({z.index for z in g.literals}) == len(g.literals)
-    return g if has_distinct_variables else Conjunction(tuple(literals(listable(n))))
+    if all(first.index < second.index for first, second in pairwise(g.literals)):
+        return g
+    in_order = sorted(set(g.literals))
+    has_distinct_variables = len({z.index for z in in_order}) == len(in_order)
+    return Conjunction(tuple(in_order if has_distinct_variables else literals(listable(n))))
 
 
 def _variables(scene: Scene, g: Concept) -> tuple[int, ...]:

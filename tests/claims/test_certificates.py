@@ -143,7 +143,7 @@ def test_a_new_certificate_is_not_hidden_by_a_saved_verdict(spec, monkeypatch, o
     assert pacproofs.verify(path)["proved"].verdict == "proved"
 
 
-DAMAGE = [b"", b"[]", b"\xff\x00", b"[" * 100_000, b'{"format": 2, "certificates": {}}', b'{"format": 1}']
+DAMAGE = [b"", b"[]", b"\xff\x00", b"[" * 100_000, b'{"format": "1"}', b'{"format": 1}']
 
 
 @pytest.mark.parametrize("content", [*DAMAGE, b'{"format": 1, "certificates": {"proved": 7}}'], ids=range(7))
@@ -175,6 +175,26 @@ def test_check_writes_nothing_and_fails_on_what_is_missing_stale_or_left_over(sp
         checked = run("certify", "--check", spec(*claims))
         assert (checked.exit_code, "out of date for false." in checked.output) == (1, True)
         assert beside(path).read_text() == text
+
+
+def test_certify_overwrites_nothing_but_its_own_certificates(spec, run):
+    path = spec(PROVED)
+    assert "would have their certificates here" in run("certify", path, spec(FALSE, name="own.txt")).output
+    beside(path).write_text(later := '{"format": 2}')
+    assert "a later release" in run("certify", path).output
+    assert (beside(path).read_text(), pacproofs.verify(path).ok) == (later, True)
+    beside(path).unlink()
+    beside(path).mkdir()
+    with pytest.raises(pacproofs.InputError, match=r"own\.proofs\.json: cannot be written"):
+        pacproofs.certify(path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it makes a link")
+def test_certify_writes_through_a_link(spec, tmp_path):
+    path = spec(PROVED)
+    beside(path).symlink_to(tmp_path / "kept.json")
+    pacproofs.certify(path)
+    assert beside(path).is_symlink() and "proved/square" in (tmp_path / "kept.json").read_text()
 
 
 def test_the_text_is_the_same_in_another_process(spec):

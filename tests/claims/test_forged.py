@@ -4,6 +4,7 @@ import copy
 import json
 import random
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -18,11 +19,13 @@ from pacproofs.core.certificate.terms import TermTable
 from pacproofs.core.kernel import replaying
 from pacproofs.core.kernel.solver import Solver
 from pacproofs.engine.decide.certificate import Certificate, replay
-from pacproofs.engine.evaluate.judge import Status
-from pacproofs.engine.evaluate.witness import replay_witness
+from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.evaluate.witness import read_case, replay_witness, store_case
 from pacproofs.engine.search.examine import find_counterexample
-from pacproofs.errors import Refused
-from pacproofs.report import Result
+from pacproofs.errors import InputError, Refused
+from pacproofs.models import MODELS, draw
+from pacproofs.report import Result, StoredCase
 
 LIBRARY = Library()
 # A step of a built-in proof, and a change of its formula that makes it false.
@@ -80,7 +83,7 @@ def forger(monkeypatch):
 
     include = TermTable.include
     monkeypatch.setattr(TermTable, "include", lambda self, statement: AnyDigest(include(self, statement)))
-    monkeypatch.setattr(replaying, "EFFORTS", replaying.EFFORTS[:1])
+    monkeypatch.setattr(replaying, "EFFORTS", {solver: each[:1] for solver, each in replaying.EFFORTS.items()})
 
 
 @pytest.fixture
@@ -202,6 +205,79 @@ def test_a_forged_witness_refutes_only_if_it_is_a_counterexample(no_code_is_run,
         if outcome := replayed(Check(claim, {}), None, entry):
             assert replay_witness(claim.statement, outcome.witness).status == Status.FAILS
         assert replayed(Check(replace(true_claim, steps=()), {}), None, entry) is None
+
+
+def stored_worlds(model, statement):
+    """A few small worlds of the model, as a certificate would store them."""
+    rng = random.Random(3)
+    sizes = {name: min(size, 2) for name, size in model.sizes.items()}
+    values = {**dict.fromkeys(statement.numbers, 1), **sizes}
+    cases = (Case(values, draw.draw_world(model, rng.randint, sizes, ())) for _ in range(6))
+    return [store_case(statement, case).model_dump(mode="json") for case in cases]
+
+
+@pytest.mark.parametrize("rounds", [25, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", ["rectangles", "conjunctions", "decision-lists", "dnf", "lookup-table", "finite"])
+def test_the_definitions_hold_of_every_forged_target_that_is_let_in(name, rounds):
+    """Proofs take them as true, so a world that broke one could refute a theorem."""
+    definitions = [part for part in LIBRARY.definitions(LIBRARY.files) if part.statement.model is MODELS[name]]
+    rng, let_in = random.Random(rounds), 0
+    for definition in (part for part in definitions if part.statement.is_about_model):
+        judge, worlds = Judge(definition.statement), stored_worlds(MODELS[name], definition.statement)
+        for _ in range(rounds):
+            world = rng.choice(worlds)
+            parts = forged({"target": world["target"]}, [{"target": other["target"]} for other in worlds], rng)
+            for label in (0, 1):
+                atoms = [{**world["atoms"][0], "label": label, "mass": "1"}]
+                with suppress(InputError):
+                    case = read_case(judge.statement, StoredCase(**{**world, **parts, "atoms": atoms}))
+                    let_in += 1
+                    assert judge.judge(case, 20_000).status != Status.FAILS, (definition.id, parts)
+    assert let_in >= rounds / 5
+
+
+def literal(index, value):
+    return {"index": index, "value": value}
+
+
+def at(point, label):
+    return [{"point": point, "label": label, "mass": "1"}]
+
+
+SINGLETONS = [{"positives": []}, *({"positives": [[i]]} for i in range(130))]
+ODD_WITNESSES = {
+    "a repeated literal": (
+        {"model": "conjunctions", "show": "implies(c in terms(n), c == term(variables(c), signs(c)))"},
+        {"values": {"n": 2}, "target": {"literals": [literal(0, 1)] * 2}, "atoms": at([1, 1], 1)},
+    ),
+    "a literal that is no bit": (
+        {"model": "conjunctions", "show": "implies(size(variables(c)) == 1 and n >= 2, any(c(x) for x in X))"},
+        {"values": {"n": 2}, "target": {"literals": [literal(0, 7)]}, "atoms": at([1, 1], 0)},
+    ),
+    "another empty box": (
+        {"model": "rectangles", "given": {"g": "H", "s": "sides"}, "show": "g != c or wall(g, s) == wall(c, s)"},
+        {"values": {}, "target": {"low": [5, 5], "high": [0, 0]}, "atoms": at([0, 0], 0)},
+    ),
+    "a huge corner": (
+        {"model": "rectangles", "show": "error(c) == 0"},
+        {"values": {}, "target": {"low": [0, 0], "high": ["1e999999999", 1]}, "atoms": at([0, 0], 1)},
+    ),
+    "a dimension that is slow to find": (
+        {"model": "vc", "show": "error(c) == 0"},
+        {"values": {"d": 5}, "target": {"positives": []}, "atoms": at([0], 0), "extra": SINGLETONS},
+    ),
+    "a family with no sizes": (
+        {"model": "conjunctions", "show": "1 < 2"},
+        {"values": {}, "family": "any"},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", ODD_WITNESSES)
+def test_an_odd_witness_does_not_refute_a_true_claim(spec, kind):
+    claim, witness = ODD_WITNESSES[kind]
+    path = spec(claim)
+    assert replayed(Check(Library([path]).find("own", path), {}), None, {"witness": witness}) is None
 
 
 X = ["var", "x", "real", 0, False]

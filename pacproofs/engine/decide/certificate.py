@@ -98,16 +98,25 @@ def _judge(statement: Statement, grounds: Grounds) -> Judge:
     return judge
 
 
-def _meeting_case(stored: StoredCase, judge: Judge) -> Case:
+def _case(stored: StoredCase, judge: Judge) -> Case:
     case = read_case(judge.statement, stored, judge.largest)
+    run = judge.run(case, fuel=budget.EXACT)
+    if run.model:
+        require(is_case_of_model(run, case), "it is no case of the model")
+        # A user's functions may go wrong on a target that is spelt in a way in which their own class never spells it.
+        if case.world and run.model.concepts.has_user_code and not run.targets.contains:
+            require(case.world.target in run.listed(run.targets), "its class does not list the target")
+    return case
+
+
+def _meeting_case(stored: StoredCase, judge: Judge) -> Case:
+    case = _case(stored, judge)
     require(meets_premises(judge, case), "its case does not meet the premises")
     return case
 
 
 def _witness(stored: StoredCase, judge: Judge) -> Witness:
-    case = read_case(judge.statement, stored, judge.largest)
-    run = judge.run(case, fuel=budget.EXACT)
-    require(run.model is None or is_case_of_model(run, case), "its witness is no case of the model")
+    _case(stored, judge)
     witness = witness_from(judge, stored)
     if witness is None:
         raise Refused("the statement does not fail on its witness")

@@ -26,6 +26,8 @@ from pacproofs.models.scene import Sizes
 from pacproofs.report import Atom, StoredCase, Witness
 from pacproofs.support import budget
 
+HUGE_EXPONENT = re.compile(r"[\d.][eE][-+]?[\d_]{5}")
+
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
@@ -121,13 +123,13 @@ def read_case(statement: Statement, witness: StoredCase, largest: Sizes | None =
     model = statement.model
     if model is None or not (witness.atoms or witness.family):
         return Case(values)
-    sizes = {name: int(values[name]) for name in model.sizes}
     try:
+        sizes = {name: int(values[name]) for name in model.sizes}
         if witness.family is None:
             return _read_world(Judge(statement), model, values, witness)
         parameters = {name: read_rational(value) for name, value in witness.parameters.items()}
         member = _adapter(model.family(witness.family)).validate_python(parameters)
-    except (ValidationError, LookupError, ValueError, TypeError, NoValue):
+    except (ValidationError, LookupError, ValueError, TypeError, ZeroDivisionError, RecursionError, NoValue):
         raise _bad_witness(f"the witness does not describe a distribution of the model '{model.name}'") from None
     if not member.fits(sizes):
         raise _bad_witness(f"the parameters describe no member of the {member.name} family")
@@ -140,6 +142,8 @@ def _bad_witness(cause: str) -> InputError:
 
 def _read_world(judge: Judge, model: Model, values: Mapping[str, Rational], witness: StoredCase) -> Case:
     points = [model.setting.example(tuple(map(read_rational, atom.point)), atom.label) for atom in witness.atoms]
+    if HUGE_EXPONENT.search(repr([witness.target, witness.extra])):
+        raise _bad_witness("the witness has a number that is too long to write out")
     distribution = Distribution.of(zip(points, (read_rational(atom.mass) for atom in witness.atoms), strict=True))
     extra = None if model.setting.extra is None else _adapter(model.setting.extra).validate_python(witness.extra)
     world = World(_adapter(model.concepts.concept).validate_python(witness.target), distribution, extra)

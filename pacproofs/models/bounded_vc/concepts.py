@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
+from math import comb
 
+from pacproofs.errors import TooLarge
 from pacproofs.models.finite.concepts import draw_hypothesis, lists_a_class, numbered
 from pacproofs.models.scene import Listed, Pick, Sizes, World
 
 MOST_DRAWN_HYPOTHESES = 24
+MOST_LABELLINGS_TRIED = 10_000_000
 
 
 def shatters_some(concepts: Sequence[Listed], count: int) -> bool:
@@ -15,6 +18,8 @@ def shatters_some(concepts: Sequence[Listed], count: int) -> bool:
     if count >= len(concepts).bit_length():  # there are fewer than 2**count of them
         return False
     points = sorted(frozenset().union(*(g.positives for g in concepts)))
+    if comb(len(points), count) * len(concepts) > MOST_LABELLINGS_TRIED:
+        raise TooLarge("the class has too many sets of points to tell its VC dimension")
     for chosen in combinations(points, count):
         if len({g.positives.intersection(chosen) for g in concepts}) == 2**count:
             return True

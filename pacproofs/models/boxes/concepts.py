@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, combinations_with_replacement, count, pairwise, product
+from operator import gt
 
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
@@ -21,6 +22,12 @@ class Box:
 
     low: Point
     high: Point
+
+    def __post_init__(self) -> None:
+        """There is one empty box, so it has one pair of corners, however it was written."""
+        if any(map(gt, self.low, self.high)):
+            object.__setattr__(self, "low", (1,) * len(self.low))
+            object.__setattr__(self, "high", (0,) * len(self.high))
 
     def __call__(self, x: Point) -> bool:
         for low, value, high in zip(self.low, x, self.high, strict=True):  # noqa: SIM110, for speed
@@ -144,8 +151,7 @@ def draw_box(pick: Pick, sizes: Sizes) -> Box:
     """Draw a box that is mostly wide, but now and then thin, off the origin or empty."""
     d = dimension(sizes)
     inset = (0, 0, 1, 1, 2, 3)
-    box = Box(tuple(-2 + inset[pick(0, 5)] for _ in range(d)), tuple(2 - inset[pick(0, 4)] for _ in range(d)))
-    return box if box(box.low) else tightest_box([], [], d)
+    return Box(tuple(-2 + inset[pick(0, 5)] for _ in range(d)), tuple(2 - inset[pick(0, 4)] for _ in range(d)))
 
 
 def pools(sizes: Sizes) -> list[Iterator[Point]]:
