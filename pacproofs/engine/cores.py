@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import z3
 
+from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.session import Session, ask
 from pacproofs.core.kernel.solver import ARITHMETIC, NO_ARITHMETIC, Plan
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.core.kernel.translate import Dialect, Translation, any_of, negation
+from pacproofs.core.kernel.translate import Translation, any_of, negation
 from pacproofs.core.logic.sequent import Sequent
 
-EFFORT_OF_A_DELETION = 3000  # in Z3's own units of work
+EFFORT_OF_A_DELETION = 5000  # in Z3's own units of work
 
 
 class Question(NamedTuple):
@@ -25,14 +26,15 @@ class Question(NamedTuple):
 def core(question: Question, plan: Plan, effort: int) -> Question | None:
     """Return the question with just the premises and the theorems that Z3 needs, if it finds that out."""
     goal, theorems = question
-    smt = Translation(Dialect(plan.naming, plan.multiplies_out), is_shared=True)
+    smt = Translation(plan.dialect, is_shared=True)
     optional = [_implication(smt, theorem.statement) for theorem in theorems]
     optional += map(smt.stated, goal.premises)
     required = [negation(smt.stated(goal.show)), *smt.links()]
     lines = [*smt.lines, *(f"(assert {formula})" for formula in required)]
     lines += [f"(declare-const p{i} Bool)(assert (=> p{i} {formula}))" for i, formula in enumerate(optional)]
     [text] = smt.renumbered(["\n".join(lines)])
-    needed = ask(partial(_needed, text, len(optional), effort))
+    general = {i for i, theorem in enumerate(theorems) if theorem.by.rule is kernel.generalise}
+    needed = ask(partial(_needed, text, len(optional), general, effort))
     if needed is None:
         return None
     premises = [premise for i, premise in enumerate(goal.premises, len(theorems)) if i in needed]
@@ -44,7 +46,7 @@ def _implication(smt: Translation, statement: Sequent) -> str:
     return any_of([*(negation(smt.stated(premise)) for premise in statement.premises), smt.stated(statement.show)])
 
 
-def _needed(text: str, count: int, effort: int, session: Session) -> Sequence[int] | None:
+def _needed(text: str, count: int, general: set[int], effort: int, session: Session) -> Sequence[int] | None:
     """Return the numbers of some flags under which the text is contradictory. Then try to do without each."""
     flags = [z3.Bool(f"p{i}", session.context) for i in range(count)]
     numbers = {flag.get_id(): i for i, flag in enumerate(flags)}
@@ -65,6 +67,12 @@ def _needed(text: str, count: int, effort: int, session: Session) -> Sequence[in
     else:
         return None
     solver.set(mbqi=False)
+    # Where its instances will do, a general theorem goes: to find them again takes a solver time, and luck.
+    kept: Sequence[int] = range(count)
+    for doubted in sorted(general.intersection(needed)):
+        others = [i for i in kept if i != doubted and (i in needed or i not in general)]
+        if (instead := among(solver, others, EFFORT_OF_A_DELETION)) is not None:
+            kept, needed = others, instead
     for doubted in list(needed):
         if doubted in needed:
             fewer = among(solver, [i for i in needed if i != doubted], EFFORT_OF_A_DELETION)

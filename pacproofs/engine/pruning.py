@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial, reduce
+from itertools import product
 
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.kernel.replaying import EFFORTS, ask_again, how_asked, only
+from pacproofs.core.kernel.replaying import EFFORTS, ask_again, how_asked, only, variants
 from pacproofs.core.kernel.solver import Method, Plan, Solver
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.sequent import Sequent
@@ -105,7 +106,7 @@ class Pruner:
         return kernel.cut(main, self.pruned(lemma, generalised))
 
     def _answered(self, theorem: Theorem, generalised: Generalised) -> Theorem:
-        """Prune a theorem that a solver gave. If no part of its question is confirmed, the whole of it may be."""
+        """Prune a theorem that a solver gave."""
         goal, offered, effort, plan = theorem.by.arguments
         needed = _needed(Question(goal, offered), plan, effort)
         question = Question(goal, self._each_pruned(needed.theorems))
@@ -113,13 +114,22 @@ class Pruner:
             return merged
         if question.theorems != needed.theorems:  # they may have lost premises, which the goal then needs no longer
             needed = _needed(question, plan, effort)
-        for attempt in dict.fromkeys([_keeping(needed, goal, generalised), question]):
+        needed = _keeping(needed, goal, generalised)
+        specific = Question(needed.goal, _distinct([*map(_not_generalised, needed.theorems)]))
+        if specific != needed and (answer := self.confirmed(specific, plan, [EASY])):
+            return answer
+        for attempt in self._with_ever_more(needed, question, offered):
             if answer := self.confirmed(attempt, plan, EFFORTS_IN_TURN):
                 return answer
-        if answer := self.confirmed(Question(goal, self._each_pruned(offered)), plan, EFFORTS_IN_TURN):
-            return answer
         self.unconfirmed.add(theorem)
         return theorem
+
+    def _with_ever_more(self, needed: Question, question: Question, offered: Sequence[Theorem]) -> Iterator[Question]:
+        """What Z3 did without may help another solver, and an instance most of all."""
+        yield needed
+        instances = [theorem for theorem in offered if theorem.by.rule is not kernel.generalise]
+        for theorems in ([*question.theorems, *instances], offered):
+            yield Question(question.goal, self._each_pruned(theorems))
 
     def _each_pruned(self, theorems: Sequence[Theorem]) -> tuple[Theorem, ...]:
         return _distinct([self.pruned(theorem, frozenset()) for theorem in theorems])
@@ -154,23 +164,21 @@ class Pruner:
         goal, theorems = question
         if len(theorems) == 1 and theorems[0].statement == goal:
             return theorems[0]
-        for dialect in dict.fromkeys([replace(plan, methods=kernel.AT_ONCE.methods), kernel.AT_ONCE]):
-            with suppress(Refused, CutShort):
-                answer = _by_one_method(question, dialect, efforts)
-                if answer and _is_confirmed(answer, self.others, rounds=len(efforts)):
-                    return answer
+        with suppress(Refused, CutShort):
+            answer = _by_one_method(question, variants(plan) if len(efforts) > 1 else [plan], efforts)
+            if answer and _is_confirmed(answer, self.others, rounds=len(efforts)):
+                return answer
         return None
 
 
-def _by_one_method(question: Question, plan: Plan, efforts: Sequence[int]) -> Theorem | None:
+def _by_one_method(question: Question, plans: Sequence[Plan], efforts: Sequence[int]) -> Theorem | None:
     """Ask Z3 by each method alone, as a replay does. In the search, one method may have paved the way for another."""
-    for effort in efforts:
-        for method in Method:
-            answer = kernel.follows(*question, effort, only(method, plan))
-            if isinstance(answer, Theorem):
-                return answer
-            if answer.hopeless and method is Method.GENERAL:
-                return None
+    for effort, plan, method in product(efforts, plans, Method):
+        answer = kernel.follows(*question, effort, only(method, plan))
+        if isinstance(answer, Theorem):
+            return answer
+        if answer.hopeless and method is Method.GENERAL:
+            return None
     return None
 
 
@@ -179,7 +187,7 @@ def _needed(question: Question, plan: Plan, effort: int) -> Question:
     if needed := core(question, plan, effort):
         return needed
     with suppress(Refused):
-        if answer := _by_one_method(question, plan, [effort]):
+        if answer := _by_one_method(question, [plan], [effort]):
             plan = answer.by.arguments[-1]
     goal, theorems = question
     for doubted in theorems:  # the general ones come first, and their instances are easier to use
@@ -191,6 +199,13 @@ def _needed(question: Question, plan: Plan, effort: int) -> Question:
         if isinstance(kernel.follows(weaker, theorems, effort, plan), Theorem):
             goal = weaker
     return Question(goal, theorems)
+
+
+def _not_generalised(theorem: Theorem) -> Theorem:
+    """The theorem at the variables of the same names, which is often all that is needed of it."""
+    while theorem.by.rule is kernel.generalise:
+        [theorem] = theorem.by.uses
+    return theorem
 
 
 def _about(statement: Sequent, variables: Generalised) -> list[Term]:

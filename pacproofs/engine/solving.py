@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.kernel.solver import Doubt, Method, Plan, has_quantifiers
+from pacproofs.core.kernel.solver import Doubt, Method, Plan, has_products, has_quantifiers
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.kernel.translate import RING, is_product, unfolded
 from pacproofs.core.logic.constants import rational
@@ -14,7 +14,6 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Term, walk
 
 HIGH_POWER = 7
-SIGNS_OF_A_PRODUCT = ("(times", "(over", "(* 1.0")  # as the kernel's translation writes one
 
 
 def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, naming: bool = False) -> Theorem | Doubt:
@@ -40,7 +39,7 @@ def _every_method(text: str) -> tuple[Method, ...]:
     if has_quantifiers(text):
         methods.append(Method.WITHOUT_QUANTIFIERS)
     methods.append(Method.MATCHING)
-    if any(sign in text for sign in SIGNS_OF_A_PRODUCT):
+    if has_products(text):
         methods.append(Method.REALS)
     return tuple(methods)
 

@@ -4,6 +4,7 @@ It imports nothing of ours, so that it starts at once.
 """
 
 import json
+import signal
 import sys
 from contextlib import suppress
 from typing import Any
@@ -129,9 +130,17 @@ def limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
 
 
+def limit_time(seconds: int) -> None:
+    """End this process once it has worked so much longer. On Windows that is left to its parent's clock."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
 if __name__ == "__main__":
-    limit_memory(int(sys.argv[1]))
+    megabytes, seconds = map(int, sys.argv[1:])
+    limit_memory(megabytes)
     for line in sys.stdin:
+        limit_time(seconds)
         try:
             print(answer(*json.loads(line)), flush=True)
         except RuntimeError:  # it does not take such a question, or the question is nested too deeply

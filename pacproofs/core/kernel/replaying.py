@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.legible import require_legible
@@ -11,7 +12,7 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import require
 
 # In each solver's own units of work. Every method is tried with one, and then every method with the next.
-EFFORTS = {Solver.Z3: (200_000, 2_000_000), Solver.CVC5: (10_000, 50_000, 300_000)}
+EFFORTS = {Solver.Z3: (200_000, 1_500_000), Solver.CVC5: (10_000, 40_000, 150_000)}
 
 
 def only(method: Method, plan: Plan = kernel.AT_ONCE) -> Plan:
@@ -22,6 +23,12 @@ def only(method: Method, plan: Plan = kernel.AT_ONCE) -> Plan:
         return (method,)
 
     return replace(plan, methods=methods)
+
+
+def variants(plan: Plan) -> list[Plan]:
+    """Return the plan, and others whose translation may make the question easier."""
+    with_integers = replace(plan, keeps_integers=True)
+    return list(dict.fromkeys([plan, with_integers, replace(with_integers, naming=not plan.naming)]))
 
 
 def how_asked(theorem: Theorem) -> str:
@@ -36,14 +43,17 @@ def _described(plan: Plan) -> str:
         words.append("naming")
     if not plan.multiplies_out:
         words.append("opaque-powers")
+    if plan.keeps_integers:
+        words.append("integers")
     return " ".join(words)
 
 
 PLANS = [
-    only(method, Plan(naming=naming, multiplies_out=multiplies_out))
+    only(method, Plan(naming=naming, multiplies_out=multiplies_out, keeps_integers=keeps_integers))
     for method in Method
     for naming in (False, True)
     for multiplies_out in (True, False)
+    for keeps_integers in (False, True)
 ]
 PLANS_BY_DESCRIPTION = {_described(plan): plan for plan in PLANS}
 
@@ -55,9 +65,8 @@ def ask_again(
     require(type(how) is str and how in PLANS_BY_DESCRIPTION, "there is no such way to put a question")
     used, plan = tuple(theorems), replace(PLANS_BY_DESCRIPTION[how], solver=solver)
     methods = dict.fromkeys([*plan.methods(""), *Method])
-    for effort in efforts or EFFORTS[solver]:
-        for method in methods:
-            result = kernel.follows(goal, used, effort, only(method, plan))
-            if isinstance(result, Theorem) or result.hopeless:
-                return result
+    for effort, method, variant in product(efforts or EFFORTS[solver], methods, variants(plan)):
+        result = kernel.follows(goal, used, effort, only(method, variant))
+        if isinstance(result, Theorem) or (result.hopeless and method is Method.GENERAL):
+            return result
     return Doubt(hopeless=False)

@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from importlib.util import find_spec
 
+from pacproofs.core.kernel.translate import Dialect
 from pacproofs.core.logic.terms import Var
 from pacproofs.errors import InputError
 
@@ -40,7 +41,20 @@ class Plan:
     methods: Callable[[str], tuple[Method, ...]] = lambda text: (Method.GENERAL,)  # to try in turn, on this text
     naming: bool = False  # whether each quantified formula gets a name, so that it is known when it comes again
     multiplies_out: bool = True  # whether a small power is a product, and not an unknown function
+    keeps_integers: bool = False  # whether whole numbers stay integers through `if`, and in a test of divisibility
     solver: Solver = Solver.Z3
+
+    @property
+    def dialect(self) -> Dialect:
+        """cvc5 takes no array that is indexed by arrays, and is easily lost in rounding a real."""
+        is_cvc5 = self.solver == Solver.CVC5
+        return Dialect(
+            self.naming,
+            self.multiplies_out,
+            whole_branches=self.keeps_integers or is_cvc5,
+            remainders=self.keeps_integers,
+            keys_sets=is_cvc5,
+        )
 
 
 @dataclass(frozen=True)
@@ -73,3 +87,8 @@ def refute(solver: Solver, text: str, effort: int, numbers: Numbers, methods: tu
 
 def has_quantifiers(text: str) -> bool:
     return "(forall" in text or "(exists" in text
+
+
+def has_products(text: str) -> bool:
+    """Whether it multiplies two unknowns, or divides by one."""
+    return "(times" in text or "(over" in text or "(* 1.0" in text

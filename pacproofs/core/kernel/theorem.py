@@ -31,8 +31,8 @@ from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel import solver
 from pacproofs.core.kernel.rules import RULES
 from pacproofs.core.kernel.rules.inference import takes
-from pacproofs.core.kernel.solver import Doubt, Plan, Solver
-from pacproofs.core.kernel.translate import Dialect, Translation, any_of, negation
+from pacproofs.core.kernel.solver import Doubt, Plan
+from pacproofs.core.kernel.translate import Translation, any_of, negation
 from pacproofs.core.logic.constants import constant
 from pacproofs.core.logic.functions import applied
 from pacproofs.core.logic.numbers import FACTS
@@ -164,8 +164,7 @@ def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, pl
     Each theorem is used at the goal's own values of the variables. For others, instantiate or generalise it.
     """
     used = tuple(theorems)
-    dialect = Dialect(plan.naming, plan.multiplies_out, keys_sets=plan.solver == Solver.CVC5)
-    smt = Translation(dialect, is_shared=True)
+    smt = Translation(plan.dialect, is_shared=True)
 
     def truth(statement: Sequent) -> str:
         """The goal's own premises are asserted outright, so only the others are conditions."""

@@ -36,6 +36,7 @@ Translator = TypeVar("Translator", bound=Callable[..., str])
 
 LONGEST = 300  # a longer translation gets a name, so that shared parts are written once
 LARGEST_PRODUCT = 12
+LARGEST_DIVISOR = 1000
 MOST_PIECES = 20_000  # that are kept for later questions
 LOGIC = (ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.HOLDS, ops.DEFINED, ops.ALL, ops.ANY)
 SET_FORMS = (ops.RANGE, ops.SET, ops.SUBSETS, ops.UNION, ops.FILTER, ops.IMAGE)
@@ -63,13 +64,13 @@ def is_product(term: Term) -> bool:
     return not any(unfolded(part).op is POWER and (part.free or part.loose) for part in walk(term.parts[0]))
 
 
-def _is_whole(term: Term) -> bool:
+def _is_whole(term: Term, branches: bool) -> bool:
     """Whether Z3 can see that it is a whole number, by linear arithmetic alone."""
     if term.op in RING:
         is_linear = term.op is not MULTIPLY or any(rational(part) is not None for part in term.parts)
-        return is_linear and all(map(_is_whole, term.parts))
+        return is_linear and all(_is_whole(part, branches) for part in term.parts)
     if isinstance(term, Call) and (term.op.means or term.op is ops.IF):
-        return False
+        return branches and term.sort == INT and unfolded(term).op is ops.IF
     return term.sort == INT
 
 
@@ -134,6 +135,8 @@ class Dialect(NamedTuple):
 
     naming: bool = False  # whether each quantified formula gets a name, so that it is known when it comes again
     multiplies_out: bool = True  # whether a small power is a product, and not an unknown function
+    whole_branches: bool = False  # whether an `if` between whole numbers is an integer, and not a real
+    remainders: bool = False  # whether integer(n/2) is said by a remainder
     keys_sets: bool = False  # whether a set that is a member goes by a key, as cvc5 indexes no array by arrays
 
 
@@ -225,6 +228,16 @@ class Translation(Script):
         assert isinstance(term, Call)
         return self.value_of_a_call(term)
 
+    def is_whole(self, term: Term) -> bool:
+        return _is_whole(term, self.dialect.whole_branches)
+
+    def is_a_ratio(self, term: Term) -> bool:
+        """Whether it divides a whole number by a small whole constant."""
+        if term.op is not DIVIDE or not self.is_whole(term.parts[0]):
+            return False
+        divisor = rational(term.parts[1])
+        return isinstance(divisor, int) and 0 < divisor <= LARGEST_DIVISOR
+
     def value_of_a_call(self, term: Call) -> str:
         match term:
             case Call(ops.IN, (member, collection)):
@@ -237,13 +250,17 @@ class Translation(Script):
                 return f"(to_real (abs {self.unknown(ops.SIZE, self.arguments(args), INT, whole=True)}))"
             case Call(op, (a,)) if op is INTEGER and a.sort == INT:
                 return "true"
+            case Call(op, (a,)) if op is INTEGER and self.dialect.remainders and self.is_a_ratio(a):
+                return f"(= (mod {self.whole(a.parts[0])} {rational(a.parts[1])}) 0)"
             case Call(_, (base, exponent)) if self.dialect.multiplies_out and is_product(term):
                 factors = [self.value(base)] * int(rational(exponent) or 0)
                 return f"(* 1.0 {' '.join(factors)})"
-            case Call(op, (a, b)) if op in (LESS, AT_MOST, ops.EQUAL) and _is_whole(a) and _is_whole(b):
+            case Call(op, (a, b)) if op in (LESS, AT_MOST, ops.EQUAL) and self.is_whole(a) and self.is_whole(b):
                 return f"({op.smt} {self.whole(a)} {self.whole(b)})"  # so that Z3 sees no room between k and k + 1
-            case Call(op) if op in RING and _is_whole(term):
+            case Call(op) if op in RING and self.is_whole(term):
                 return f"(to_real {self.whole(term)})"
+            case Call(ops.IF, (test, a, b)) if self.is_whole(term) and self.is_whole(a) and self.is_whole(b):
+                return f"(to_real (ite {self.value(test)} {self.whole(a)} {self.whole(b)}))"
             case Call(op, (a, b)) if _is_nonlinear(term):
                 return f"({NONLINEAR[op]} {self.value(a)} {self.value(b)})"
             case Call(op, args) if op.smt and (op in NATIVE or is_arithmetic(op)):
@@ -252,7 +269,7 @@ class Translation(Script):
 
     def whole(self, term: Term) -> str:
         """Give the value of a whole number as a Z3 integer."""
-        if isinstance(term, Call) and term.op in RING and _is_whole(term):
+        if isinstance(term, Call) and term.op in RING and self.is_whole(term):
             return f"({term.op.smt} {' '.join(map(self.whole, term.args))})"
         if isinstance(term, Var) and term.sort == INT:
             return self.variable(term)

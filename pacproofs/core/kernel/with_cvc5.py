@@ -13,20 +13,34 @@ import threading
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from pacproofs.core.kernel.solver import ARITHMETIC, NO_ARITHMETIC, Doubt, Method, Solver, require
+from pacproofs.core.kernel.solver import ARITHMETIC, NO_ARITHMETIC, Doubt, Method, Solver, has_products, require
 from pacproofs.errors import CutShort
 
-BACKSTOP_SECONDS = 20
+BACKSTOP_SECONDS = 60
+MOST_SECONDS = 6  # of processor time
 MOST_MEGABYTES = 1000
 
-# For each method: what `times` and `over` mean, and cvc5's options. It has no method that forgets the quantifiers,
-# so there it tries them only at the terms that match them.
-SETTINGS = {
-    Method.GENERAL: (ARITHMETIC, {"enum-inst": "true"}),
-    Method.MATCHING: (NO_ARITHMETIC, {"enum-inst": "true", "enum-inst-interleave": "true"}),
-    Method.WITHOUT_QUANTIFIERS: (NO_ARITHMETIC, {"cegqi": "false"}),
-    Method.REALS: (ARITHMETIC, {"nl-cov": "true", "nl-ext": "light"}),
+
+class Attempt(NamedTuple):
+    options: dict[str, str]
+    forgets_arithmetic: bool = False  # what *, / and `integer` mean
+    reals_alone: bool = False
+    least_effort: int = 0  # one that may run until the clock stops it waits until all else has failed
+
+
+ANY_TERM = {"enum-inst": "true"}  # a quantifier is also tried at terms that do not match it
+EAGERLY = {"enum-inst": "true", "enum-inst-interleave": "true", "inst-when": "full", "cegqi": "false"}
+AS_WRITTEN = {"simplification": "none", "miniscope-quant": "off", "prenex-quant": "none"}
+POLYNOMIALS = {"nl-cov": "true", "nl-cov-force": "true", "nl-ext": "light"}  # its decision procedure for them
+
+# What cvc5 has nearest to each method.
+ATTEMPTS = {
+    Method.GENERAL: [Attempt(ANY_TERM)],
+    Method.MATCHING: [Attempt(ANY_TERM, forgets_arithmetic=True), Attempt(EAGERLY | AS_WRITTEN)],
+    Method.WITHOUT_QUANTIFIERS: [Attempt({"cegqi": "false", "inst-when": "full"}, forgets_arithmetic=True)],
+    Method.REALS: [Attempt(POLYNOMIALS, reals_alone=True), Attempt(POLYNOMIALS, least_effort=100_000)],
 }
 
 _one_at_a_time = threading.Lock()
@@ -35,13 +49,22 @@ _one_at_a_time = threading.Lock()
 def refute(text: str, effort: int, methods: tuple[Method, ...]) -> Doubt | None:
     """Return None if one of the methods shows that the assertions in the text cannot all hold."""
     for method in methods:
-        preamble, options = SETTINGS[method]
-        answer = _answer(preamble + text, {**options, "rlimit-per": str(effort)}, reals_alone=method is Method.REALS)
-        if answer == "unsat":
-            return None
-        if answer == "sat" and method is Method.GENERAL:
-            return Doubt(hopeless=True)
+        for attempt in ATTEMPTS[method]:
+            if effort < attempt.least_effort or (method is Method.REALS and not has_products(text)):
+                continue
+            options = {**attempt.options, "rlimit-per": str(effort)}
+            answer = _answer(_with_preamble(text, attempt), options, attempt.reals_alone)
+            if answer == "unsat":
+                return None
+            if answer == "sat" and method is Method.GENERAL:
+                return Doubt(hopeless=True)
     return Doubt(hopeless=False)
+
+
+def _with_preamble(text: str, attempt: Attempt) -> str:
+    if attempt.forgets_arithmetic:
+        return NO_ARITHMETIC + "(declare-fun whole (Real) Bool)" + text.replace("(is_int ", "(whole ")
+    return ARITHMETIC + text
 
 
 def _answer(text: str, options: dict[str, str], reals_alone: bool) -> str:
@@ -63,7 +86,7 @@ def _answer(text: str, options: dict[str, str], reals_alone: bool) -> str:
                 _stop(process)
                 answer = ""
     if not answer:
-        raise CutShort(f"cvc5 ran out of memory, or was stopped after {BACKSTOP_SECONDS} seconds on one question")
+        raise CutShort("cvc5 ran out of time or of memory on one question")
     return answer
 
 
@@ -71,7 +94,13 @@ def _answer(text: str, options: dict[str, str], reals_alone: bool) -> str:
 def _process_of(parent: int) -> subprocess.Popen[str]:
     """Start the process that answers. A fork of this one has another id, and so starts its own."""
     require(Solver.CVC5)
-    command = [sys.executable, "-P", str(Path(__file__).with_name("cvc5_process.py")), str(MOST_MEGABYTES)]
+    command = [
+        sys.executable,
+        "-P",
+        str(Path(__file__).with_name("cvc5_process.py")),
+        str(MOST_MEGABYTES),
+        str(MOST_SECONDS),
+    ]
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     )
