@@ -7,7 +7,6 @@ trusted: the kernel makes the new proof, as it made the old one.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache, partial, reduce
 from itertools import product
 
