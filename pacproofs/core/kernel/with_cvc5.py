@@ -32,12 +32,13 @@ class Attempt(NamedTuple):
 
 ANY_TERM = {"enum-inst": "true"}  # a quantifier is also tried at terms that do not match it
 EAGERLY = {"enum-inst": "true", "enum-inst-interleave": "true", "inst-when": "full", "cegqi": "false"}
+SHALLOW = {"inst-max-level": "2"}  # the terms that its own instances bring up are followed only so far
 AS_WRITTEN = {"simplification": "none", "miniscope-quant": "off", "prenex-quant": "none"}
 POLYNOMIALS = {"nl-cov": "true", "nl-cov-force": "true", "nl-ext": "light"}  # its decision procedure for them
 
 # What cvc5 has nearest to each method.
 ATTEMPTS = {
-    Method.GENERAL: [Attempt(ANY_TERM)],
+    Method.GENERAL: [Attempt(ANY_TERM), Attempt(ANY_TERM | SHALLOW)],
     Method.MATCHING: [Attempt(ANY_TERM, forgets_arithmetic=True), Attempt(EAGERLY | AS_WRITTEN)],
     Method.WITHOUT_QUANTIFIERS: [Attempt({"cegqi": "false", "inst-when": "full"}, forgets_arithmetic=True)],
     Method.REALS: [Attempt(POLYNOMIALS, reals_alone=True), Attempt(POLYNOMIALS, least_effort=100_000)],
