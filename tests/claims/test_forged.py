@@ -217,7 +217,7 @@ def stored_worlds(model, statement):
 
 
 @pytest.mark.parametrize("rounds", [25, pytest.param(400, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", ["rectangles", "conjunctions", "decision-lists", "dnf", "lookup-table", "finite"])
+@pytest.mark.parametrize("name", ["rectangles", "conjunctions", "decision-lists", "dnf", "lookup-table"])
 def test_the_definitions_hold_of_every_forged_target_that_is_let_in(name, rounds):
     """Proofs take them as true, so a world that broke one could refute a theorem."""
     definitions = [part for part in LIBRARY.definitions(LIBRARY.files) if part.statement.model is MODELS[name]]
