@@ -23,9 +23,10 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.evaluate.witness import read_case, replay_witness, store_case
 from pacproofs.engine.search.examine import find_counterexample
+from pacproofs.engine.statement import read_statement
 from pacproofs.errors import InputError, Refused
 from pacproofs.models import MODELS, draw
-from pacproofs.report import Result, StoredCase
+from pacproofs.report import Result, StoredCase, Wording
 
 LIBRARY = Library()
 # A step of a built-in proof, and a change of its formula that makes it false.
@@ -216,24 +217,33 @@ def stored_worlds(model, statement):
     return [store_case(statement, case).model_dump(mode="json") for case in cases]
 
 
-@pytest.mark.parametrize("rounds", [25, pytest.param(400, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", ["rectangles", "conjunctions", "decision-lists", "dnf", "lookup-table"])
-def test_the_definitions_hold_of_every_forged_target_that_is_let_in(name, rounds):
-    """Proofs take them as true, so a world that broke one could refute a theorem."""
-    definitions = [part for part in LIBRARY.definitions(LIBRARY.files) if part.statement.model is MODELS[name]]
-    rng, let_in = random.Random(rounds), 0
-    for definition in (part for part in definitions if part.statement.is_about_model):
-        judge, worlds = Judge(definition.statement), stored_worlds(MODELS[name], definition.statement)
-        for _ in range(rounds):
-            world = rng.choice(worlds)
-            parts = forged({"target": world["target"]}, [{"target": other["target"]} for other in worlds], rng)
-            for label in (0, 1):
-                atoms = [{**world["atoms"][0], "label": label, "mass": "1"}]
-                with suppress(InputError):
-                    case = read_case(judge.statement, StoredCase(**{**world, **parts, "atoms": atoms}))
-                    let_in += 1
-                    assert judge.judge(case, 20_000).status != Status.FAILS, (definition.id, parts)
-    assert let_in >= rounds / 5
+AS_TERMS = "variables(g) == variables(c) and signs(g) == signs(c)"
+ALIKE = {
+    "rectangles": "all(wall(g, s) == wall(c, s) for s in sides)",
+    "conjunctions": AS_TERMS,
+    "decision-lists": f"{AS_TERMS} and all(place(g, T) == place(c, T) for T in terms(k))",
+    "dnf": f"{AS_TERMS} and clause(g) == clause(c)",
+    "lookup-table": AS_TERMS,
+}
+
+
+@pytest.mark.parametrize("name", ALIKE)
+def test_a_models_functions_do_not_depend_on_how_a_forged_target_is_spelt(name):
+    """Proofs put equals for equals, so a world in which that failed could refute a theorem."""
+    wording = Wording(model=name, given={"g": "H"}, show=f"implies(g == c, {ALIKE[name]})")
+    judge, rng, let_in = Judge(read_statement(wording, MODELS)), random.Random(4), 0
+    worlds = stored_worlds(MODELS[name], judge.statement)
+    for _ in range(400):
+        world = rng.choice(worlds)
+        parts = forged({"target": world["target"]}, [{"target": other["target"]} for other in worlds], rng)
+        for label in (0, 1):
+            atoms = [{**world["atoms"][0], "label": label, "mass": "1"}]
+            with suppress(InputError):
+                case = read_case(judge.statement, StoredCase(**{**world, **parts, "atoms": atoms}))
+                status = judge.judge(case, 20_000).status
+                assert status != Status.FAILS, parts
+                let_in += status == Status.HOLDS
+    assert let_in >= 20
 
 
 def literal(index, value):
