@@ -1,17 +1,17 @@
 """Checking many claims, each after those that it rests on, on all cores."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from functools import partial
-from graphlib import TopologicalSorter
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
 from pacproofs.claims.certificates import certificates_for, name_of
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
+from pacproofs.claims.schedule import Schedule
 from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.models.loading import running
 from pacproofs.report import ClaimResult, Report
@@ -24,6 +24,7 @@ FEW_CLAIMS = 3
 LITTLE_WORK = 300  # counted in statements that are replayed
 WORK_OF_A_STEP = 5  # if it is searched for
 WORK_OF_A_CLAIM = 25
+CLAIMS_SENT_AHEAD = 2  # to each worker, so that it need not wait for this process between them
 
 
 class Address(NamedTuple):
@@ -90,9 +91,10 @@ def check_claims(
         if progress:
             progress(len(results), total)
 
-    workers = _workers(library, unchecked, jobs, policy)
-    if workers > 1:
-        _in_parallel(library, unchecked, workers, results, record, cache, policy)
+    processes = _processes(library, unchecked, jobs, policy)
+    if processes > 1:
+        schedule = Schedule(unchecked, results, partial(_likely_work, policy=policy))
+        _in_parallel(library, schedule, processes, record, cache, policy)
     else:
         for claim in unchecked:
             record(claim, _check(claim, results, cache, policy))
@@ -103,7 +105,7 @@ def check_claims(
     )
 
 
-def _workers(library: Library, claims: Sequence[Claim], jobs: int | None, policy: Policy) -> int:
+def _processes(library: Library, claims: Sequence[Claim], jobs: int | None, policy: Policy) -> int:
     """A worker reads the spec files again, but a user's Python stays in the process that was given it."""
     theorems = [claim for claim in claims if not claim.is_definition]
     if library.python_models or len(theorems) <= FEW_CLAIMS:
@@ -114,6 +116,8 @@ def _workers(library: Library, claims: Sequence[Claim], jobs: int | None, policy
 
 
 def _likely_work(claim: Claim, policy: Policy) -> int:
+    if claim.is_trusted:
+        return 1
     stored = certificates_for(claim).entries if policy.replays else {}
     work = 1 if name_of(claim) in stored else WORK_OF_A_CLAIM
     return work + sum(1 if name_of(claim, step) in stored else WORK_OF_A_STEP for step in claim.steps)
@@ -135,23 +139,38 @@ def _in_worker(
 
 def _in_parallel(
     library: Library,
-    claims: list[Claim],
-    workers: int,
-    results: dict[Claim, ClaimResult],
+    schedule: Schedule,
+    processes: int,
     record: Callable[[Claim, ClaimResult], None],
     cache: Cache,
     policy: Policy,
 ) -> None:
-    order = TopologicalSorter({claim: [cited for cited in claim.support if cited not in results] for claim in claims})
-    order.prepare()
-    started: dict[Future[ClaimResult], Claim] = {}
+    """This process is one of them. It takes the long searches first, while the others are still starting."""
+
+    def feed(pool: "Pool[Library]") -> None:
+        try:
+            while claim := schedule.take(heaviest=False):
+                known = [schedule.results[part] for part in claim.support]
+                schedule.finish(claim, pool.submit(_in_worker, Address.of(claim), known, cache, policy).result())
+        except BaseException as error:
+            schedule.fail(error)
+
+    def record_the_finished() -> None:
+        for claim in schedule.newly_finished():
+            record(claim, schedule.results[claim])
+
     files = {Path(place): library.files[place] for place in library.own}
-    with Pool(workers, partial(Library, read=files)) as pool:
-        while order.is_active():
-            for claim in order.get_ready():
-                known = [results[part] for part in claim.support]
-                started[pool.submit(_in_worker, Address.of(claim), known, cache, policy)] = claim
-            for future in wait(started, return_when=FIRST_COMPLETED).done:
-                claim = started.pop(future)
-                record(claim, future.result())
-                order.done(claim)
+    with Pool(processes - 1, partial(Library, read=files)) as pool:
+        try:
+            for _ in range(CLAIMS_SENT_AHEAD * (processes - 1)):
+                Thread(target=feed, args=[pool], daemon=True).start()
+            while claim := schedule.take(heaviest=True):
+                known = {part: schedule.results[part] for part in claim.support}
+                schedule.finish(claim, _check(claim, known, cache, policy))
+                record_the_finished()
+        except BaseException as error:
+            schedule.fail(error)  # so that the threads end
+            raise
+    if schedule.failure:
+        raise schedule.failure
+    record_the_finished()
