@@ -143,6 +143,16 @@ def test_a_new_certificate_is_not_hidden_by_a_saved_verdict(spec, monkeypatch, o
     assert pacproofs.verify(path)["proved"].verdict == "proved"
 
 
+def test_a_replay_that_the_clock_stops_means_a_search_and_saves_no_failure(spec, monkeypatch, own_cache):
+    pacproofs.certify(path := spec(PROVED))
+    with monkeypatch.context() as stopped:
+        stopped.setattr("pacproofs.core.certificate.calls.MOST_SECONDS", -1)
+        assert pacproofs.verify(path, cache=False)["proved"].verdict == "proved"
+        stopped.setattr("pacproofs.engine.tactics.prover.MOST_WORK", -1)
+        assert pacproofs.verify(path)["proved"].cut_short
+    assert pacproofs.verify(path)["proved"].verdict == "proved"
+
+
 DAMAGE = [b"", b"[]", b"\xff\x00", b"[" * 100_000, b'{"format": "1"}', b'{"format": 1}']
 
 

@@ -15,7 +15,7 @@ from pacproofs.core.kernel.solver import Solver
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.sequent import Assumption, Sequent
 from pacproofs.core.logic.terms import Bind, Binder, Term, require
-from pacproofs.errors import Refused
+from pacproofs.errors import CutShort, Refused
 
 # The limits on one proof. Past any of them its replay is given up.
 MOST_CALLS = 20_000
@@ -83,7 +83,8 @@ def replay_calls(
     require(0 < len(calls) <= MOST_CALLS, "it has no calls, or too many")
     replay, started = _Replay(terms, assumption_called, solver), time.process_time()
     for call in calls:
-        require(time.process_time() - started < MOST_SECONDS, "it takes too long")
+        if time.process_time() - started > MOST_SECONDS:
+            raise CutShort(f"the replay of a certificate was stopped after {MOST_SECONDS} seconds")
         try:
             replay.theorems.append(replay.make(call))
         except RecursionError:

@@ -20,7 +20,7 @@ from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.premises import is_case_of_model, meets_premises
 from pacproofs.engine.evaluate.witness import read_case, witness_from
 from pacproofs.engine.statement import Statement
-from pacproofs.errors import CutShort, InputError, NoValue, Refused
+from pacproofs.errors import InputError, NoValue, Refused
 from pacproofs.models.scene import Sizes
 from pacproofs.report import Record, StoredCase, Verdict, Witness
 from pacproofs.support import budget
@@ -62,7 +62,7 @@ class Replayed:
 def replay(
     certificate: Certificate, statement: Statement, grounds: Grounds, ledger: Ledger, solvers: Sequence[Solver]
 ) -> Replayed | None:
-    """None if it is stale or damaged."""
+    """None if it is stale or damaged. What the clock stops says neither, and raises CutShort."""
     try:
         if certificate.witness:
             require(certificate.key == grounds.start(statement)[0], "it is stale")
@@ -71,7 +71,7 @@ def replay(
         if certificate.premises_met_by is None:
             return Replayed(theorems[0])
         return Replayed(theorems[0], _meeting_case(certificate.premises_met_by, _judge(statement, grounds)))
-    except (Refused, NoValue, InputError, CutShort):
+    except (Refused, NoValue, InputError):
         return None
 
 

@@ -11,7 +11,7 @@ from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.evaluate.judge import Judge
 from pacproofs.engine.evaluate.premises import meets_premises
 from pacproofs.engine.statement import Statement
-from pacproofs.errors import Diagnostic, InternalError
+from pacproofs.errors import CutShort, Diagnostic, InternalError
 from pacproofs.report import Verdict, Witness
 
 NO_CASE = Diagnostic("premises-not-met", "no case was shown to meet its premises, and those of its model", "")
@@ -54,11 +54,20 @@ def decide(statement: Statement, argument: Argument | None = None, policy: Polic
 
         ledger = Ledger(statement.model)
         argument = Argument(ledger, outright(ledger, statement))
-    grounds = argument.grounds
-    if grounds and grounds.stored and (decision := _replayed(statement, argument, policy, grounds.stored)):
+    stored = argument.grounds.stored if argument.grounds else None
+    try:
+        replayed = _replayed(statement, argument, policy, stored) if stored else None
+    except CutShort:
+        decision = _afresh(statement, argument, policy)
+        if decision.strength is None and decision.witness is None:
+            raise  # another run may finish the replay, so no verdict is to be saved
         return decision
+    return replayed or _afresh(statement, argument, policy)
 
-    decision = _searched(statement, argument, policy)
+
+def _afresh(statement: Statement, argument: Argument, policy: Policy) -> Decision:
+    """Search. If a certificate or a second solver is asked for, what is found counts only once it is replayed."""
+    decision, grounds = _searched(statement, argument, policy), argument.grounds
     must_be_confirmed = policy.needs_a_second_solver and decision.strength is not None and decision.witness is None
     if grounds and (policy.certifies or must_be_confirmed):
         from pacproofs.engine.decide.certifying import certificate_of
