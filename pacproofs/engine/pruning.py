@@ -5,7 +5,7 @@ each question keeps only what it needs, and takes in those beneath it for as lon
 trusted: the kernel makes the new proof, as it made the old one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial, reduce
 from itertools import product
@@ -139,7 +139,9 @@ class Pruner:
 
         def easily(*offered: Theorem) -> Theorem | None:
             needed = core(Question(goal, _distinct(offered)), plan, EASY)
-            return self.confirmed(_keeping(needed, goal, generalised), plan, [EASY]) if needed else None
+            if needed is None:
+                return None
+            return self.confirmed(_keeping(needed, goal, generalised), plan, [EASY], [Method.GENERAL])
 
         waiting = [theorem for theorem in theorems if questions(theorem)]
         if len(waiting) > 1 and (answer := easily(*(part for theorem in theorems for part in _grounds(theorem)))):
@@ -158,21 +160,25 @@ class Pruner:
                     break
         return best
 
-    def confirmed(self, question: Question, plan: Plan, efforts: Sequence[int]) -> Theorem | None:
+    def confirmed(
+        self, question: Question, plan: Plan, efforts: Sequence[int], methods: Iterable[Method] = Method
+    ) -> Theorem | None:
         """Find a way to put the question that Z3 answers with such effort, and that each solver confirms."""
         goal, theorems = question
         if len(theorems) == 1 and theorems[0].statement == goal:
             return theorems[0]
         with suppress(Refused, CutShort):
-            answer = _by_one_method(question, variants(plan) if len(efforts) > 1 else [plan], efforts)
+            answer = _by_one_method(question, variants(plan) if len(efforts) > 1 else [plan], efforts, methods)
             if answer and _is_confirmed(answer, self.others, rounds=len(efforts)):
                 return answer
         return None
 
 
-def _by_one_method(question: Question, plans: Sequence[Plan], efforts: Sequence[int]) -> Theorem | None:
+def _by_one_method(
+    question: Question, plans: Sequence[Plan], efforts: Sequence[int], methods: Iterable[Method]
+) -> Theorem | None:
     """Ask Z3 by each method alone, as a replay does. In the search, one method may have paved the way for another."""
-    for effort, plan, method in product(efforts, plans, Method):
+    for effort, plan, method in product(efforts, plans, methods):
         answer = kernel.follows(*question, effort, only(method, plan))
         if isinstance(answer, Theorem):
             return answer
@@ -186,7 +192,7 @@ def _needed(question: Question, plan: Plan, effort: int) -> Question:
     if needed := core(question, plan, effort):
         return needed
     with suppress(Refused):
-        if answer := _by_one_method(question, [plan], [effort]):
+        if answer := _by_one_method(question, [plan], [effort], Method):
             plan = answer.by.arguments[-1]
     goal, theorems = question
     for doubted in theorems:  # the general ones come first, and their instances are easier to use

@@ -4,7 +4,6 @@ The text is measured, and not the terms, since the translation adds quantifiers 
 """
 
 import re
-from dataclasses import dataclass
 
 from pacproofs.core.logic.terms import require
 
@@ -12,30 +11,17 @@ MOST_NESTED_QUANTIFIERS = 14  # each further one doubles the time
 HIGHEST_DEGREE = 48  # of a polynomial, which Z3 multiplies out
 
 TOKEN = re.compile(r"\([^\s()]*|\)|t\d+")  # an opening bracket with its operator, a closing one, or a name
-QUANTIFIERS = ("forall", "exists")
-PRODUCTS = ("times", "over", "*")
+QUANTIFIERS = ("(forall", "(exists")
+PRODUCTS = ("(times", "(over", "(*")
 
-
-@dataclass(slots=True)
-class Measure:
-    """Of an expression, as far as it has been read."""
-
-    operator: str
-    quantifiers: int = 0  # one inside another
-    degree: int = 0
-
-    def include(self, part: "Measure") -> None:
-        self.quantifiers = max(self.quantifiers, part.quantifiers)
-        self.degree = self.degree + part.degree if self.operator in PRODUCTS else max(self.degree, part.degree)
-
-
-UNKNOWN = Measure("", degree=1)
+Measure = tuple[int, int]  # of an expression: how many quantifiers stand one inside another, and its degree
+UNKNOWN = (0, 1)
 
 
 def require_legible(text: str) -> None:
     """Refuse a question whose quantifiers are nested too deeply, or whose polynomials have too high a degree."""
-    few_quantifiers = sum(text.count(f"({word} ") for word in QUANTIFIERS) <= MOST_NESTED_QUANTIFIERS
-    if few_quantifiers and not any(f"({word} " in text for word in PRODUCTS):
+    has_few_quantifiers = sum(map(text.count, QUANTIFIERS)) <= MOST_NESTED_QUANTIFIERS
+    if has_few_quantifiers and not any(product in text for product in PRODUCTS):
         return
     definitions: dict[str, Measure] = {}
     for line in text.splitlines():
@@ -46,26 +32,35 @@ def require_legible(text: str) -> None:
 
 
 def _measure(line: str, definitions: dict[str, Measure]) -> Measure:
-    unfinished = [Measure("")]
+    """Read from left to right. The three variables are of the innermost open bracket, as far as it has been read."""
+    opening, quantifiers, degree = "", 0, 0
+    outer: list[tuple[str, int, int]] = []
     for token in TOKEN.findall(line):
-        if token.startswith("("):
-            unfinished.append(Measure(token[1:]))
-        elif token != ")":
-            unfinished[-1].include(definitions.get(token, UNKNOWN))
+        if token[0] == "(":
+            outer.append((opening, quantifiers, degree))
+            opening, quantifiers, degree = token, 0, 0
+            continue
+        if token == ")":
+            its_quantifiers, its_degree = _closed(opening, quantifiers, degree, definitions)
+            opening, quantifiers, degree = outer.pop()
         else:
-            finished = _finished(unfinished.pop(), definitions)
-            unfinished[-1].include(finished)
-    return unfinished[0]
+            its_quantifiers, its_degree = definitions.get(token, UNKNOWN)
+        if its_quantifiers > quantifiers:
+            quantifiers = its_quantifiers
+        if opening in PRODUCTS:
+            degree += its_degree
+        elif its_degree > degree:
+            degree = its_degree
+    return quantifiers, degree
 
 
-def _finished(expression: Measure, definitions: dict[str, Measure]) -> Measure:
-    if expression.operator in definitions:  # which is only ever applied to variables
-        return definitions[expression.operator]
-    if expression.operator in QUANTIFIERS:
-        expression.quantifiers += 1
-        require(expression.quantifiers <= MOST_NESTED_QUANTIFIERS, "its quantifiers are nested too deeply")
-    elif expression.operator in PRODUCTS:
-        require(expression.degree <= HIGHEST_DEGREE, "it has a polynomial of too high a degree")
-    elif expression.operator[1:].isdigit():  # an unknown function
-        expression.degree = 1
-    return expression
+def _closed(opening: str, quantifiers: int, degree: int, definitions: dict[str, Measure]) -> Measure:
+    """Measure an expression, from its operator and from the measure of its parts."""
+    if opening in QUANTIFIERS:
+        require(quantifiers < MOST_NESTED_QUANTIFIERS, "its quantifiers are nested too deeply")
+        return quantifiers + 1, degree
+    if opening in PRODUCTS:
+        require(degree <= HIGHEST_DEGREE, "it has a polynomial of too high a degree")
+    elif opening[2:].isdigit():  # an unknown function, or a defined one, which is only ever applied to variables
+        return definitions.get(opening[1:], (quantifiers, 1))
+    return quantifiers, degree
