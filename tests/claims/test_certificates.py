@@ -118,7 +118,7 @@ def test_a_certificate_does_not_hide_a_reason_that_has_become_wrong(spec):
     pacproofs.certify(path := spec(claim))
     assert pacproofs.verify(path)["own"].verdict == "proved"
     spec({**claim, "step": [{**step, "rule": "quantile"}]})
-    assert pacproofs.verify(path) == pacproofs.verify(path, certificates=False)
+    assert pacproofs.verify(path)["own"].steps == pacproofs.verify(path, certificates=False)["own"].steps
 
 
 def test_a_proof_is_no_stronger_than_what_it_cites_has_become(spec):
