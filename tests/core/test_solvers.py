@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from random import Random
 
 import flint
@@ -17,7 +18,7 @@ from pacproofs.core.formula.resolve import INTERNAL, Scope
 from pacproofs.core.kernel import solver as solvers
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel import translate, with_cvc5
-from pacproofs.core.kernel.replaying import PLANS, ask_again, how_asked, only
+from pacproofs.core.kernel.replaying import PLANS, ask_again, how_asked, only, variants
 from pacproofs.core.kernel.rules.sums import Code
 from pacproofs.core.kernel.solver import Method, Plan, Solver
 from pacproofs.core.kernel.theorem import Theorem
@@ -40,8 +41,11 @@ def goal(show, *premises):
 
 
 def methods_that_confirm(statement, solver):
-    answers = {method: kernel.follows(statement, [], 5000, only(method, Plan(solver=solver))) for method in Method}
-    return [method for method, answer in answers.items() if isinstance(answer, Theorem)]
+    confirming = []
+    for plan, method in product(variants(Plan(solver=solver)), Method):
+        if isinstance(kernel.follows(statement, [], 5000, only(method, plan)), Theorem):
+            confirming.append(method)
+    return list(dict.fromkeys(confirming))
 
 
 @each_solver
@@ -54,6 +58,9 @@ def methods_that_confirm(statement, solver):
         ("n + 1 <= k", "x + 1 <= y", ["n < k", "x < y"]),
         ("n*n >= n", "x*x >= x", []),
         ("exp(x + 1 - 1) == exp(x)", "exp(x + 1) == exp(x)", []),
+        ("integer(n/2) != integer((n + 1)/2)", "integer(n/3) != integer((n + 1)/3)", []),
+        ("integer((n - 6)/3)", "integer(x/3)", ["n == 3*k", "x == 3*y"]),
+        ("max(n, k) + 1 <= 5", "max(n, x) + 1 <= 5", ["n < 5", "k < 5", "x < 5"]),
         ("integer(n + 1)", "integer(n/2)", []),
         ("not x in range(3) or x <= 2", "x in range(3)", ["0 <= x <= 2"]),
         ("any(i > n for i in range(k + 1))", "any(i > n for i in range(k))", ["0 <= n < k"]),
