@@ -27,21 +27,23 @@ Generalised = frozenset[Var]  # the variables that are generalised further on, w
 
 
 def prune(theorem: Theorem, solvers: Sequence[Solver]) -> Theorem | None:
-    """Return a short proof of the statement, whose every question each of the solvers confirms, if one is found."""
+    """Return a short proof of the statement, whose every question each of the solvers confirms, if one is found.
+
+    If none is found and the clock stopped a solver on the way, that shows nothing, and CutShort is raised.
+    """
     # The other solvers are slow, and mostly confirm what suits Z3. Only if they do not are they asked along the way.
     pruned = Pruner([]).proof(theorem)
     others = [solver for solver in solvers if solver != Solver.Z3]
-    if pruned is None or all(_is_confirmed(part, others, rounds=2) for part in questions(pruned)):
-        return pruned
+    with suppress(CutShort):
+        if pruned is None or all(_is_confirmed(part, others, rounds=2) for part in questions(pruned)):
+            return pruned
     return Pruner(others).proof(theorem)
 
 
 def _is_confirmed(answer: Theorem, solvers: Sequence[Solver], rounds: int) -> bool:
     """Whether each solver confirms the answer, in the first rounds of what a replay would do."""
-    with suppress(CutShort):
-        ask = partial(ask_again, answer.statement, answer.by.uses, how_asked(answer))
-        return all(isinstance(ask(solver, EFFORTS[solver][:rounds]), Theorem) for solver in solvers)
-    return False
+    ask = partial(ask_again, answer.statement, answer.by.uses, how_asked(answer))
+    return all(isinstance(ask(solver, EFFORTS[solver][:rounds]), Theorem) for solver in solvers)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -58,10 +60,15 @@ class Pruner:
         self.others = others  # the solvers besides Z3 that must confirm each question
         self.done: dict[object, Theorem] = {}
         self.unconfirmed: set[Theorem] = set()  # each is kept for now, since the question above may take it in
+        self.stopped: CutShort | None = None  # what last stopped a solver, after which another way was tried
 
     def proof(self, theorem: Theorem) -> Theorem | None:
         pruned = self.whole(theorem, frozenset())
-        return None if self.unconfirmed.intersection(questions(pruned)) else pruned
+        if self.unconfirmed.isdisjoint(questions(pruned)):
+            return pruned
+        if self.stopped:
+            raise self.stopped
+        return None
 
     def whole(self, theorem: Theorem, generalised: Generalised) -> Theorem:
         """Prune the proof, and make one question of it if it still has several."""
@@ -167,10 +174,14 @@ class Pruner:
         goal, theorems = question
         if len(theorems) == 1 and theorems[0].statement == goal:
             return theorems[0]
-        with suppress(Refused, CutShort):
+        try:
             answer = _by_one_method(question, variants(plan) if len(efforts) > 1 else [plan], efforts, methods)
             if answer and _is_confirmed(answer, self.others, rounds=len(efforts)):
                 return answer
+        except Refused:
+            return None
+        except CutShort as error:
+            self.stopped = error
         return None
 
 

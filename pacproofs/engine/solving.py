@@ -12,6 +12,7 @@ from pacproofs.core.logic.numbers import DIVIDE, POWER
 from pacproofs.core.logic.operators import EQUAL
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Term, walk
+from pacproofs.errors import Refused
 
 HIGH_POWER = 7
 
@@ -19,18 +20,26 @@ HIGH_POWER = 7
 def follows(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000, naming: bool = False) -> Theorem | Doubt:
     """Derive the goal from the theorems by logic and algebra. Each method may take this much of Z3's work."""
     methods = _reals_if_ground if _is_a_long_identity(goal.show) else _every_method
-    return kernel.follows(goal, theorems, effort, Plan(methods, naming))
+    return _asked(goal, theorems, effort, Plan(methods, naming))
 
 
 def follows_by_congruence(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
     """Derive the goal by putting equals for equals. Z3 could get lost in polynomials, so it is not shown them."""
     plan = Plan(_congruence_alone, multiplies_out=False)
-    return kernel.follows(goal, theorems, effort, plan)
+    return _asked(goal, theorems, effort, plan)
 
 
 def follows_over_the_reals(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
     """Derive the goal by Z3's decision procedure for polynomials alone."""
-    return kernel.follows(goal, theorems, effort, Plan(_reals_alone))
+    return _asked(goal, theorems, effort, Plan(_reals_alone))
+
+
+def _asked(goal: Sequent, theorems: Iterable[Theorem], effort: int, plan: Plan) -> Theorem | Doubt:
+    """The kernel refuses a question whose translation needs too large a term. That only loses a proof."""
+    try:
+        return kernel.follows(goal, theorems, effort, plan)
+    except Refused:
+        return Doubt(hopeless=True)
 
 
 def _every_method(text: str) -> tuple[Method, ...]:

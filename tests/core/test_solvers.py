@@ -15,9 +15,9 @@ import pytest
 from closed_terms import BITS, Generator, Unsure
 
 from pacproofs.core.formula.resolve import INTERNAL, Scope
+from pacproofs.core.kernel import script, translate, with_cvc5
 from pacproofs.core.kernel import solver as solvers
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.kernel import translate, with_cvc5
 from pacproofs.core.kernel.replaying import PLANS, ask_again, how_asked, only, variants
 from pacproofs.core.kernel.rules.sums import Code
 from pacproofs.core.kernel.solver import Method, Plan, Solver
@@ -168,13 +168,32 @@ def nested_subsets(depth):
         (nested_loops(30), "nested too deeply"),
         (nested_subsets(20), "nested too deeply"),
         (call(LESS, repeated(14, lambda t: call(ADD, call(MULTIPLY, t, t), ONE), x), y), "too high a degree"),
-        (call(LESS, bind(ops.SUM, n, SETS["A"], repeated(30, lambda t: call(ABS, t), n)), x), "too large"),
     ],
-    ids=["loops", "subsets", "squares", "abs under a binder"],
+    ids=["loops", "subsets", "squares"],
 )
 def test_a_small_question_that_would_take_for_ever_is_refused(solver, show, why):
     with pytest.raises(Refused, match=why):
         ask_again(Sequent((), show), [], "", solver)
+
+
+@each_solver
+@pytest.mark.parametrize("depth", [10, 30])
+def test_each_abs_under_a_binder_does_not_triple_the_question(solver, depth):
+    def total(wrap):
+        return bind(ops.SUM, n, SETS["A"], wrap(repeated(depth, lambda term: call(ABS, term), n)))
+
+    supposed = (call(LESS, total(lambda term: term), x),)
+    true = call(LESS, total(lambda term: term), call(ADD, x, ONE))
+    false = call(LESS, total(lambda term: call(ADD, term, term)), x)
+    assert isinstance(ask_again(Sequent(supposed, true), [], "", solver), Theorem)
+    assert not isinstance(kernel.follows(Sequent(supposed, false), [], 5000, Plan(solver=solver)), Theorem)
+
+
+def test_a_translation_that_is_stopped_decides_nothing(monkeypatch):
+    monkeypatch.setattr(translate, "_MEMORIES", {})
+    monkeypatch.setattr(script, "MOST_WORK", 2)
+    with pytest.raises(CutShort, match="too large"):
+        kernel.follows(goal("x < x + 1"), [])
 
 
 def test_a_term_that_is_vast_when_written_out_is_refused():
@@ -205,7 +224,7 @@ def test_a_missing_cvc5_is_named_with_its_cure(monkeypatch):
 
 
 def test_a_solver_is_imported_only_when_it_is_asked():
-    script = """if True:
+    program = """if True:
         import sys
         from pacproofs.core.formula.resolve import Scope
         from pacproofs.core.kernel.replaying import Sequent, Solver, Theorem, ask_again
@@ -214,7 +233,7 @@ def test_a_solver_is_imported_only_when_it_is_asked():
         assert isinstance(ask_again(goal, [], "", Solver.CVC5), Theorem)
         assert not {"z3", "cvc5", "pacproofs.engine.tactics"} & set(sys.modules)
     """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_the_text_of_a_question_does_not_depend_on_those_before_it(monkeypatch):

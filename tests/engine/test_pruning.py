@@ -16,6 +16,7 @@ from pacproofs.core.logic.sorts import INT, REAL
 from pacproofs.core.logic.terms import Every, Var
 from pacproofs.engine import pruning, solving
 from pacproofs.engine.pruning import prune, questions
+from pacproofs.errors import CutShort
 
 x, n = Var("x", REAL), Var("n", INT)
 read = Scope({"x": x, "y": Var("y", REAL), "n": n}).read
@@ -57,6 +58,15 @@ def test_there_is_no_proof_if_one_solver_confirms_none(monkeypatch):
     monkeypatch.setattr(pruning, "ask_again", lambda *args: Doubt(hopeless=False))
     assert prune(theorem, BOTH) is None
     assert prune(theorem, [Solver.Z3]).statement == theorem.statement
+
+
+def test_a_solver_that_was_stopped_is_not_said_to_have_failed(monkeypatch):
+    def stopped(*args):
+        raise CutShort("the clock ran out")
+
+    monkeypatch.setattr(pruning, "ask_again", stopped)
+    with pytest.raises(CutShort, match="the clock"):
+        prune(shown("x*x >= 0"), BOTH)
 
 
 @pytest.mark.parametrize("name", ["finite", "no-free-lunch"])

@@ -11,11 +11,11 @@ from enum import Enum, auto
 from itertools import count
 from typing import Any
 
-from pacproofs.core.logic.terms import require
+from pacproofs.errors import CutShort
 
 MARK = "$"  # it stands on each side of a name's number, and nowhere else
 WIDTH_OF_A_NAME = 9
-MOST_WORK = 300_000  # in subterms, for one question
+MOST_WORK = 1_000_000  # in subterms, for one question
 
 
 class Note(Enum):
@@ -56,9 +56,10 @@ class Script:
         return [subject for its_kind, subject in self.notes if its_kind is kind]
 
     def spend(self, work: int) -> None:
-        """A small term can have a vast translation, as each `abs` under a binder triples what is inside it."""
+        """A backstop, like the clock. Pieces that earlier questions left cost nothing, so it may decide nothing."""
         self.work += work
-        require(self.work <= MOST_WORK, "the question is too large to be put to a solver")
+        if self.work > MOST_WORK:
+            raise CutShort("a question was too large to be put to a solver")
 
     def declared(self, key: Hashable, command: str, rest: str) -> str:
         """Return the name for this key and declaration, which is a new one if there is none yet."""

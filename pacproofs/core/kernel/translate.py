@@ -7,7 +7,7 @@ is sound if the true meanings, however they are filled in there, make every form
 
 from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from pacproofs.core.formula.resolve import template
@@ -37,6 +37,7 @@ Translator = TypeVar("Translator", bound=Callable[..., str])
 LONGEST = 300  # a longer translation gets a name, so that shared parts are written once
 LARGEST_PRODUCT = 12
 LARGEST_DIVISOR = 1000
+LARGEST_UNFOLDING = 20_000  # in nodes, of a binder
 MOST_PIECES = 20_000  # that are kept for later questions
 LOGIC = (ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.HOLDS, ops.DEFINED, ops.ALL, ops.ANY)
 SET_FORMS = (ops.RANGE, ops.SET, ops.SUBSETS, ops.UNION, ops.FILTER, ops.IMAGE)
@@ -55,6 +56,12 @@ def unfolded(term: Term) -> Term:
     if isinstance(term, Call) and term.op.means and is_arithmetic(term.op):
         return template(term.op.means, *term.args)
     return term
+
+
+@lru_cache(maxsize=1 << 12)
+def _unfolded_size(term: Term) -> int:
+    """How many nodes its shape has, once it is unfolded throughout. Each `abs` triples what is inside it."""
+    return 1 + sum(_unfolded_size(part) if part.loose else 1 for part in unfolded(term).parts)
 
 
 def is_product(term: Term) -> bool:
@@ -469,13 +476,15 @@ class Translation(Script):
     def opaque(self, term: Bind, role: str, sort: Sort) -> str:
         """Apply an unknown function, one for each shape of binder, to the parts that hold no bound variable."""
         args: list[tuple[str, Sort]] = []
+        unfolds = _unfolded_size(term) <= LARGEST_UNFOLDING
 
         def shape(part: Term) -> Hashable:
             self.spend(1)
             if part is not term and not part.loose:
                 args.extend([*self.arguments([part]), (self.defined(part), BOOL)])
                 return None
-            part = unfolded(part)
+            if unfolds:
+                part = unfolded(part)
             return part if isinstance(part, Bound) else (part.op, *map(shape, part.parts))
 
         return self.unknown((role, shape(term)), args, sort)
