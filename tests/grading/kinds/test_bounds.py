@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pacproofs.engine.decide import decision, order
+from pacproofs.engine.decide import order
 from pacproofs.grading import grader as grading
 from pacproofs.grading.kinds import bound
 from pacproofs.grading.publish.authoring import check_assignment
@@ -86,7 +86,6 @@ def test_without_a_witness_none_are_lost(asking, marks, monkeypatch):
 
 def test_what_is_proved_is_not_searched(asking, marks, monkeypatch):
     monkeypatch.delattr(order, "examine")
-    monkeypatch.delattr(decision, "examine")
     assert marks(asking(FINITE), RIGHT) == [("passed", 10)]
 
 

@@ -98,7 +98,7 @@ def test_a_wrong_formula_is_shown_a_value_at_which_it_differs_and_not_the_key(as
 
 
 def test_a_formula_that_is_only_tested_earns_nothing_by_itself(asking, answering, monkeypatch):
-    monkeypatch.setattr("pacproofs.engine.decide.decision.outright", lambda *args: [])
+    monkeypatch.setattr("pacproofs.engine.decide.derivation.outright", lambda *args: [])
     assert answering(asking(f'kind = "value"\n{WHOLE}answer = "m + m"'), 'answer = "2*m"').status == "review"
 
 
