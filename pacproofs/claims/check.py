@@ -1,5 +1,6 @@
 """The verdict on a claim, from the decisions on its steps and on its conclusion."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -28,6 +29,8 @@ from pacproofs.report import ClaimResult, Result, Verdict
 
 CONTRADICTION = "its premises and the definitions that it uses contradict each other"
 REASONS_OF_A_STEP = {"uses", "rule", "on", "terms", "definitions", "cite", "substitution", "assumed"}
+# What uses a false step is slow to fail, so --watch shows the step at once.
+FALSE_STEPS = logging.Logger("false steps")
 _LIBRARY_RESULTS = WeakKeyDictionary[Claim, dict[Policy, ClaimResult]]()
 
 
@@ -43,7 +46,8 @@ def check_claim(
     """`known` has the results of the claims and the definitions that this one names."""
     cut_short = any(isinstance(result, ClaimResult) and result.cut_short for result in map(known.get, claim.support))
     stored = certificates.certificates_for(claim) if policy.replays else NO_CERTIFICATES
-    saved = SavedSteps(claim, NO_CACHE if cache is None or cut_short else cache, policy)
+    # The steps of our own claims are quick to replay, and seldom edited.
+    saved = SavedSteps(claim, cache, policy) if cache and not cut_short and not claim.is_built_in else None
     check = Check(claim, known, policy=policy, cache=cache, stored=stored, saved=saved)
     try:
         result, steps = _claim_and_steps(check)
@@ -163,6 +167,10 @@ class Check:
             proof = self.proofs.get(step.id)
             standings = standings_of_a_step(result, self.ledger.support(proof) if proof else None)
             self.saved.write(step, result, standings, proof)
+        if result.witness:
+            FALSE_STEPS.info(
+                "%s: step '%s' is false: %s", self.claim.id, step.id, "; ".join(result.witness.explanation)
+            )
         assumption = self.ledger.step(step, standings)
         self.saved.note(assumption, step, standings)
         self.results[step.id] = result

@@ -49,7 +49,10 @@ class Pass(Generic[Run]):
     def counted(self) -> Iterator[Tally]:
         """Count one try and time it. The caller adds the work and any success to the tally."""
         profile = _profile.get()
-        tally = Tally() if profile is None else profile[self.name]
+        if profile is None:
+            yield Tally()
+            return
+        tally = profile[self.name]
         tally.tries += 1
         started = time.process_time()
         try:

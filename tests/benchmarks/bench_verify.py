@@ -70,12 +70,14 @@ def watched():
             for step in table["step"][::3]:
                 show = step["show"]
                 step["show"] = f"({show})"
-                reworded.append(watcher.seconds_after_saving(table, "1 proved"))
+                reworded.append(watcher.seconds_after_saving(table, "1 proved")[-1])
                 step["show"] = f"not ({show})"
-                broken.append(watcher.seconds_after_saving(table, "1 not as expected"))
+                broken.append(watcher.seconds_after_saving(table, f"step '{step['id']}' is false"))
                 step["show"] = show
+    witnesses, reports = zip(*broken, strict=True)
     report("verify --watch, from the save of a reworded step", spread(reworded), "0.5 s", median(reworded) <= 0.5)
-    report("verify --watch, from the save of a false step", spread(broken), "0.5 s", median(broken) <= 0.5)
+    report("from the save of a false step to its witness", spread(witnesses), "0.5 s", median(witnesses) <= 0.5)
+    report("and to the verdicts on all that uses it", spread(reports), "0.5 s", median(reports) <= 0.5)
 
 
 class Watcher:
@@ -97,17 +99,18 @@ class Watcher:
         self.path.write_text(tomlkit.dumps({"claim": [table]}), encoding="utf-8")
 
     def output(self):
+        """Each line of one run, with the time at which it came."""
         lines = []
         for line in self.process.stdout:
+            lines.append((line, time.perf_counter()))
             if line.startswith("Waiting for a save"):
-                return "".join(lines)
-            lines.append(line)
-        sys.exit("".join(lines))
+                return lines
+        sys.exit(f"it ended with {lines}")
 
     def seconds_after_saving(self, table, expected):
+        """Until a line has the expected words, and until the run is over."""
         time.sleep(SECONDS_BETWEEN_SAVES)
         self.save(table)
         start = time.perf_counter()
-        output = self.output()
-        assert expected in output, output
-        return time.perf_counter() - start
+        lines = self.output()
+        return min(at for line, at in lines if expected in line) - start, lines[-1][1] - start

@@ -119,6 +119,8 @@ def test_watching_checks_again_on_each_save(spec):
             assert "Error" in run()
             spec({**LEMMA, "show": "x**2 > 0"})
             assert "1 refuted" in run()
+            spec({**LEMMA, "step": [{"id": "one", "show": "x > 0"}]})
+            assert run().startswith("lemma: step 'one' is false: x = 0")
         finally:
             watching.send_signal(signal.SIGINT)
         assert "Traceback" not in watching.stdout.read()
