@@ -89,8 +89,7 @@ def _key(claim: Claim, without_library: bool, policy: Policy) -> str | None:
             claim,
             policy,
             claim.table.model_dump_json(exclude=NOT_CHECKED),
-            str(len(claim.steps)),  # a library theorem may stop at one of its steps
-            claim.statement.wording.model_dump_json(),  # which has the formulas of a [[class]]
+            claim.statement.wording.model_dump_json(),  # with a [[class]], and the step that a library theorem stops at
             *(_key(part, without_library, policy) for part in claim.support),
             *(_key(theorem, True, policy) for theorem in library_theorems),
         )

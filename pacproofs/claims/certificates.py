@@ -15,6 +15,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from pacproofs.claims.claim import Claim, Step, path_of
+from pacproofs.claims.schema import StepTable
 from pacproofs.engine.decide.certificate import Certificate
 
 FORMAT = 1
@@ -41,7 +42,7 @@ def beside(spec_file: Path) -> Path:
     return spec_file.with_suffix(".proofs.json")
 
 
-def name_of(claim: Claim, step: Step | None = None) -> str:
+def name_of(claim: Claim, step: Step | StepTable | None = None) -> str:
     return claim.id if step is None else f"{claim.id}/{step.id}"
 
 

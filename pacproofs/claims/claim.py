@@ -51,6 +51,7 @@ class Claim:
     place: Path | str  # a user's file has a Path, and a built-in one a string
     statement: Statement
     steps: Sequence[Step]
+    named: Sequence["Claim"] = ()  # the claims and the definitions that its steps name
     is_definition: bool = False
     # It is our definition of our own code. Our tests search it in full, so in a proof a quick search will do.
     is_trusted: bool = False
@@ -91,13 +92,8 @@ class Claim:
 
     @property
     def support(self) -> list["Claim"]:
-        """The claims and the definitions that its steps name."""
-        named: list[Claim] = []
-        for step in self.steps:
-            named += step.definitions
-            if step.cited:
-                named.append(step.cited)
-        return list(dict.fromkeys([*named, *self.dimension]))
+        """The claims and the definitions that it may rest on."""
+        return list(dict.fromkeys([*self.named, *self.dimension]))
 
     @property
     def heading(self) -> str:
@@ -185,7 +181,8 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: in
     statements = [statement, *(step.statement for step in steps)]
     _check_unused_lets(statements)
     table = table.model_copy(update={"scope": _read_scope(table.scope, statements)})
-    claim = replace(claim, table=table, steps=steps, dimension=_dimension(statement, steps, sources))
+    named = named_by(table.step, statement.model, sources)
+    claim = replace(claim, table=table, steps=steps, named=named, dimension=_dimension(statement, steps, sources))
     has_no_proof = not steps and not table.assumed
     if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
         return replace(claim, library_theorems=partial(sources.library_theorems, statement.model))
@@ -199,8 +196,22 @@ def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:
         with claim.in_its_file():
             return _read_steps(claim.table.step, claim.statement, sources)
 
-    steps = Deferred(read_steps)
-    return replace(claim, steps=steps, dimension=Deferred(partial(_dimension, claim.statement, steps, sources)))
+    def dimension() -> Sequence[Claim]:
+        return _dimension(claim.statement, steps, sources) if model and sources.dimension(model) else ()
+
+    model, steps = claim.statement.model, Deferred(read_steps)
+    named = Deferred(partial(named_by, claim.table.step, model, sources))
+    return replace(claim, steps=steps, named=named, dimension=Deferred(dimension))
+
+
+def named_by(steps: Sequence[StepTable], model: Model | None, sources: Sources) -> list[Claim]:
+    """The claims and the definitions that the steps name. No formula of theirs is read for that."""
+    named: list[Claim] = []
+    for step in steps:
+        named += [sources.definition(name, model) for name in step.definitions]
+        if step.cite is not None:
+            named.append(sources.claim(step.cite))
+    return named
 
 
 def _check_keys(table: ClaimTable) -> None:

@@ -120,7 +120,7 @@ def _likely_work(claim: Claim, policy: Policy) -> int:
         return 1
     stored = certificates_for(claim).entries if policy.replays else {}
     work = 1 if name_of(claim) in stored else WORK_OF_A_CLAIM
-    return work + sum(1 if name_of(claim, step) in stored else WORK_OF_A_STEP for step in claim.steps)
+    return work + sum(1 if name_of(claim, step) in stored else WORK_OF_A_STEP for step in claim.table.step)
 
 
 def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache, policy: Policy) -> ClaimResult:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from pacproofs.claims.check import Check
-from pacproofs.claims.claim import Claim, Step, read_step
+from pacproofs.claims.claim import Claim, Step, named_by, read_step
 from pacproofs.claims.goals import Goal
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
@@ -224,7 +224,8 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
             except InputError as error:
                 slips.append(error)
             ids.append(str(data.get("id") or f"step-{number}"))
-        return _Reading(Claim(own, "answers", statement, tuple(steps)), slips, reader)
+        named = named_by([step.table for step in steps], statement.model, self.sources)
+        return _Reading(Claim(own, "answers", statement, tuple(steps), named), slips, reader)
 
     def with_lets(self, own: dict[str, str]) -> dict[str, str]:
         """The claim's lets and the student's. Those that its statement uses may be repeated, but not changed."""
