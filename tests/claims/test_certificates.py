@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -233,6 +234,10 @@ def test_a_proof_that_the_second_solver_does_not_confirm_is_not_proved(spec, mon
     result = pacproofs.verify(path, solver="cvc5")["own"]
     assert (result.verdict, "cvc5 did not confirm" in result.reason) == ("undecided", True)
     assert pacproofs.certify(path, solver="cvc5", write=False).files[0].uncertified == ["own"]
+
+
+def test_stored_certificates_of_format_1_still_replay(searched):
+    assert searched(Path(__file__).parents[1] / "stored" / "certified") == (["proved", "refuted"], [])
 
 
 def test_an_unknown_solver_is_refused():
