@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from pacproofs.claims.certificates import certificates_for
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.fingerprint import checker_key, solver_key
-from pacproofs.engine.decide.policy import VERIFY, Policy
+from pacproofs.engine.decide.policy import Policy
 from pacproofs.models import MODELS, Model
 from pacproofs.report import ClaimResult, Record
 from pacproofs.support.files import write_atomically
@@ -33,7 +33,7 @@ class Cache:
     folder: Path | None
     without_library: bool = False  # whether the results are those that use no library theorem unasked, at any depth
 
-    def read(self, claim: Claim, policy: Policy = VERIFY) -> ClaimResult | None:
+    def read(self, claim: Claim, policy: Policy) -> ClaimResult | None:
         return self.load(self.key(claim, policy), ClaimResult)
 
     def through(self, claim: Claim, policy: Policy, check: Callable[[], ClaimResult]) -> ClaimResult:

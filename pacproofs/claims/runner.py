@@ -69,18 +69,18 @@ def check_claims(
     jobs: int | None = None,
     progress: Progress | None = None,
     results: dict[Claim, ClaimResult] | None = None,
-    cache: bool | Cache = True,
+    cache: bool = True,
     policy: Policy = VERIFY,
 ) -> Report:
     """`results` has what is known already, and gets the rest."""
     results = {} if results is None else results
-    if isinstance(cache, bool):  # a search that is asked for is not to be answered from an earlier one
-        cache = users_cache() if cache and policy.replays else NO_CACHE
+    # A search that is asked for is not to be answered from an earlier one.
+    verdicts = users_cache() if cache and policy.replays else NO_CACHE
     every, unchecked = with_support(claims), []
     for claim in every:
         if claim in results:
             continue
-        if saved := cache.read(claim, policy):
+        if saved := verdicts.read(claim, policy):
             results[claim] = saved
         else:
             unchecked.append(claim)
@@ -94,10 +94,10 @@ def check_claims(
     processes = _processes(library, unchecked, jobs, policy)
     if processes > 1:
         schedule = Schedule(unchecked, results, partial(_likely_work, policy=policy))
-        _in_parallel(library, schedule, processes, record, cache, policy)
+        _in_parallel(library, schedule, processes, record, verdicts, policy)
     else:
         for claim in unchecked:
-            record(claim, _check(claim, results, cache, policy))
+            record(claim, _check(claim, results, verdicts, policy))
     return Report(
         claims=[results[claim] for claim in claims if not claim.is_definition],
         definitions=[results[claim] for claim in every if claim.is_definition],
