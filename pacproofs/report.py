@@ -221,6 +221,11 @@ class Result(Record):
     definitions: list[str] = []
     cites: list[str] = []
     setting: list[str] | None = None  # the facts of the model that a derivation used
+    ideas: list[str] = []  # those that the prover took for the hardest link of a step
+    is_too_long: bool = False  # whether the step follows, but by more ideas than one that earns marks may take
+    gap: str | None = None  # what the prover lacked, if the step was not derived
+    line: int | None = None  # of a step in prose, in its file
+    read_as: str | None = None  # the formula of a step in prose, in the strict syntax
 
     @property
     def needs_correcting(self) -> bool:

@@ -1,89 +1,113 @@
-"""Which lemmas to offer the prover, for each step and for the conclusion. A bad choice only loses a proof."""
+"""What to offer the prover, for each step and for the conclusion. A bad choice only loses a proof."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
+from pacproofs.claims.citations import Citation, read_citation
+from pacproofs.claims.cited import cited_lemmas
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.corollary import ResultOf, from_the_library
-from pacproofs.claims.derive import definitions, derive_step, dimension
+from pacproofs.claims.derive import definitions, dimension
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
-from pacproofs.engine.decide.derivation import derive, lemma, outright
-from pacproofs.engine.tactics.context import Lemma
+from pacproofs.engine.decide.derivation import context_of, derive, derive_step, lemma, outright
+from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import PLAIN
+from pacproofs.engine.tactics.step import NO_HINTS, Hints
+from pacproofs.errors import Diagnostic, InputError
 from pacproofs.report import Result
 
-MOST_UNNAMED_STEPS = 8
+MOST_IDEAS = 2  # that are looked for in one link
 
 
-def as_lemmas(claim: Claim, theorems: Mapping[str, Theorem]) -> dict[str, Lemma]:
-    """The steps that have been checked, each for use at any values of its own variables."""
-    return {
-        step.id: lemma(theorems[step.id], step.statement, step.given) for step in claim.steps if step.id in theorems
-    }
+@dataclass(frozen=True)
+class Offer:
+    """All that one point of a proof may draw on."""
 
+    ledger: ClaimLedger
+    claim: Claim
+    theorems: Mapping[str, Theorem]  # of the earlier steps, each taken as true
+    results: Mapping[str, Result]
+    result_of: ResultOf  # checks a definition or a library theorem
 
-def for_a_step(
-    ledger: ClaimLedger, claim: Claim, step: Step, results: Mapping[str, Result], lemmas: Mapping[str, Lemma]
-) -> list[Attempt]:
-    """From what the step names; then with the earlier steps that it left out; and last with their definitions.
+    def lemmas(self, names: Sequence[str]) -> list[Lemma]:
+        """These steps, each for use at any values of its own variables."""
+        steps = {step.id: step for step in self.claim.steps}
+        return [lemma(self.theorems[name], steps[name].statement, steps[name].given, f"step {name}") for name in names]
 
-    `results` and `lemmas` are those of the earlier steps.
-    """
-    uses = step.table.uses
-    if step.is_reasoned:
-        named = [lemmas[name] for name in uses]
-    else:  # if it cannot be proved it is simply evaluated, which is better than resting on another's evaluation
-        named = [lemmas[name] for name in uses if results[name].verdict.is_derived]
-        named += dimension(ledger, claim, step.statement)
+    def for_a_step(self, step: Step) -> list[Attempt]:
+        # Z3 is slow to give up among the formulas of a [[class]], so there a false step is looked for first.
+        model = step.statement.model
+        return [Attempt(partial(self._derive_step, step), Cost.HIGH if model and model.given else Cost.LOW)]
 
-    # Z3 is slow to give up among the formulas of a [[class]], so there a false step is looked for first.
-    model = step.statement.model
-    first_cost = Cost.HIGH if model and model.given else Cost.LOW
-    attempts = [Attempt(partial(derive_step, ledger, step, named), first_cost)]
+    def _derive_step(self, step: Step) -> Derivation:
+        derived = [name for name, result in self.results.items() if result.verdict.is_derived]
+        # One that gives no reason may stand on its own evaluation, which is better than to rest on another's.
+        named = [name for name in step.table.uses if name in (self.results if step.is_reasoned else derived)]
+        context = self._context(step.statement, named, derived, step.definitions)
+        citable, faults = self._citable(step, context)
+        hints = Hints(step.rule, step.on, step.terms)
+        derivation = self._derive(replace(context, citable=citable), step.statement, hints, MOST_IDEAS)
+        return replace(derivation, gap=faults[0]) if faults and not derivation.theorem else derivation
 
-    left_out = [name for name in reversed([*results]) if results[name].verdict.is_derived and name not in uses]
-    rests_on_a_failure = step.is_reasoned and not all(results[name].verdict.passes for name in uses)
-    if not left_out or rests_on_a_failure:
-        return attempts
-    with_left_out = [*named, *(lemmas[name] for name in left_out[:MOST_UNNAMED_STEPS])]
-    # A step that says what it uses is taken at its word, both for what is missing and for the definitions.
-    attempts.append(Attempt(partial(derive_step, ledger, step, with_left_out), Cost.HIGH, explains=not uses))
+    def by_bookkeeping(self, statement: Statement, steps: Sequence[str]) -> Derivation:
+        """Derive the statement from these steps and the definitions, with no idea."""
+        return self._derive(self._context(statement, [], steps, []), statement, NO_HINTS, 0)
 
-    earlier = dict.fromkeys(part for other in claim.steps if other.id in results for part in other.definitions)
-    unnamed = [definition for definition in earlier if definition not in step.definitions]
-    if unnamed and not uses:
-        with_definitions = partial(_with_definitions, ledger, step, with_left_out, unnamed)
-        attempts.append(Attempt(with_definitions, Cost.HIGH, explains=False))
-    return attempts
+    def _context(
+        self, statement: Statement, named: Sequence[str], steps: Sequence[str], named_definitions: Sequence[Claim]
+    ) -> Context:
+        """What a step names is in play, and the rest is in reserve."""
+        in_play = [*self.lemmas(named), *definitions(named_definitions), *dimension(self.ledger, self.claim, statement)]
+        reserve = self.lemmas([name for name in reversed(steps) if name not in named])
+        reserve += definitions([other for other in self.claim.definitions() if other not in named_definitions])
+        return replace(context_of(self.ledger, statement.sequent.premises, in_play), reserve=tuple(reserve))
 
+    def _citable(self, step: Step, context: Context) -> tuple[tuple[Lemma, ...], list[Diagnostic]]:
+        """The theorems that it cites, then the others that the proof may use; and why any of its own cannot serve."""
+        citations: list[Citation] = list(step.citations)
+        for other in dict.fromkeys([*self.claim.lemmas]):
+            if all(citation.claim is not other for citation in step.citations):
+                with suppress(InputError):
+                    citations.append(read_citation(other, {}, step.statement))
+        citable, faults = list[Lemma](), list[Diagnostic]()
+        for citation in citations:
+            lemmas = cited_lemmas(self.ledger, citation, context, step.statement.show)
+            if not isinstance(lemmas, Diagnostic):
+                citable += lemmas
+            elif citation in step.citations:
+                faults.append(lemmas)
+        return tuple(citable), faults
 
-def _with_definitions(ledger: ClaimLedger, step: Step, lemmas: Sequence[Lemma], unnamed: Sequence[Claim]) -> Derivation:
-    return derive_step(ledger, step, [*lemmas, *definitions(ledger, unnamed)])
-
-
-def for_the_conclusion(
-    ledger: ClaimLedger, claim: Claim, lemmas: Mapping[str, Lemma], check_theorem: ResultOf
-) -> list[Attempt]:
-    """The steps that no other step uses are mostly enough, and Z3 does better without the rest."""
-    statement = claim.statement
-    if not claim.steps:
-        attempts = outright(ledger, statement, dimension(ledger, claim, statement))
-        if theorems := claim.library_theorems():
-            attempts += from_the_library(ledger, statement, theorems, check_theorem)
-        return attempts
-    from_all_steps = Attempt(partial(derive, ledger, statement, [*lemmas.values()]))
-    used = {name for step in claim.steps for name in step.table.uses}
-    if not used:
-        return [from_all_steps]
-    last_steps = [lemma for name, lemma in lemmas.items() if name not in used]
-    return [Attempt(partial(_only_if_derived, ledger, claim, last_steps), explains=False), from_all_steps]
-
-
-def _only_if_derived(ledger: ClaimLedger, claim: Claim, lemmas: Sequence[Lemma]) -> Derivation:
-    """A weaker theorem is dropped, since the other steps may give a stronger one."""
-    derivation = derive(ledger, claim.statement, lemmas, PLAIN)
-    if derivation.theorem and ledger.strength(derivation.theorem, claim.statement).is_derived:
+    def _derive(self, context: Context, statement: Statement, hints: Hints, most_ideas: int) -> Derivation:
+        derivation = derive_step(context, statement, hints, most_ideas)
+        if derivation.theorem:
+            self.ledger.admit_definitions(derivation.theorem, self.claim.definitions(), self.result_of)
         return derivation
-    return Derivation()
+
+    def for_the_conclusion(self) -> list[Attempt]:
+        """The steps that no other step uses are mostly enough, and Z3 does better without the rest."""
+        claim, statement = self.claim, self.claim.statement
+        if not claim.steps:
+            attempts = outright(self.ledger, statement, dimension(self.ledger, claim, statement))
+            if theorems := claim.library_theorems():
+                attempts += from_the_library(self.ledger, statement, theorems, self.result_of)
+            return attempts
+        used = {name for step in claim.steps for name in step.table.uses}
+        last_steps = self.lemmas([name for name in self.theorems if name not in used])
+        return [
+            Attempt(partial(self._only_if_derived, last_steps), explains=False),
+            Attempt(partial(derive, self.ledger, statement, self.lemmas([*self.theorems]))),
+            Attempt(partial(self.by_bookkeeping, statement, [*self.theorems])),
+        ]
+
+    def _only_if_derived(self, lemmas: Sequence[Lemma]) -> Derivation:
+        """A weaker theorem is dropped, since the other steps may give a stronger one."""
+        derivation = derive(self.ledger, self.claim.statement, lemmas, PLAIN)
+        if derivation.theorem and self.ledger.strength(derivation.theorem, self.claim.statement).is_derived:
+            return derivation
+        return Derivation()

@@ -91,6 +91,7 @@ def _key(claim: Claim, without_library: bool, policy: Policy) -> str | None:
             claim.table.model_dump_json(exclude=NOT_CHECKED),
             claim.statement.wording.model_dump_json(),  # with a [[class]], and the step that a library theorem stops at
             *(_key(part, without_library, policy) for part in claim.support),
+            *(_key(definition, False, policy) for definition in (claim.definitions() if claim.steps else ())),
             *(_key(theorem, True, policy) for theorem in library_theorems),
         )
     return keys[without_library, policy]

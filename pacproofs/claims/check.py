@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from pacproofs.claims import certificates
@@ -26,6 +27,9 @@ from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import CutShort, InternalError, Refused
 from pacproofs.report import ClaimResult, Result, Verdict
+
+if TYPE_CHECKING:
+    from pacproofs.claims.attempts import Offer
 
 CONTRADICTION = "its premises and the definitions that it uses contradict each other"
 REASONS_OF_A_STEP = {"uses", "rule", "on", "terms", "definitions", "cite", "substitution", "assumed"}
@@ -192,11 +196,17 @@ class Check:
         result = result_of(self.claim, step, decision, argument)
         if not result.verdict.passes or citation:
             return result
+        ideas = decision.derivation.ideas
+        if len(ideas) > self.policy.most_ideas:
+            reason = f"it is too long, since it takes {' and '.join(ideas)}; give each a step of its own"
+            return Result(id=step.id, verdict=Verdict.UNDECIDED, reason=reason, ideas=list(ideas), is_too_long=True)
         if decision.derivation.theorem and decision.strength:
             self.proofs[step.id] = decision.derivation.theorem
-        elif step.is_reasoned:  # it must follow by the reason that it gives. With none, it may stand on its evaluation
-            return with_verdict(result, Verdict.UNDECIDED, self._why_not_derived(decision) + self._unproved(step))
-        return result
+            return result.model_copy(update={"ideas": list(ideas)})
+        gap = ". ".join([self._why_not_derived(decision), *(f"Also, {hint}" for hint in step.unread_hints)])
+        result = result.model_copy(update={"gap": gap})
+        # One that gives no reason may stand on its evaluation.
+        return with_verdict(result, Verdict.UNDECIDED, gap + self._unproved(step)) if step.is_reasoned else result
 
     def conclusion(self) -> Result:
         """The verdict on the claim, once all of its steps have theirs."""
@@ -222,14 +232,14 @@ class Check:
             return with_verdict(result, Verdict.UNDECIDED, reason)
         return result
 
-    def _attempts(self, step: Step | None) -> Iterator[Attempt]:
-        from pacproofs.claims import attempts
+    def offer(self) -> "Offer":
+        """What the prover may draw on, after the steps that have been checked."""
+        from pacproofs.claims.attempts import Offer
 
-        lemmas = attempts.as_lemmas(self.claim, self.theorems)
-        if step:
-            yield from attempts.for_a_step(self.ledger, self.claim, step, self.results, lemmas)
-        else:
-            yield from attempts.for_the_conclusion(self.ledger, self.claim, lemmas, self.check_theorem)
+        return Offer(self.ledger, self.claim, self.theorems, self.results, self.check_theorem)
+
+    def _attempts(self, step: Step | None) -> Iterator[Attempt]:
+        yield from self.offer().for_a_step(step) if step else self.offer().for_the_conclusion()
 
     def _grounds(self, step: Step | None) -> Grounds:
         if step:
@@ -240,13 +250,16 @@ class Check:
         return Grounds(reasons, self._assumption_called, self.claim.table.scope, stored)
 
     def _assumption_called(self, name: str) -> Assumption:
-        """A certificate may rest on the model's facts, an earlier step, or a claim that a proof may use."""
+        """A certificate may rest on a fact or a definition of the model, an earlier step, or a claim in reach."""
         for assumption in (*self.ledger.facts, *(theorem.by.arguments[0] for theorem in self.theorems.values())):
             if assumption.name == name:
                 return assumption
         for part in self.claim.support:
             if name_of(part) == name:
                 return self.ledger.definition(part) if part.is_definition else self.ledger.citation(part)
+        for definition in self.claim.definitions():
+            if name_of(definition) == name:
+                return self.ledger.admit_definition(definition, self.check_theorem)
         for theorem in self.claim.library_theorems():
             if name_of(theorem) == name and not self.ledger.admit([theorem], self.check_theorem):
                 return self.ledger.citation(theorem)
@@ -263,11 +276,13 @@ class Check:
         return decision
 
     def _definitions_contradict_the_premises(self) -> bool:
-        if not any(part.is_definition for part in self.claim.support):
+        used = {name for result in self.results.values() for name in result.definitions}
+        definitions = [part for part in self.claim.definitions() if part.id in used or part in self.ledger.known]
+        if not definitions:
             return False
         from pacproofs.claims.derive import are_contradictory
 
-        return are_contradictory(self.ledger, self.claim)
+        return are_contradictory(self.ledger, self.claim, definitions)
 
     def _why_not_concluded(self, decision: Decision) -> str:
         from pacproofs.claims.derive import gap_after_the_steps

@@ -6,21 +6,30 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 
+from pacproofs.claims.citations import Citation
+from pacproofs.claims.hints import HintReader, named_by
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
 from pacproofs.core.formula.blame import offset_of
 from pacproofs.core.formula.parser import spell_name
-from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.shattering import VC
 from pacproofs.core.formula.written import Name, names, walk
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.sorts import REAL
-from pacproofs.core.logic.terms import Every, Term, Var, bind
-from pacproofs.engine.statement import Statement, read_formula, read_head, read_statement, using_lets
-from pacproofs.errors import InputError, Key, Place, suggest
+from pacproofs.core.logic.terms import Term, Var
+from pacproofs.engine.statement import Statement, read_formula, read_statement, using_lets
+from pacproofs.errors import Diagnostic, InputError, Key, Place, suggest
 from pacproofs.models import Model
 from pacproofs.report import Wording
 from pacproofs.support.deferred import Deferred
 from pacproofs.support.files import SPEC, in_file, inside, locate
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a step stands in a proof in prose."""
+
+    offset: int  # into the text
+    typed: str
+    follows_unread_mathematics: bool = False  # which may be a condition of the step
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +39,12 @@ class Step:
     given: tuple[tuple[Var, Term | None], ...]  # its own variables
     premises: tuple[Term, ...]  # those of its own `assume`, which must follow from the claim's
     definitions: tuple["Claim", ...]
-    cited: "Claim | None"
-    substitution: Mapping[Var, Term]
+    citations: tuple[Citation, ...]
+    rule: str | None
     on: Var | None  # the variable of an induction or a derivative
     terms: tuple[Term, ...]
+    unread_hints: tuple[Diagnostic, ...] = ()  # those that name nothing
+    source: Source | None = None
 
     @property
     def id(self) -> str:
@@ -41,8 +52,8 @@ class Step:
 
     @property
     def is_reasoned(self) -> bool:
-        """Whether it names a claim, a rule or a definition that it follows from."""
-        return bool(self.cited or self.table.rule or self.definitions)
+        """Whether it is offered as derived, and not just as true: it is in prose, or it names a reason."""
+        return bool(self.source or self.table.cite or self.table.rule or self.table.definitions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +69,8 @@ class Claim:
     # The theorems that it may follow from, if it is a bound with no proof.
     library_theorems: Callable[[], Sequence["Claim"]] = tuple
     dimension: Sequence["Claim"] = ()  # those that give the vc(H) that it speaks of, which it need not cite
+    lemmas: Sequence["Claim"] = ()  # those that a question grants, which its steps need not cite
+    definitions: Callable[[], Sequence["Claim"]] = tuple  # all of its model's, which its steps need not name
     index: int | None = None  # among the claims, or the definitions, of its file
 
     @property
@@ -88,12 +101,12 @@ class Claim:
         """The number of claims in its longest chain of citations. The chain ends at a pinned claim."""
         if self.is_pinned:
             return 1
-        return 1 + max((step.cited.depth for step in self.steps if step.cited), default=0)
+        return 1 + max((cited.claim.depth for step in self.steps for cited in step.citations), default=0)
 
     @property
     def support(self) -> list["Claim"]:
         """The claims and the definitions that it may rest on."""
-        return list(dict.fromkeys([*self.named, *self.dimension]))
+        return list(dict.fromkeys([*self.named, *self.lemmas, *self.dimension]))
 
     @property
     def heading(self) -> str:
@@ -130,6 +143,7 @@ class Sources:
     models: Mapping[str, Model]
     claim: Callable[[str], Claim]
     definition: Callable[[str, Model | None], Claim]
+    definitions: Callable[[Model | None], Sequence[Claim]]
     library_theorems: Callable[[Model], Sequence[Claim]]
     dimension: Callable[[Model], list[Claim]]
 
@@ -174,7 +188,7 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: in
     show = "True" if table.show is None else table.show
     wording = Wording(model=table.model, given=table.given, let=table.let, assume=table.assume, show=show)
     statement = read_statement(wording, sources.models)
-    claim = Claim(table, place, statement, (), index=index)
+    claim = Claim(table, place, statement, (), definitions=partial(sources.definitions, statement.model), index=index)
     if claim.is_pinned and index is not None:
         return _with_deferred_proof(claim, sources)
     steps = _read_steps(table.step, statement, sources)
@@ -204,16 +218,6 @@ def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:
     return replace(claim, steps=steps, named=named, dimension=Deferred(dimension))
 
 
-def named_by(steps: Sequence[StepTable], model: Model | None, sources: Sources) -> list[Claim]:
-    """The claims and the definitions that the steps name. No formula of theirs is read for that."""
-    named: list[Claim] = []
-    for step in steps:
-        named += [sources.definition(name, model) for name in step.definitions]
-        if step.cite is not None:
-            named.append(sources.claim(step.cite))
-    return named
-
-
 def _check_keys(table: ClaimTable) -> None:
     """Refuse keys that do not go together."""
     if table.show is None and table.in_words is None:
@@ -233,11 +237,6 @@ def _read_steps(tables: Sequence[StepTable], claim: Statement, sources: Sources)
             if table.id in steps:
                 error = InputError("an earlier step has this id", "rename one of them", code="repeated-id")
                 raise error.within("", "id")
-            for position, used in enumerate(table.uses):
-                if used not in steps:
-                    cause = f"no earlier step is called '{used}'"
-                    error = InputError(cause, suggest(used, steps), code="unknown-step", name=used)
-                    raise error.within("uses", "uses", position)
             steps[table.id] = read_step(table, claim, sources)
     return tuple(steps.values())
 
@@ -268,9 +267,9 @@ def _read_scope(scope: Mapping[str, int], statements: list[Statement]) -> dict[s
 
 
 def _dimension(claim: Statement, steps: Sequence[Step], sources: Sources) -> tuple[Claim, ...]:
-    """The claims that give vc(H), if a statement that has no reason of its own speaks of it."""
-    unreasoned = [step.statement for step in steps if not step.is_reasoned] if steps else [claim]
-    if claim.model and any(VC in statement.terms for statement in unreasoned):
+    """The claims that give vc(H), if a step speaks of it, or a claim that has none."""
+    statements = [step.statement for step in steps] if steps else [claim]
+    if claim.model and any(VC in statement.terms for statement in statements):
         return tuple(known for known in sources.dimension(claim.model) if known.statement is not claim)
     return ()
 
@@ -293,100 +292,8 @@ def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
             wording=statement.wording.model_copy(update={"assume": [*assumed, table.when]}),
             premises=(*statement.premises, read_formula(statement.scope, "when", table.when)),
         )
-    definitions = []
-    for index, name in enumerate(table.definitions):
-        with inside("definitions", "definitions", index):
-            definitions.append(sources.definition(name, statement.model))
-    cited, substitution = _read_citation(table, statement, sources)
-    terms = tuple(
-        read_formula(statement.scope, "terms", term, None, keys=("terms", index))
-        for index, term in enumerate(table.terms)
-    )
     given = statement.declared[len(claim.declared) :]
-    on = _read_on(table, statement)
-    return Step(table, statement, given, premises, tuple(definitions), cited, substitution, on, terms)
-
-
-def _read_on(table: StepTable, statement: Statement) -> Var | None:
-    """The variable of an induction or a derivative."""
-    if table.rule not in ("induction", "derivative"):
-        if table.on is not None:
-            cause = "'on' names the variable of an induction or a derivative"
-            raise InputError(cause, "add that rule, or remove it", code="stray-key", key="on").within("", "on")
-        return None
-    if table.on is None:
-        cause = f"the rule {table.rule} needs its variable"
-        raise InputError(cause, 'add a line such as on = "n"', code="missing-key", key="on").within("", "rule")
-    var = read_formula(statement.scope, "on", table.on, None)
-    if table.rule == "derivative":
-        sorts, wanted = ["real"], "a real variable"
-    else:
-        sorts, wanted = ["int", "set"], "a variable for a whole number or a finite set"
-    if not isinstance(var, Var) or var.sort.name not in sorts:
-        raise InputError(f"'{table.on}' is not {wanted}", "name one from 'given'", code="wrong-sort").within("on", "on")
-    return var
-
-
-def _read_citation(table: StepTable, citing: Statement, sources: Sources) -> tuple[Claim | None, dict[Var, Term]]:
-    """The claim that a step cites, and the values that it gives to that claim's variables."""
-    if table.cite is None:
-        if table.substitution:
-            cause = "'with' gives values to a cited claim"
-            raise InputError(cause, "add 'cite', or remove it", code="stray-key", key="with").within("", "with")
-        return None, {}
-    with inside(f"cite '{table.cite}'"):
-        with inside("", "cite"):
-            cited = sources.claim(table.cite)
-            _check_models(cited.statement, citing)
-        return cited, _substitution(table.substitution, cited.statement, citing)
-
-
-def _check_models(cited: Statement, citing: Statement) -> None:
-    theirs, ours = cited.model, citing.model
-    if theirs is None or theirs is ours or cited.says_the_same_in(ours):
-        return
-    if ours is None or not theirs.setting.any_class:
-        cure = "cite one about this model or about numbers"
-        raise InputError(f"that claim is about the model '{theirs.name}'", cure, code="wrong-model", name=theirs.name)
-
-
-def _substitution(written: Mapping[str, str], cited: Statement, citing: Statement) -> dict[Var, Term]:
-    """A value for each variable that the cited claim declares: the one given, or ours of the same name."""
-    declared = {var.name: var for var, _ in cited.declared}
-    implicit = {spell_name(var.name): var for var in cited.implicit}
-    heads: dict[str, str] = {}  # the key that gives each variable its value
-    for head in written:
-        with inside("with", "with", head):
-            name, _ = read_head(head)
-            if name not in declared and name not in implicit:
-                cause = f"the cited claim declares no '{name}'"
-                raise InputError(cause, suggest(name, declared), code="unknown-name", name=name)
-        heads[name] = head
-    missing = declared.keys() - heads.keys() - citing.scope.names()
-    if missing:
-        name = min(missing)
-        head = f'"{name}(x)"' if declared[name].sort.name == "function" else name
-        cure = f'add with = {{ {head} = "..." }}'
-        error = InputError(f"its variable '{name}' has no value here", cure, code="missing-value", name=name)
-        raise error.within("", "with" if written else "cite")
-    substitution = {}
-    for name, var in {**declared, **{name: var for name, var in implicit.items() if name in heads}}.items():
-        if name in heads:
-            substitution[var] = _value(var, heads[name], written[heads[name]], citing.scope)
-        else:
-            substitution[var] = read_formula(citing.scope, f"with {name} =", name, var.sort, keys=("cite",))
-    return substitution
-
-
-def _value(var: Var, head: str, formula: str, scope: Scope) -> Term:
-    """The value that one key of `with` gives. It is a function if the key has a parameter."""
-    _, parameters = read_head(head)
-    label, keys = f"with {var.name} =", ("with", head)
-    if not parameters:
-        return read_formula(scope, label, formula, var.sort, keys=keys)
-    if var.sort.name != "function" or len(parameters) > 1:
-        cause = f"'{var.name}' is not a function of {len(parameters)} arguments"
-        raise InputError(cause, "check its brackets", code="argument-count", name=var.name).within("with", *keys)
-    x = Var(parameters[0], var.sort.parts[0], -1)
-    body = read_formula(replace(scope, variables={**scope.variables, x.name: x}), label, formula, REAL, keys=keys)
-    return bind(ops.FUNCTION, x, Every(x.sort), body)
+    hints = HintReader(table, statement, sources)
+    rule = hints.rule()
+    definitions, citations, on, terms = hints.definitions(), hints.citations(), hints.on(rule), hints.terms()
+    return Step(table, statement, given, premises, definitions, citations, rule, on, terms, tuple(hints.unread))

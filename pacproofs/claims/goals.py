@@ -6,7 +6,6 @@ The prover can do more than a student wrote, and that earns nothing.
 from collections.abc import Sequence
 from functools import cached_property
 
-from pacproofs.claims.attempts import as_lemmas
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Step
 from pacproofs.claims.results import rules_and_facts
@@ -51,7 +50,7 @@ class Goal:
             return by_arithmetic
 
         def follows(effort: ProofEffort) -> bool:
-            lemmas = list(as_lemmas(check.claim, {step.id: check.theorems[step.id] for step in steps}).values())
+            lemmas = check.offer().lemmas([step.id for step in steps])
             return derive(check.ledger, self.statement, lemmas, effort).theorem is not None
 
         is_near = self.is_near(steps)
@@ -81,7 +80,7 @@ class Goal:
         says_more_than_arithmetic = False
         for step in steps:
             own_premises = step.statement.sequent.premises
-            has_reason = step.cited is not None or step.table.rule in check.results[step.id].rules
+            has_reason = bool(step.citations) or step.rule in check.results[step.id].rules
             condition = conjunction(*(premise for premise in own_premises if premise not in premises))
             for link in conjuncts(step.statement.show):
                 if not has_reason and _follows_by_arithmetic((*premises, link), goal):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.operators import FALSE
 from pacproofs.core.logic.sequent import Assumption, Sequent
 from pacproofs.engine.decide.ledger import Ledger
@@ -36,7 +37,7 @@ class ClaimLedger(Ledger):
         else:
             verdict = Verdict.CONDITIONAL
         standing = Result(id=definition.id, verdict=verdict, reason=result.reason, definitions=[definition.id])
-        return self.enter(_stated(definition), standing)
+        return self.enter(stated(definition), standing)
 
     def citation(self, cited: "Claim") -> Assumption:
         """A claim about another model holds here only if all that it took from that model does."""
@@ -55,6 +56,19 @@ class ClaimLedger(Ledger):
     def step(self, step: "Step", standings: Sequence[Result]) -> Assumption:
         """Later steps take an earlier one as true, so that each has a proof of its own."""
         return self.enter(Assumption(f"the step '{step.id}'", step.statement.sequent), *standings)
+
+    def admit_definitions(
+        self, theorem: Theorem, definitions: Sequence["Claim"], result_of: Callable[["Claim"], Result]
+    ) -> None:
+        """Enter those that the theorem rests on. One that no step named is checked only now."""
+        for definition in definitions:
+            if stated(definition) in theorem.rests_on:
+                self.admit_definition(definition, result_of)
+
+    def admit_definition(self, definition: "Claim", result_of: Callable[["Claim"], Result]) -> Assumption:
+        if definition not in self.known:
+            self.known[definition] = result_of(definition)
+        return self.definition(definition)
 
     def admit(self, theorems: Sequence["Claim"], result_of: Callable[["Claim"], Result]) -> list["Claim"]:
         """Enter library theorems that no step cited. If some are too weak to be used unasked, return those instead."""
@@ -98,7 +112,7 @@ def pinned(claim: "Claim") -> Result | None:
     return None
 
 
-def _stated(definition: "Claim") -> Assumption:
+def stated(definition: "Claim") -> Assumption:
     return Assumption(name_of(definition), definition.statement.sequent)
 
 
@@ -106,19 +120,7 @@ def _taken_from_its_model(cited: "Claim", model: "Model", result: Result) -> lis
     """The facts and the definitions that its proof used. One that was only evaluated may depend on anything."""
     if not result.verdict.is_derived:
         return [*facts(model), ITS_LEARNER] if cited.statement.is_about_learner else [*facts(model)]
-    used = [fact for fact in facts(model) if result.setting is None or fact.name in result.setting]
-    return [*used, *map(_stated, _definitions(cited, result.cites))]
-
-
-def _definitions(claim: "Claim", cites: Sequence[str]) -> list["Claim"]:
-    """Those of its model that it names, itself or through the claims that it cites or was found to follow from."""
-    reached: list[Claim] = []
-    waiting = [claim]
-    while waiting:
-        citing = waiting.pop()
-        followed_from = [theorem for theorem in citing.library_theorems() if theorem.id in cites]
-        for part in (*citing.support, *followed_from):
-            if part not in reached and part.statement.model is claim.statement.model:
-                reached.append(part)
-                waiting.append(part)
-    return [part for part in reached if part.is_definition]
+    if result.setting is None:  # so its result does not say what was used
+        return [*facts(model), *map(stated, cited.definitions())]
+    used = [fact for fact in facts(model) if fact.name in result.setting]
+    return [*used, *(stated(definition) for definition in cited.definitions() if definition.id in result.definitions)]

@@ -123,6 +123,7 @@ class Library:
             self._models_of_built_in if isinstance(near, str) else self.models,
             lambda name: self.find(name, near),
             self.definition,
+            self.definitions_of,
             self.library_theorems,
             self.dimension,
         )
@@ -167,6 +168,11 @@ class Library:
             is_trusted = definition.is_built_in and not model.has_user_code
             self._definitions[name, model] = replace(definition, is_trusted=is_trusted, index=index)
         return self._definitions[name, model]
+
+    def definitions_of(self, model: Model | None) -> list[Claim]:
+        if model is None:
+            return []
+        return [self.definition(name, model) for name, owner in self._definition_indices if owner is model]
 
     def definitions(self, places: Iterable[File], *, in_full: bool = False) -> list[Claim]:
         """Each definition in these files, on each of its models. If they are searched `in_full`, none is trusted."""

@@ -70,9 +70,9 @@ def _means(claim: Claim, step: Step | None, decision: Decision, theorem: Theorem
         return f"from '{decision.derivation.library_theorem}'", None
     if step is None and claim.steps:
         return "from its steps", None
-    if step and step.table.rule in rules:
-        return f"by the rule {step.table.rule}", step.table.rule
-    if step and step.cited:
+    if step and step.rule in rules:
+        return f"by the rule {step.rule}", step.rule
+    if step and step.citations:
         return "by the claim that it cites", None
     if rules:
         # Congruence is tried on every step, so it is named only if no other rule was used.

@@ -98,11 +98,21 @@ def check_claims(
     else:
         for claim in unchecked:
             record(claim, _check(claim, results, verdicts, policy))
+    used = [definition for claim in every for definition in _definitions_used(claim, results[claim])]
+    for definition in used:
+        if definition not in results:
+            results[definition] = _check(definition, results, verdicts, policy)
     return Report(
         claims=[results[claim] for claim in claims if not claim.is_definition],
-        definitions=[results[claim] for claim in every if claim.is_definition],
+        definitions=[results[claim] for claim in dict.fromkeys([*every, *used]) if claim.is_definition],
         solver=policy.solvers[-1].value,
     )
+
+
+def _definitions_used(claim: Claim, result: ClaimResult) -> list[Claim]:
+    """A proof may draw on definitions that it does not name."""
+    used = {name for part in (result, *result.steps) for name in part.definitions}
+    return [definition for definition in claim.definitions() if definition.id in used] if used else []
 
 
 def _processes(library: Library, claims: Sequence[Claim], jobs: int | None, policy: Policy) -> int:

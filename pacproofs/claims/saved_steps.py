@@ -28,7 +28,9 @@ class SavedSteps:
 
     def __init__(self, claim: Claim, cache: Cache, policy: Policy) -> None:
         self.claim, self.cache, self.policy = claim, cache, policy
-        self.hashes = {name_of(part): cache.key(part, policy) for part in reversed(claim.support)}
+        self.hashes = {
+            name_of(part): cache.key(part, policy) for part in reversed([*claim.support, *claim.definitions()])
+        }
 
     def read(self, step: Step) -> SavedStep | None:
         saved = self.cache.load(self._key(step), SavedStep)
@@ -54,7 +56,7 @@ class SavedSteps:
     def _key(self, step: Step) -> str | None:
         if self.cache.folder is None:
             return None
-        named = [*step.definitions, *self.claim.dimension, *([step.cited] if step.cited else [])]
+        named = [*step.definitions, *self.claim.dimension, *(citation.claim for citation in step.citations)]
         return key_of(
             self.claim,
             self.policy,

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from pacproofs.errors import suggest
 from pacproofs.support.files import Table
 from pacproofs.support.schema_errors import BadCharacter
 
@@ -32,14 +31,6 @@ def _identifier(text: str) -> str:
     return text
 
 
-def _rule(name: str) -> str:
-    from pacproofs.core.kernel.rules import RULES  # here, so that a command that reads no claim starts sooner
-
-    if name not in RULES:
-        raise ValueError(suggest(name, RULES))
-    return name
-
-
 Text = Annotated[str, AfterValidator(_no_control_characters)]
 Id = Annotated[str, AfterValidator(_identifier)]
 Texts = Annotated[list[Text], Field(max_length=MAX_ITEMS)]
@@ -51,16 +42,20 @@ class StepTable(Table):
     given: Named = {}
     assume: Texts | None = None
     when: Text | None = None
-    uses: list[Id] = []
-    rule: Annotated[str, AfterValidator(_rule)] | None = None
+    uses: Texts = []
+    rule: Text | None = None
     on: Text | None = None
     terms: Texts = []
-    definitions: list[Id] = []
-    cite: Id | None = None
+    definitions: Texts = []
+    cite: Text | Texts | None = None
     substitution: Named = Field({}, alias="with")
     assumed: Text | None = None
     show: Text
     why: Text = ""
+
+    @property
+    def cites(self) -> list[str]:
+        return [self.cite] if isinstance(self.cite, str) else self.cite or []
 
 
 class ClaimTable(Table):

@@ -1,12 +1,11 @@
 """A bound that comes with no proof is derived from the theorems of its model, if it follows from them."""
 
 import pytest
-from proving import LIBRARY, step_follows
+from proving import LIBRARY, derivation_of, step_follows
 
 import pacproofs
 from pacproofs.claims.check import Check
 from pacproofs.claims.corollary import derive_corollary
-from pacproofs.claims.derive import derive_step
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.engine.statement import read_statement
@@ -125,9 +124,8 @@ def test_a_bound_with_no_steps_takes_the_definitions_behind_it_into_another_mode
         id="", verdict="checked", reason=""
     )
     false, true = (Check(library.find(name), known) for name in ("any", "table"))
-    assert (
-        "rests on the definition 'consistent-learner'" in derive_step(false.ledger, false.claim.steps[0], []).gap.cause
-    )
+    gap = derivation_of(false.claim, false.claim.steps[0], false.ledger).gap
+    assert "rests on the definition 'consistent-learner'" in gap.cause
     assert [true.step(step).verdict for step in true.claim.steps] == ["proved", "proved"]
 
 
@@ -145,5 +143,5 @@ def test_a_theorem_that_is_cut_short_is_as_proved_as_the_whole():
     cut = [claim for claim in theorems if claim is not LIBRARY.find(claim.id)]
     steps = [(claim, step) for claim in cut for step in claim.steps]
     assert cut and not any(step.table.assumed for _, step in steps)
-    assert {step.cited.table.expect for _, step in steps if step.cited} == {"proved"}
+    assert {cited.claim.table.expect for _, step in steps for cited in step.citations} == {"proved"}
     assert [(c.id, step.id) for c, step in steps if not step.is_reasoned and not step_follows(c, step)] == []

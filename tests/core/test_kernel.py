@@ -7,10 +7,9 @@ import re
 from pathlib import Path
 
 import pytest
-from proving import LIBRARY, ledger_of
+from proving import LIBRARY, derivation_of
 
 import pacproofs
-from pacproofs.claims.derive import derive_step
 from pacproofs.core.formula.resolve import INTERNAL, Scope
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
@@ -168,7 +167,7 @@ def test_an_assumption_is_remembered_until_it_is_discharged():
 
 def test_a_copy_of_a_theorem_is_made_by_replaying_its_proof(monkeypatch):
     claim = LIBRARY.find("finite")
-    original = derive_step(ledger_of(claim), claim.steps[-1], []).theorem
+    original = derivation_of(claim, claim.steps[-1]).theorem
     assert copy.copy(original).statement == original.statement
     monkeypatch.setattr(kernel.solver, "refute", lambda *args: kernel.Doubt(True))
     assert not isinstance(copy.copy(shown("1 < 2") and original), Theorem)

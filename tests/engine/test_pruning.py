@@ -1,9 +1,8 @@
 """A pruned proof shows the same, from no more, with fewer questions, and each solver confirms it."""
 
 import pytest
-from proving import LIBRARY, granted_steps, ledger_of
+from proving import LIBRARY, derivation_of
 
-from pacproofs.claims.derive import derive_step
 from pacproofs.core.certificate.calls import write_calls
 from pacproofs.core.certificate.terms import TermTable
 from pacproofs.core.formula.resolve import Scope
@@ -72,10 +71,9 @@ def test_a_solver_that_was_stopped_is_not_said_to_have_failed(monkeypatch):
 @pytest.mark.parametrize("name", ["finite", "no-free-lunch"])
 def test_the_steps_of_a_theorem_are_pruned_alike_each_time(name):
     claim = LIBRARY.find(name)
-    ledger = ledger_of(claim)
-    steps, before, after = granted_steps(claim, ledger), 0, 0
+    before, after = 0, 0
     for step in claim.steps:
-        theorem = derive_step(ledger, step, [steps[used] for used in step.table.uses]).theorem
+        theorem = derivation_of(claim, step).theorem
         pruned = prune(theorem, BOTH)
         assert pruned.statement.covers(theorem.statement) and pruned.rests_on <= theorem.rests_on
         for part in questions(pruned):

@@ -1,12 +1,14 @@
 """The prover alone, with no evaluation behind it."""
 
+from pacproofs.claims.attempts import Offer
+from pacproofs.claims.check import check_library_theorem
 from pacproofs.claims.claim import read_claim
-from pacproofs.claims.derive import derive_step
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.claims.library import Library
 from pacproofs.claims.schema import ClaimTable
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.engine.decide.derivation import derive, lemma
+from pacproofs.engine.decide.policy import REPLAY
 from pacproofs.report import Result
 
 LIBRARY = Library()
@@ -14,9 +16,13 @@ LIBRARY = Library()
 
 def ledger_of(claim):
     """One that takes all that the claim names as proved."""
-    return ClaimLedger(
-        claim.statement.model, {part: Result(id=part.id, verdict="proved", reason="") for part in claim.support}
-    )
+    return ClaimLedger(claim.statement.model, {part: result_of(part) for part in claim.support})
+
+
+def result_of(part):
+    """What a claim about another model took from that model is known only from its check."""
+    is_general = part.statement.model and part.statement.model.setting.any_class and not part.is_definition
+    return check_library_theorem(part, policy=REPLAY) if is_general and part.is_built_in else granted(part)
 
 
 def granted_steps(claim, ledger):
@@ -27,11 +33,24 @@ def granted_steps(claim, ledger):
     }
 
 
+def granted(part):
+    return Result(id=part.id, verdict="proved", reason="", setting=[])
+
+
+def derivation_of(claim, step, ledger=None):
+    """From the steps before it, which are granted."""
+    ledger = ledger or ledger_of(claim)
+    earlier = claim.steps[: claim.steps.index(step)]
+    results = {other.id: granted(other) for other in earlier}
+    theorems = {other.id: kernel.assume(ledger.step(other, [results[other.id]])) for other in earlier}
+    for attempt in Offer(ledger, claim, theorems, results, granted).for_a_step(step):
+        if (derivation := attempt.run()).theorem:
+            break
+    return derivation
+
+
 def step_follows(claim, step):
-    """From the steps that it uses, which are granted."""
-    ledger = ledger_of(claim)
-    steps = granted_steps(claim, ledger)
-    return derive_step(ledger, step, [steps[name] for name in step.table.uses]).theorem is not None
+    return derivation_of(claim, step).theorem is not None
 
 
 def claim_follows(claim):

@@ -21,6 +21,7 @@ class Derivation:
     gap: Diagnostic | None = None  # what was missing, if there is no theorem
     guesses: Sequence[Mapping[str, Fraction]] = ()  # values at which the statement may be false
     library_theorem: str | None = None  # the id of the theorem from which it was found to follow, unasked
+    ideas: tuple[str, ...] = ()  # those that its hardest link took
 
 
 class Cost(Enum):

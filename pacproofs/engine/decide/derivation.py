@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from pacproofs.core.kernel.theorem import Theorem
@@ -11,32 +11,21 @@ from pacproofs.engine.decide import gaps
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort
 from pacproofs.engine.tactics.prover import Prover
-from pacproofs.engine.tactics.variation import by_varying
+from pacproofs.engine.tactics.step import NO_HINTS, Hints, prove_link
 from pacproofs.errors import Refused
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What the author of a step says about how it is proved."""
-
-    rule: str | None = None
-    on: Var | None = None  # the variable of an induction or a derivative
-    terms: tuple[Term, ...] = ()
-
-
-NO_HINTS = Hints()
-
-
-def lemma(theorem: Theorem, statement: Statement, own: Sequence[tuple[Var, object]] = ()) -> Lemma:
+def lemma(theorem: Theorem, statement: Statement, own: Sequence[tuple[Var, object]] = (), name: str = "") -> Lemma:
     """The theorem, for use at any values of the statement's members and of a step's `own` variables.
 
     The claim's numbers stay as they are throughout its proof.
     """
     variables = (var for var, _ in (*statement.members, *own))
-    return Lemma(theorem, tuple(dict.fromkeys(variables)))
+    return Lemma(theorem, tuple(dict.fromkeys(variables)), name)
 
 
 def context_of(ledger: Ledger, premises: Sequence[Term], lemmas: Sequence[Lemma] = ()) -> Context:
@@ -49,16 +38,15 @@ def derive(
     statement: Statement,
     lemmas: Sequence[Lemma] = (),
     effort: ProofEffort = FULL,
-    hints: Hints = NO_HINTS,
 ) -> Derivation:
     """Try the lemmas as they stand, and then with their members renamed to those of the statement."""
-    as_given = _ask_the_prover(ledger, statement, lemmas, effort, hints)
+    as_given = _ask_the_prover(ledger, statement, lemmas, effort)
     if as_given.theorem:
         return as_given
     renamed = [_with_member_renamed(given, statement) for given in lemmas]
     if renamed == list(lemmas):
         return as_given
-    as_renamed = _ask_the_prover(ledger, statement, renamed, effort, hints)
+    as_renamed = _ask_the_prover(ledger, statement, renamed, effort)
     return as_renamed if as_renamed.theorem else as_given
 
 
@@ -82,18 +70,25 @@ def _with_member_renamed(given: Lemma, statement: Statement) -> Lemma:
     return given
 
 
-def _ask_the_prover(
-    ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma], effort: ProofEffort, hints: Hints
-) -> Derivation:
-    prover, goal = Prover(), statement.show
-    context = replace(context_of(ledger, statement.sequent.premises, lemmas), hints=hints.terms)
-    if hints.rule is None:
-        theorem = prover.prove(context, goal, effort)
-    elif hints.on:
-        theorem = by_varying(hints.rule, prover, context, goal, hints.on)
-    else:
-        theorem = prover.prove_by(hints.rule, context, goal)
+def _ask_the_prover(ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma], effort: ProofEffort) -> Derivation:
+    prover = Prover()
+    theorem = prover.prove(context_of(ledger, statement.sequent.premises, lemmas), statement.show, effort)
     if theorem:
         return Derivation(theorem, guesses=prover.guesses)
+    return Derivation(gap=gaps.of_a_goal(prover, statement), guesses=prover.guesses)
+
+
+def derive_step(context: Context, statement: Statement, hints: Hints = NO_HINTS, most_ideas: int = 0) -> Derivation:
+    """Prove a statement as a step of a proof. The theorem rests on no more of the context than it needs."""
+    prover = Prover()
+    lemmas = tuple(_with_member_renamed(given, statement) for given in context.lemmas)
+    theorem = prove_link(prover, replace(context, hints=hints.terms), statement.show, hints, most_ideas)
+    if theorem is None and lemmas != context.lemmas:
+        theorem = prove_link(
+            Prover(), replace(context, lemmas=lemmas, hints=hints.terms), statement.show, hints, most_ideas
+        )
+    if theorem:
+        unnamed = theorem.rests_on & {assumption for given in context.reserve for assumption in given.theorem.rests_on}
+        return Derivation(drawing.needed(theorem) if unnamed else theorem, guesses=prover.guesses, ideas=prover.ideas)
     gap = gaps.of_a_rule(hints.rule, prover, statement) if hints.rule else gaps.of_a_goal(prover, statement)
     return Derivation(gap=gap, guesses=prover.guesses)

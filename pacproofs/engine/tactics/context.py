@@ -31,6 +31,8 @@ class Lemma:
 
     theorem: Theorem
     variables: tuple[Var, ...] = ()
+    name: str = ""  # what a message calls it, if it is an earlier step, a definition or a cited theorem
+    is_definition: bool = False
 
     @cached_property
     def general(self) -> Theorem:
@@ -58,7 +60,7 @@ class Lemma:
 
     def at(self, values: Mapping[Var, Term]) -> "Lemma":
         remaining = tuple(var for var in self.variables if var not in values)
-        return Lemma(kernel.instantiate(self.theorem, values), remaining)
+        return replace(self, theorem=kernel.instantiate(self.theorem, values), variables=remaining)
 
     def depends_on(self, var: Var) -> bool:
         """Whether it says something else at another value of this variable of the claim."""
@@ -72,6 +74,9 @@ class Context:
     facts: tuple[Assumption, ...] = ()  # the model's, of which only those that bear on a goal are used
     opened: Opened = ()  # the variables of the quantifiers that the proof has gone under
     hints: tuple[Term, ...] = ()  # the step's `terms`
+    # The earlier steps, the latest first, and the definitions. Z3 is given none of them until it is drawn on.
+    reserve: tuple[Lemma, ...] = ()
+    citable: tuple[Lemma, ...] = ()  # the theorems that may be cited. To use one is an idea
 
     def supposing(self, *premises: Term) -> "Context":
         return replace(self, premises=(*self.premises, *premises))

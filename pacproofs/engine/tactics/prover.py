@@ -19,7 +19,8 @@ from pacproofs.engine.tactics import instances, shapes
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, HARD, MINIMAL, PLAIN, QUICK, Facts, ProofEffort
 from pacproofs.engine.tactics.guesses import Misfit, Move, misfit, moves_of
-from pacproofs.engine.tactics.passes import PASSES, GoalIsFalse, Problem
+from pacproofs.engine.tactics.passes import PASSES
+from pacproofs.engine.tactics.passes.problem import GoalIsFalse, Problem
 from pacproofs.engine.tactics.terms import Guess, Terms
 from pacproofs.errors import Refused
 
@@ -53,6 +54,7 @@ class Prover:
     missing: Term | None = None  # the part of a conjunction that did not follow
     misfit: Misfit | None = None  # why the rule did not take the terms that the step names
     names_a_rule: bool = False  # then the closed form of a sum may not stand in for that rule
+    ideas: tuple[str, ...] = ()  # those that the hardest link took
     work: int = 0
     conditions_met: int = 0
 

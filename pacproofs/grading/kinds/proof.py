@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from pacproofs.claims.check import Check
-from pacproofs.claims.claim import Claim, Step, named_by, read_step
+from pacproofs.claims.claim import Claim, Step, read_step
 from pacproofs.claims.goals import Goal
+from pacproofs.claims.hints import named_by
 from pacproofs.claims.library import Library
 from pacproofs.claims.runner import check_claims
 from pacproofs.claims.schema import Id, Named, StepTable, Text
@@ -225,7 +226,9 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
                 slips.append(error)
             ids.append(str(data.get("id") or f"step-{number}"))
         named = named_by([step.table for step in steps], statement.model, self.sources)
-        return _Reading(Claim(own, "answers", statement, tuple(steps), named), slips, reader)
+        lemmas = [*self.lemmas.values()]
+        claim = Claim(own, "answers", statement, tuple(steps), named, lemmas=lemmas, definitions=self.claim.definitions)
+        return _Reading(claim, slips, reader)
 
     def with_lets(self, own: dict[str, str]) -> dict[str, str]:
         """The claim's lets and the student's. Those that its statement uses may be repeated, but not changed."""
@@ -247,7 +250,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         results = check_claims(self.library, foreign, jobs=1, policy=REPLAY).claims
         if any(result.cut_short for result in results):
             raise CutShort("the check of a lemma was stopped")
-        return {result.id: result.model_dump(include={"setting", "cites"}) for result in results}
+        return {result.id: result.model_dump(include={"setting", "cites", "definitions"}) for result in results}
 
     @cached_property
     def cross_checked(self) -> dict[Sequent, Evaluation]:
@@ -266,7 +269,7 @@ class ProofQuestion(WrittenQuestion[ProofTable]):
         return mark.saying(*reader.readings)
 
     def mark_steps(self, claim: Claim, slips: list[InputError]) -> Mark:
-        known = {given: self.granted(given) for given in claim.support}
+        known = {given: self.granted(given) for given in (*claim.support, *claim.definitions())}
         progress = _Progress(Check(claim, known, policy=MARK, cross_checked=self.cross_checked), claim.steps)
         lines = [*(f"{slip}." for slip in slips[:3]), *_faults(list(progress.results.values()))]
         is_whole = all(progress.reaches(goal) for milestone, goal in self.milestones if milestone.required)

@@ -138,7 +138,7 @@ class Card:
         right = box("right", *self.verdict(result), *self.to_line(result, step), *self.steps("From step", table.uses))
         if table.rule and table.rule != result.rule:
             right.extend(_links("Rule", [table.rule], "rule "))
-        right.extend(_links("Cites", filter(None, [table.cite])))
+        right.extend(_links("Cites", table.cites))
         if table.substitution:
             scope = step.statement.scope
             values = (

@@ -1,0 +1,47 @@
+"""The theorems that a citation gives to the prover."""
+
+from dataclasses import replace
+
+from pacproofs.claims.citations import Citation, variables_of
+from pacproofs.claims.claim import Claim
+from pacproofs.claims.ledger import ClaimLedger
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.terms import Term
+from pacproofs.engine.tactics import drawing
+from pacproofs.engine.tactics.context import Context, Lemma
+from pacproofs.engine.tactics.effort import FULL
+from pacproofs.engine.tactics.prover import Prover
+from pacproofs.errors import Diagnostic, Refused
+
+
+def cited_lemmas(ledger: ClaimLedger, citation: Citation, context: Context, goal: Term) -> list[Lemma] | Diagnostic:
+    """The claim at the values that the step gives and at their namesakes, and then with the rest left to be matched."""
+    cited = citation.claim
+    theorem = _in_this_model(ledger, cited, context)
+    if isinstance(theorem, Diagnostic):
+        return theorem
+    general = Lemma(theorem, tuple(variables_of(cited.statement).values()), cited.id)
+    try:
+        lemmas = [general.at(citation.values)]
+        by_name = {**citation.namesakes, **citation.values}
+        if all(var in by_name for var, _ in cited.statement.declared):
+            lemmas.insert(0, Lemma(kernel.instantiate(theorem, by_name), name=cited.id))
+    except Refused as error:
+        cause = f"'{cited.id}' does not take these values: {error}"
+        return Diagnostic("cited-values", cause, "change them in 'with'", {"cited": cited.id})
+    return lemmas
+
+
+def _in_this_model(ledger: ClaimLedger, cited: Claim, context: Context) -> kernel.Theorem | Diagnostic:
+    """The cited claim, once all that it took from another model is shown of this one."""
+    assumption = ledger.citation(cited)
+    theorem = kernel.assume(assumption)
+    for need in assumption.needs:
+        if need in ledger.facts:
+            continue
+        proof = drawing.prove(Prover(), replace(context, premises=need.statement.premises), need.statement.show, FULL)
+        if proof is None or not proof.statement.covers(need.statement):
+            cause = f"'{cited.id}' rests on {need.name}, which was not derived here"
+            return Diagnostic("cited-model", cause, "show it in an earlier step", {"cited": cited.id})
+        theorem = kernel.discharge(theorem, need, proof)
+    return theorem

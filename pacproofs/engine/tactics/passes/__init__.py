@@ -1,0 +1,8 @@
+"""The prover's passes. They are tried in this order, until one gives a theorem.
+
+`tox -e bench -- proofs` prints how often each is tried and how often it succeeds.
+"""
+
+from pacproofs.engine.tactics.passes import folds, last, numbers, opening, quantifiers
+
+PASSES = [*opening.PASSES, *numbers.PASSES, *quantifiers.PASSES, *folds.PASSES, *last.PASSES]

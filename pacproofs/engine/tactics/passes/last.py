@@ -1,0 +1,34 @@
+"""The last and dearest passes."""
+
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.engine.tactics import shapes
+from pacproofs.engine.tactics.algebra import simplify
+from pacproofs.engine.tactics.effort import HARD, QUICK
+from pacproofs.engine.tactics.passes.numbers import is_bare_algebra, rewritten
+from pacproofs.engine.tactics.passes.problem import Problem, is_thorough, registry
+from pacproofs.engine.tactics.passes.quantifiers import has_quantifiers, with_matched_lemmas
+
+PASSES, proof_pass = registry()
+
+
+@proof_pass(lambda problem: is_thorough(problem) and not is_bare_algebra(problem))
+def late_rewriting(problem: Problem) -> Theorem | None:
+    """It helps when a step and its lemmas spell a number in two ways."""
+    if shapes.has_means(problem.goal):
+        return rewritten(problem, simplify.CLOSED_FORMS)
+    return rewritten(problem, simplify.CLOSED_FORMS) or rewritten(problem, simplify.NORMAL_FORM)
+
+
+@proof_pass(lambda problem: problem.effort.thorough or problem.known is not problem.context)
+def last_question(problem: Problem) -> Theorem | None:
+    """It helps when the obvious steps need the facts about logarithms too, or when Z3 needs much more work."""
+    limits = [] if problem.known is problem.context else [QUICK]
+    if problem.effort.thorough:
+        limits.append(HARD)
+    return problem.prover.solve(problem.known, problem.goal, problem.effort.facts, limits)
+
+
+@proof_pass(has_quantifiers)
+def hard_matched_lemmas(problem: Problem) -> Theorem | None:
+    """It helps when Z3 needs both fewer quantifiers and much more work."""
+    return with_matched_lemmas(problem, HARD)

@@ -1,0 +1,44 @@
+"""The passes for when Z3 is lost among quantifiers."""
+
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.engine.tactics import shapes
+from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
+from pacproofs.engine.tactics.passes.problem import Problem, is_thorough, registry
+
+PASSES, proof_pass = registry()
+
+
+def has_quantifiers(problem: Problem) -> bool:
+    if not is_thorough(problem):
+        return False
+    has_general_lemmas = any(lemma.variables for lemma in problem.context.lemmas)
+    return has_general_lemmas or any(map(shapes.nested_quantifiers, (problem.goal, *problem.context.formulas)))
+
+
+def with_matched_lemmas(problem: Problem, limit: int) -> Theorem | None:
+    """Give Z3 the lemmas at fewer values, and then also names for the nested quantifiers."""
+    context, goal = problem.context, problem.goal
+    is_nested = max(map(shapes.nested_quantifiers, (goal, *context.formulas))) > 1
+    for known in dict.fromkeys(tuple(context.matched(goal, by_name)) for by_name in (True, False)):
+        for naming in (False, True) if is_nested else (False,):
+            if theorem := problem.prover.ask(context, known, goal, Facts.EQUATIONS, [limit], naming):
+                return theorem
+    return None
+
+
+@proof_pass(has_quantifiers)
+def matched_lemmas(problem: Problem) -> Theorem | None:
+    """It helps when Z3 gets lost among quantifiers, by giving it each lemma only at the terms of the goal."""
+    return with_matched_lemmas(problem, QUICK)
+
+
+@proof_pass(is_thorough)
+def firm_question(problem: Problem) -> Theorem | None:
+    """It helps when Z3 needs a little more work, which costs less than the obvious steps."""
+    return problem.prover.solve(problem.context, problem.goal, Facts.EQUATIONS, [FIRM])
+
+
+@proof_pass(has_quantifiers)
+def firm_matched_lemmas(problem: Problem) -> Theorem | None:
+    """It helps when Z3 needs both fewer quantifiers and a little more work."""
+    return with_matched_lemmas(problem, FIRM)
