@@ -111,6 +111,13 @@ class Library:
     def built_in(self) -> list[Claim]:
         return self.claims(BUILT_IN)
 
+    def tables(self) -> list[tuple[File, ClaimTable]]:
+        """Every claim as it is written, with its file. No formula is read, and a user's claim hides one of ours."""
+        own = [(place, table) for place in self.own for table in self.files[place].claim]
+        hidden = {table.id for _, table in own}
+        ours = [(place, table) for place in BUILT_IN for table in BUILT_IN[place].claim if table.id not in hidden]
+        return [*own, *ours]
+
     def find(self, name: str, near: File | None = None) -> Claim:
         """The claim that this id names in the file `near`."""
         return self._read(self._place_of(name, near), name)
@@ -278,7 +285,7 @@ def spec_paths(paths: Iterable[Target]) -> list[Path]:
 def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, list[Claim]]:
     """The claims that ids and paths name. An id from a named file picks that claim out of it."""
     words = [target for target in targets if isinstance(target, str)]
-    ids = [word for word in words if BUILT_IN.with_claim(word) or not _is_path(word)]
+    ids = [word for word in words if BUILT_IN.with_claim(word) or not is_path(word)]
     library = Library([target for target in targets if target not in ids], models)
     if not targets:
         return library, library.built_in()
@@ -296,7 +303,7 @@ def select(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Lib
 def select_model(targets: Sequence[Target], models: Iterable[Model] = ()) -> tuple[Library, Model]:
     """The model that the last target names, or else the only one in the user's files."""
     last = targets[-1] if targets else None
-    if last and isinstance(last, str) and (last in MODELS or not _is_path(last)):
+    if last and isinstance(last, str) and (last in MODELS or not is_path(last)):
         library = Library(targets[:-1], models)
         return library, find_model(last, library.models)
     library = Library(targets, models)
@@ -308,6 +315,6 @@ def select_model(targets: Sequence[Target], models: Iterable[Model] = ()) -> tup
     return library, library.models[own.pop()]
 
 
-def _is_path(word: str) -> bool:
+def is_path(word: str) -> bool:
     """Whether a word on the command line is a path, unless it is one of our own ids."""
     return word.lower().endswith(".toml") or "/" in word or "\\" in word or Path(word[:200]).exists()

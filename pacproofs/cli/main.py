@@ -11,6 +11,7 @@ from pacproofs.cli.assignment import assignment
 from pacproofs.cli.calculate import bound, probability, vc
 from pacproofs.cli.certify import certify
 from pacproofs.cli.grade import grade
+from pacproofs.cli.look_up import find, show
 from pacproofs.cli.terminal import excerpt, printable
 from pacproofs.cli.verify import replay, verify
 from pacproofs.errors import CutShort, InputError, PacproofsError
@@ -52,7 +53,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[verify, certify, replay, bound, probability, vc, assignment, grade],
+    commands=[verify, show, find, certify, replay, bound, probability, vc, assignment, grade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pacproofs")

@@ -15,7 +15,7 @@ from pacproofs.claims.certificates import beside, read_certificates
 from pacproofs.claims.fingerprint import engine_key
 from pacproofs.claims.library import spec_files, spec_paths
 from pacproofs.errors import InputError
-from pacproofs.render.cards import glossary
+from pacproofs.models import glossary
 from pacproofs.sphinxext.results import project, start_project
 from pacproofs.support.files import SPEC
 

@@ -1,10 +1,6 @@
 """What the symbols mean, in words: for one card, and for a page of notation."""
 
-import tomllib
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 
@@ -17,19 +13,12 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, suggest
 from pacproofs.models import MODELS, facts
+from pacproofs.models.glossary import words
 from pacproofs.render.cards.elements import Backlinks, Part, box, line, maths, table, unsearched
 from pacproofs.render.cards.markdown import phrase
 from pacproofs.syntax.latex import latex
 
-FILE = Path(__file__).with_suffix(".toml")
 USUAL_VARIABLES = {"eps", "delta"}  # a claim declares them itself
-
-
-@cache
-def words(part: str) -> dict[str, Any]:
-    """One table of the glossary's file."""
-    entries: dict[str, Any] = tomllib.loads(FILE.read_text(encoding="utf-8"))[part]
-    return entries
 
 
 def setting(statement: Statement, steps: Iterable[Statement] = ()) -> list[nodes.Element]:
