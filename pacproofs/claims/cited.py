@@ -1,17 +1,20 @@
 """The theorems that a citation gives to the prover."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pacproofs.claims.citations import Citation, variables_of
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.logic.terms import Term
+from pacproofs.core.logic.terms import Term, Var
 from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import FULL
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Diagnostic, Refused
+
+APART = -2  # a serial that no variable of a step has
 
 
 def cited_lemmas(ledger: ClaimLedger, citation: Citation, context: Context, goal: Term) -> list[Lemma] | Diagnostic:
@@ -22,7 +25,7 @@ def cited_lemmas(ledger: ClaimLedger, citation: Citation, context: Context, goal
         return theorem
     general = Lemma(theorem, tuple(variables_of(cited.statement).values()), cited.id)
     try:
-        lemmas = [general.at(citation.values)]
+        lemmas = [_at(general, citation.values)]
         by_name = {**citation.namesakes, **citation.values}
         if all(var in by_name for var, _ in cited.statement.declared):
             lemmas.insert(0, Lemma(kernel.instantiate(theorem, by_name), name=cited.id))
@@ -30,6 +33,15 @@ def cited_lemmas(ledger: ClaimLedger, citation: Citation, context: Context, goal
         cause = f"'{cited.id}' does not take these values: {error}"
         return Diagnostic("cited-values", cause, "change them in 'with'", {"cited": cited.id})
     return lemmas
+
+
+def _at(general: Lemma, values: Mapping[Var, Term]) -> Lemma:
+    """A variable that is left to be matched is kept apart from one of its name in the values, which is ours."""
+    ours = frozenset[Var]().union(*(value.free for value in values.values()))
+    left = [var for var in general.variables if var not in values and var in general.theorem.statement.free]
+    apart = {var: Var(var.name, var.sort, APART) for var in left if var in ours}
+    theorem = kernel.instantiate(general.theorem, {**values, **apart}) if values else general.theorem
+    return replace(general, theorem=theorem, variables=tuple(apart.get(var, var) for var in left))
 
 
 def _in_this_model(ledger: ClaimLedger, cited: Claim, context: Context) -> kernel.Theorem | Diagnostic:

@@ -4,7 +4,7 @@ Unlike `matching`, this passes over whatever does not fit, takes any formula for
 for an unknown number. Its values are only guesses.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -100,7 +100,7 @@ def _of_calls(pattern: Term, term: Term) -> Iterator[Values]:
         yield from _together(zip(pattern.parts, term.parts, strict=True))
         if pattern.op in COMMUTATIVE:
             yield from _together(zip(pattern.parts, reversed(term.parts), strict=True))
-    elif pattern.op is MULTIPLY and term.sort in NUMERIC:
+    elif pattern.op is MULTIPLY and pattern.parts[0].op is ops.AT and term.sort in NUMERIC:  # the weights may be 1
         yield from _together(zip(pattern.parts, (ops.ONE, term), strict=True))
 
 
@@ -148,7 +148,9 @@ def _value_for(pattern: Term, term: Term) -> Values:
     if pattern.op is ops.AT:
         unknown, argument = pattern.parts
         x = Var("x", unknown.sort.parts[0], UNKNOWN + 1)
-        value = bind(ops.FUNCTION, x, Every(x.sort), _replaced(term, argument, x))
+        body = _replaced(term, argument, x)
+        is_a_function_already = body.op is ops.AT and body.parts[1] == x and body.parts[0].sort == unknown.sort
+        value = body.parts[0] if is_a_function_already else bind(ops.FUNCTION, x, Every(x.sort), body)
     assert isinstance(unknown, Var)
     return {} if has_locals(value) or has_unknowns(value) else {unknown: value}
 
@@ -174,15 +176,33 @@ def _is_polynomial(term: Term) -> bool:
 def _of_comparisons(pattern: Term, term: Term) -> Iterator[Values]:
     """Side by side; or as wholes, of which either may be a multiple of the other, or lack its `abs`; or crosswise."""
     theirs, ours = ops.smaller_and_larger(pattern), ops.smaller_and_larger(term)
-    yield from _together(zip(theirs, ours, strict=True))[:2]
+    yield from _side_by_side(theirs, ours)
     their_gap, our_gap = (expanded(call(SUBTRACT, larger, smaller)) for smaller, larger in (theirs, ours))
     gaps = [(their_gap, our_gap)]
     if _has_abs(their_gap) != _has_abs(our_gap):
         gaps = [(_without_abs(their_gap, sign), _without_abs(our_gap, sign)) for sign in (1, -1)]
     for their_gap, our_gap in gaps:
         respelt = _in_our_atoms(their_gap, our_gap)
-        yield _solved(respelt, our_gap * _scale(respelt, our_gap))
-    yield from _together(zip(theirs, reversed(ours), strict=True))[:2]
+        if set(_quantities(respelt)) & set(_quantities(our_gap)) or not _quantities(our_gap):
+            yield _solved(respelt, our_gap * _scale(respelt, our_gap))
+    yield from _side_by_side(theirs, ours[::-1])
+
+
+def _side_by_side(theirs: Sequence[Term], ours: Sequence[Term]) -> Iterator[Values]:
+    """The firmer side goes first. The other could be solved for anything, so it counts only if that one is alike."""
+    (first, our_first), (second, our_second) = sorted(zip(theirs, ours, strict=True), key=_firmest_first)
+    for values in alignments(first, our_first)[:2] or [{}]:
+        is_same_function = first.op is our_first.op and first.op is not None and not _is_polynomial(first)
+        if is_same_function or look(filled(first, values)) == look(our_first):
+            yield from ({**values, **more} for more in alignments(filled(second, values), our_second)[:2] or [{}])
+        else:
+            yield {unknown: value for unknown, value in values.items() if unknown.sort not in NUMERIC}
+
+
+def _firmest_first(pair: tuple[Term, Term]) -> tuple[bool, int]:
+    has_an_unknown_number = any(is_unknown(var) and var.sort in NUMERIC for var in pair[0].free)
+    is_soft = is_unknown(pair[0]) or (has_an_unknown_number and _is_polynomial(pair[0]))
+    return is_soft or not pair[0].parts, -pair[0].size
 
 
 def _has_abs(polynomial: Polynomial) -> bool:
