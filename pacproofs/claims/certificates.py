@@ -16,6 +16,7 @@ from pydantic import ValidationError
 
 from pacproofs.claims.claim import Claim, Step, path_of
 from pacproofs.claims.schema import StepTable
+from pacproofs.claims.unsolved import UNSOLVED, is_cut_short
 from pacproofs.engine.decide.certificate import Certificate
 
 FORMAT = 1
@@ -43,7 +44,15 @@ def beside(spec_file: Path) -> Path:
 
 
 def name_of(claim: Claim, step: Step | StepTable | None = None) -> str:
-    return claim.id if step is None else f"{claim.id}/{step.id}"
+    """A step with premises of its own is the same in the whole proof as in one that is cut short."""
+    has_own_premises = isinstance(step, Step) and step.table.assume is not None
+    name = claim.id if has_own_premises or not is_cut_short(claim) else claim.id + UNSOLVED
+    return name if step is None else f"{name}/{step.id}"
+
+
+def has_unsolved_form(claim: Claim) -> bool:
+    """Whether a proof is stored of the claim as it stands before it is solved for m."""
+    return claim.id + UNSOLVED in certificates_for(claim).entries
 
 
 def certificates_for(claim: Claim) -> CertificateFile:

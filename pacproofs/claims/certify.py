@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pacproofs.claims.built_in import BUILT_IN
+from pacproofs.claims.cache import NO_CACHE
 from pacproofs.claims.certificates import FORMAT, beside, file_text, name_of, read_certificates
-from pacproofs.claims.check import CertifiedResult
+from pacproofs.claims.check import CertifiedResult, check_claim
 from pacproofs.claims.claim import Claim, path_of
 from pacproofs.claims.library import File, Library, Target
 from pacproofs.claims.runner import Progress, check_claims
+from pacproofs.claims.unsolved import unsolved
 from pacproofs.core.kernel.solver import Solver
 from pacproofs.engine.decide.policy import Policy
 from pacproofs.errors import CutShort, InputError
 from pacproofs.models import Model
+from pacproofs.models.loading import running
 from pacproofs.report import ClaimResult, Record, Verdict
 from pacproofs.support.files import write_atomically
 
@@ -54,11 +57,22 @@ def certify_files(
     for result in report.claims:
         if result.cut_short:
             raise CutShort(f"the check of '{result.id}' was stopped, so nothing was written")
-    files = [
-        _update(beside(path_of(place)), {claim: results[claim] for claim in library.claims([place])}, write)
-        for place in places
-    ]
-    return Certified(files=files)
+    by_file: dict[File, dict[Claim, ClaimResult]] = {place: {} for place in places}
+    for claim in claims:
+        by_file[claim.place] |= {claim: results[claim], **_before_it_is_solved(claim, results, policy)}
+    return Certified(files=[_update(beside(path_of(place)), by_file[place], write) for place in places])
+
+
+def _before_it_is_solved(claim: Claim, known: Mapping[Claim, ClaimResult], policy: Policy) -> dict[Claim, ClaimResult]:
+    """The claim that is cut short, with its result. There is none if that is not derived."""
+    shorter = unsolved(claim) if known[claim].verdict.is_derived and not claim.statement.members else None
+    if shorter is None:
+        return {}
+    with claim.in_its_file(), running(claim.statement.model):
+        result = check_claim(shorter, known, NO_CACHE, policy)
+    if result.cut_short:
+        raise CutShort(f"the check of '{claim.id}' was stopped, so nothing was written")
+    return {shorter: result} if result.verdict.is_derived else {}
 
 
 def _update(path: Path, results: Mapping[Claim, ClaimResult], write: bool) -> CertifiedFile:
@@ -68,6 +82,8 @@ def _update(path: Path, results: Mapping[Claim, ClaimResult], write: bool) -> Ce
         assert isinstance(result, CertifiedResult)
         for step, outcome in [*zip(claim.steps, result.steps, strict=True), (None, result)]:
             name = name_of(claim, step)
+            if name in entries:
+                continue  # a step that the whole proof shares with one that is cut short
             if name in result.certificates:
                 entries[name] = result.certificates[name].model_dump(mode="json", exclude_defaults=True)
             elif outcome.verdict in (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.REFUTED):

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from pacproofs.claims.built_in import BUILT_IN
-from pacproofs.claims.claim import Claim, Sources, in_table, read_claim, read_definition, unsolved
+from pacproofs.claims.claim import Claim, Sources, in_table, read_claim, read_definition
 from pacproofs.claims.schema import ClaimTable, SpecFile
+from pacproofs.claims.unsolved import unsolved
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.written import Form
 from pacproofs.engine.statement import find_model
@@ -137,6 +138,8 @@ class Library:
 
     def library_theorems(self, model: Model) -> list[Claim]:
         """The theorems about a model: ours that are proved, and the user's that come with a proof or a citation."""
+        from pacproofs.claims.certificates import has_unsolved_form  # which loads the kernel
+
         if model not in self._theorems:
             theorems = []
             places: list[File] = [*self.own, *BUILT_IN.about(model.name)]
@@ -146,7 +149,9 @@ class Library:
                         claim = self._read(place, table.id)
                         if claim.statement.model is model and not claim.statement.members:
                             theorems.append(claim)
-            self._theorems[model] = [*theorems, *filter(None, map(unsolved, theorems))]
+            # Whether the proof of one of ours still stands when it is cut short was settled when it was certified.
+            to_cut = [claim for claim in theorems if not claim.is_built_in or has_unsolved_form(claim)]
+            self._theorems[model] = [*theorems, *filter(None, map(unsolved, to_cut))]
         return self._theorems[model]
 
     def dimension(self, model: Model) -> list[Claim]:

@@ -57,4 +57,5 @@ def _summary(file: "CertifiedFile", check: bool) -> str:
 
 def _some(names: list[str]) -> str:
     rest = len(names) - MOST_NAMES
-    return ", ".join(names[:MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")
+    separator = "; " if any("," in name for name in names) else ", "
+    return separator.join(names[:MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")

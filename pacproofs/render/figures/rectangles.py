@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from pacproofs.calculator.guarantee import Guarantee
+from pacproofs.claims.unsolved import unsolved
 from pacproofs.core.exact.enclosure import rough
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.witness import read_case
@@ -77,15 +78,16 @@ def cross(axes: Axes) -> None:
 
 
 def failure_curve(axes: Axes) -> None:
-    """The theorem's own bound, from the step of its proof that states it, against the hardest cross."""
+    """The theorem's own bound, before it is solved for m, against the hardest cross."""
     answer = claims.bound("rectangles", bracket=True, eps=EPS, delta=DELTA)
     assert answer.true_m and answer.true_m.witness and isinstance(answer.m, int)
     witness = answer.true_m.witness
     family = read_case(read_statement(witness.statement, MODELS), witness).family
     assert family is not None
     law = family.failure({}, Threshold(EPS))
-    step = next(step for step in claims.find("rectangles").steps if step.id == "union")
-    guarantee = Guarantee(step.statement)
+    theorem = unsolved(claims.find("rectangles"))
+    assert theorem is not None
+    guarantee = Guarantee(theorem.statement)
     assert guarantee.bound is not None
     ms = range(0, answer.m + 25, 2)
     bounds = [rough(guarantee.judge.number(guarantee.bound, Case({"eps": EPS, "m": m}))) for m in ms]
