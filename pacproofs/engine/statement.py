@@ -14,6 +14,7 @@ from pacproofs.core.formula.resolve import Scope, member_sort
 from pacproofs.core.formula.text import text
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.constants import constant
+from pacproofs.core.logic.members import EVERY_SET
 from pacproofs.core.logic.numbers import is_arithmetic
 from pacproofs.core.logic.operators import SAMPLE_SIZE, THE_SAMPLE, call
 from pacproofs.core.logic.sequent import Sequent
@@ -237,7 +238,9 @@ def _check_constants(formula: Term) -> None:
 
 def _collection(kind: str, scope: Scope) -> Term:
     if kind.isidentifier() and spell_name(kind) not in scope.names():
-        cure = 'write "real", "int" or a collection such as "H"'
+        if kind == "set":
+            return EVERY_SET
+        cure = 'write "real", "int", "set" or a collection such as "H"'
         raise InputError(f"'{kind}' is not a kind of variable", cure, code="unknown-kind", name=kind)
     try:
         return scope.read(kind, None)

@@ -20,7 +20,19 @@ from typing import Any
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import NUMBERS
 from pacproofs.core.logic.sequent import Sequent
-from pacproofs.core.logic.sorts import BOOL, CONCEPT, INT, POINT, REAL, SAMPLE, Sort, function_of, members, set_of
+from pacproofs.core.logic.sorts import (
+    BOOL,
+    CONCEPT,
+    INT,
+    MEMBER,
+    POINT,
+    REAL,
+    SAMPLE,
+    Sort,
+    function_of,
+    members,
+    set_of,
+)
 from pacproofs.core.logic.terms import Bind, Binder, Bound, Call, Every, Num, Operator, Term, Var
 from pacproofs.errors import Refused
 
@@ -29,7 +41,7 @@ Json = Any
 _CONSTANTS = [value.op for value in vars(ops).values() if isinstance(value, Call)]
 OPERATORS = {op.name: op for op in (*NUMBERS.values(), *_CONSTANTS, *vars(ops).values()) if isinstance(op, Operator)}
 BINDERS = {binder.name: binder for binder in vars(ops).values() if isinstance(binder, Binder)}
-SORTS = (BOOL, INT, REAL, POINT, CONCEPT, SAMPLE)
+SORTS = (BOOL, INT, REAL, POINT, CONCEPT, SAMPLE, MEMBER)
 OF_THE_MODEL = "model."  # which starts the name of one of its functions
 NUMERAL = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
 LONGEST_SORT = 100

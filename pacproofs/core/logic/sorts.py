@@ -22,6 +22,7 @@ def sort_called(name: str, *parts: Sort) -> Sort:
 
 BOOL, INT, REAL, POINT, CONCEPT = map(sort_called, ("bool", "int", "real", "point", "concept"))
 SAMPLE = sort_called("sample")  # a finite sequence of points
+MEMBER = Sort("member", ())  # of a set of anything. No name gives this one, so no model has a function of it
 NUMERIC = (INT, REAL)
 
 

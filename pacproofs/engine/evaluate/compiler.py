@@ -12,6 +12,7 @@ from typing import Any
 
 from pacproofs.core.formula.text import disagreement
 from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.members import EVERY_SET
 from pacproofs.core.logic.numbers import is_arithmetic
 from pacproofs.core.logic.sorts import BOOL, NUMERIC, POINT, common, members
 from pacproofs.core.logic.terms import Bind, Call, Every, Num, Term, Var, walk
@@ -83,6 +84,8 @@ class Compiler:
                 return _lookup(slot(term))
             case Every(sort) if sort == POINT:
                 return lambda run: run.points
+            case Every() if term == EVERY_SET:
+                return lambda run: sets.of_anything()
             case Every(sort):
                 return lambda run: sets.numbers(sort)
             case Bind():

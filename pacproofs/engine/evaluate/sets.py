@@ -12,7 +12,7 @@ from typing import Any
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Real
-from pacproofs.core.logic.sorts import CONCEPT, INT, NUMERIC, POINT, SAMPLE, Sort, members
+from pacproofs.core.logic.sorts import CONCEPT, INT, MEMBER, NUMERIC, POINT, SAMPLE, Sort, members
 from pacproofs.engine.evaluate.case import Run
 from pacproofs.errors import NoValue, TooClose, TooLarge, Undefined
 from pacproofs.models import Collection
@@ -113,6 +113,13 @@ def numbers(sort: Sort) -> Collection:
     return Collection(lambda: sorted(some, key=abs), contains=lambda number: True, complete=False)
 
 
+def of_anything() -> Collection:
+    """Return all sets, of which a few are listed. Whole numbers stand for their members."""
+    endless = Collection(lambda: (1, 2, 3), contains=lambda member: True, complete=False)
+    some = [(), (1,), (1, 2), (2, 3), (1, 2, 3), (4,), endless, (1, 2, 3, 4), (1, 2, 3, 4, 5, 6)]
+    return Part(lambda: some, contains=lambda collection: True, complete=False)
+
+
 def key(run: Run, sort: Sort, value: Any) -> Any:
     """Return something hashable that is the same for two values just when they are equal."""
     if isinstance(value, Interval):
@@ -131,7 +138,7 @@ def set_of(run: Run, sort: Sort, values: Iterable[Any], distinct: bool = False) 
     kept = list(values)
     if len(kept) > 1 and not distinct:
         kept = _without_repeats(run, sort, kept)
-    if _innermost(sort) in (*NUMERIC, POINT, SAMPLE):
+    if _innermost(sort) in (*NUMERIC, POINT, SAMPLE, MEMBER):
         try:
             return tuple(sorted(kept))
         except TypeError:
