@@ -12,11 +12,12 @@ from pacproofs.claims.corollary import ResultOf, from_the_library
 from pacproofs.claims.derive import definitions, dimension
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic.operators import conjuncts
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.derivation import context_of, derive, derive_step, lemma, outright
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.effort import PLAIN
+from pacproofs.engine.tactics.effort import Reach
 from pacproofs.engine.tactics.step import NO_HINTS, Hints
 from pacproofs.errors import Diagnostic, InputError
 from pacproofs.report import Result
@@ -39,24 +40,48 @@ class Offer:
         steps = {step.id: step for step in self.claim.steps}
         return [lemma(self.theorems[name], steps[name].statement, steps[name].given, f"step {name}") for name in names]
 
-    def for_a_step(self, step: Step) -> list[Attempt]:
-        # Z3 is slow to give up among the formulas of a [[class]], so there a false step is looked for first.
-        model = step.statement.model
-        return [Attempt(partial(self._derive_step, step), Cost.HIGH if model and model.given else Cost.LOW)]
+    @property
+    def derived(self) -> list[str]:
+        return [name for name, result in self.results.items() if result.verdict.is_derived]
 
-    def _derive_step(self, step: Step) -> Derivation:
-        derived = [name for name, result in self.results.items() if result.verdict.is_derived]
+    def for_a_step(self, step: Step, is_hurried: bool = False) -> list[Attempt]:
+        """From the steps that were derived. A step that follows from one that was not has no gap of its own."""
+        derived, every = self.derived, [*self.results]
         # One that gives no reason may stand on its own evaluation, which is better than to rest on another's.
-        named = [name for name in step.table.uses if name in (self.results if step.is_reasoned else derived)]
-        context = self._context(step.statement, named, derived, step.definitions)
-        citable, faults = self._citable(step, context)
-        hints = Hints(step.rule, step.on, step.terms)
-        derivation = self._derive(replace(context, citable=citable), step.statement, hints, MOST_IDEAS)
+        has_gaps = derived != every and step.is_reasoned
+        rest = Reach.RARE if len(conjuncts(step.statement.show)) == 1 else Reach.LONG  # each link may need its own way
+        if is_hurried:
+            tries = [(derived, Reach.QUICK), (every, Reach.QUICK)] if has_gaps else [(derived, Reach.QUICK)]
+        elif has_gaps:
+            tries = [(derived, Reach.SHORT), (every, Reach.SHORT), (derived, rest)]
+        else:
+            tries = [(derived, Reach.SHORT), (derived, rest)]
+        # A quick search costs less than the rare ways do, or than any does among the formulas of a [[class]].
+        model = step.statement.model
+        is_slow = model is not None and bool(model.given)
+        return [
+            Attempt(
+                partial(self._derive_step, step, steps, reach),
+                Cost.HIGH if is_slow or Reach.RARE in reach else Cost.LOW,
+            )
+            for steps, reach in tries
+        ]
+
+    def _derive_step(self, step: Step, steps: Sequence[str], reach: Reach) -> Derivation:
+        named = [name for name in step.table.uses if name in steps]
+        context = self._context(step.statement, named, steps, step.definitions)
+        citable, faults = self._citable(step.citations, step.statement, context)
+        hints = Hints(step.rule, step.on, step.terms, tuple(citation.claim.id for citation in step.citations))
+        derivation = self._derive(replace(context, citable=citable), step.statement, hints, MOST_IDEAS, reach)
         return replace(derivation, gap=faults[0]) if faults and not derivation.theorem else derivation
 
-    def by_bookkeeping(self, statement: Statement, steps: Sequence[str]) -> Derivation:
-        """Derive the statement from these steps and the definitions, with no idea."""
-        return self._derive(self._context(statement, [], steps, []), statement, NO_HINTS, 0)
+    def derive(
+        self, statement: Statement, steps: Sequence[str], most_ideas: int = 0, reach: Reach = Reach.LONG
+    ) -> Derivation:
+        """Derive a statement from just these steps and the definitions. A question's lemma counts as an idea."""
+        context = self._context(statement, [], steps, [])
+        citable, _ = self._citable([], statement, context) if most_ideas else ((), [])
+        return self._derive(replace(context, citable=citable), statement, NO_HINTS, most_ideas, reach)
 
     def _context(
         self, statement: Statement, named: Sequence[str], steps: Sequence[str], named_definitions: Sequence[Claim]
@@ -67,47 +92,47 @@ class Offer:
         reserve += definitions([other for other in self.claim.definitions() if other not in named_definitions])
         return replace(context_of(self.ledger, statement.sequent.premises, in_play), reserve=tuple(reserve))
 
-    def _citable(self, step: Step, context: Context) -> tuple[tuple[Lemma, ...], list[Diagnostic]]:
+    def _citable(
+        self, own: Sequence[Citation], statement: Statement, context: Context
+    ) -> tuple[tuple[Lemma, ...], list[Diagnostic]]:
         """The theorems that it cites, then the others that the proof may use; and why any of its own cannot serve."""
-        citations: list[Citation] = list(step.citations)
-        for other in dict.fromkeys([*self.claim.lemmas]):
-            if all(citation.claim is not other for citation in step.citations):
+        citations: list[Citation] = list(own)
+        for other in self.claim.lemmas:
+            if all(citation.claim is not other for citation in own):
                 with suppress(InputError):
-                    citations.append(read_citation(other, {}, step.statement))
+                    citations.append(read_citation(other, {}, statement))
         citable, faults = list[Lemma](), list[Diagnostic]()
         for citation in citations:
-            lemmas = cited_lemmas(self.ledger, citation, context, step.statement.show)
+            lemmas = cited_lemmas(self.ledger, citation, context, statement.show)
             if not isinstance(lemmas, Diagnostic):
                 citable += lemmas
-            elif citation in step.citations:
+            elif citation in own:
                 faults.append(lemmas)
         return tuple(citable), faults
 
-    def _derive(self, context: Context, statement: Statement, hints: Hints, most_ideas: int) -> Derivation:
-        derivation = derive_step(context, statement, hints, most_ideas)
+    def _derive(
+        self, context: Context, statement: Statement, hints: Hints, most_ideas: int, reach: Reach
+    ) -> Derivation:
+        derivation = derive_step(context, statement, hints, most_ideas, reach)
         if derivation.theorem:
             self.ledger.admit_definitions(derivation.theorem, self.claim.definitions(), self.result_of)
         return derivation
 
     def for_the_conclusion(self) -> list[Attempt]:
-        """The steps that no other step uses are mostly enough, and Z3 does better without the rest."""
+        """From the derived steps if it can be, since a theorem is no stronger than the weakest step that it uses."""
         claim, statement = self.claim, self.claim.statement
         if not claim.steps:
             attempts = outright(self.ledger, statement, dimension(self.ledger, claim, statement))
             if theorems := claim.library_theorems():
                 attempts += from_the_library(self.ledger, statement, theorems, self.result_of)
             return attempts
-        used = {name for step in claim.steps for name in step.table.uses}
-        last_steps = self.lemmas([name for name in self.theorems if name not in used])
+        derived, every = self.derived, [*self.results]
+        if not all(result.verdict.passes for result in self.results.values()):
+            return [Attempt(partial(self.derive, statement, every, 0, Reach.QUICK))]  # the claim is lost already
+        attempts = [Attempt(partial(self.derive, statement, derived, 0, Reach.SHORT))] if derived != every else []
         return [
-            Attempt(partial(self._only_if_derived, last_steps), explains=False),
-            Attempt(partial(derive, self.ledger, statement, self.lemmas([*self.theorems]))),
-            Attempt(partial(self.by_bookkeeping, statement, [*self.theorems])),
+            *attempts,
+            Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.SHORT)),
+            Attempt(partial(derive, self.ledger, statement, self.lemmas(every)), Cost.HIGH, explains=False),
+            Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.LONG), Cost.HIGH),
         ]
-
-    def _only_if_derived(self, lemmas: Sequence[Lemma]) -> Derivation:
-        """A weaker theorem is dropped, since the other steps may give a stronger one."""
-        derivation = derive(self.ledger, self.claim.statement, lemmas, PLAIN)
-        if derivation.theorem and self.ledger.strength(derivation.theorem, self.claim.statement).is_derived:
-            return derivation
-        return Derivation()

@@ -162,6 +162,7 @@ class Check:
         self.theorems: dict[str, Theorem] = {}  # each step, taken as true. The ledger knows what that is worth
         self.proofs: dict[str, Theorem] = {}  # of the steps that were derived here
         self.certificates: dict[str, Certificate] = {}  # those that served
+        self.long_failures = 0  # steps for which neither a proof nor a quick counterexample was found
 
     def step(self, step: Step) -> Result:
         if saved := self.saved.read(step):
@@ -189,11 +190,13 @@ class Check:
             citation,
             self.claim.table.scope,
             is_step=True,
+            is_hurried=self._is_hurried(),
             cross_checked=self.cross_checked,
             grounds=self._grounds(step),
         )
         decision = self._decide(step, argument)
         result = result_of(self.claim, step, decision, argument)
+        self.long_failures += decision.derivation.gap is not None or len(decision.derivation.ideas) > 1
         if not result.verdict.passes or citation:
             return result
         ideas = decision.derivation.ideas
@@ -204,9 +207,17 @@ class Check:
             self.proofs[step.id] = decision.derivation.theorem
             return result.model_copy(update={"ideas": list(ideas)})
         gap = ". ".join([self._why_not_derived(decision), *(f"Also, {hint}" for hint in step.unread_hints)])
-        result = result.model_copy(update={"gap": gap})
+        theorem = decision.derivation.theorem
+        failed = (
+            [standing for standing in self.ledger.support(theorem) if not standing.verdict.passes] if theorem else []
+        )
+        is_too_long = bool(failed) and all(standing.is_too_long for standing in failed)
+        result = result.model_copy(update={"gap": gap, "is_too_long": is_too_long})
         # One that gives no reason may stand on its evaluation.
         return with_verdict(result, Verdict.UNDECIDED, gap + self._unproved(step)) if step.is_reasoned else result
+
+    def _is_hurried(self) -> bool:
+        return self.policy.patience is not None and self.long_failures >= self.policy.patience
 
     def conclusion(self) -> Result:
         """The verdict on the claim, once all of its steps have theirs."""
@@ -239,7 +250,7 @@ class Check:
         return Offer(self.ledger, self.claim, self.theorems, self.results, self.check_theorem)
 
     def _attempts(self, step: Step | None) -> Iterator[Attempt]:
-        yield from self.offer().for_a_step(step) if step else self.offer().for_the_conclusion()
+        yield from self.offer().for_a_step(step, self._is_hurried()) if step else self.offer().for_the_conclusion()
 
     def _grounds(self, step: Step | None) -> Grounds:
         if step:

@@ -50,6 +50,7 @@ class Argument:
     citation: str | None = None  # where it is proved, if it is assumed
     scope: Mapping[str, int] = field(default_factory=dict)  # how far each whole number is to be enumerated
     is_step: bool = False  # whether it is a step, whose premises need be met only as far as its claim's are
+    is_hurried: bool = False  # whether a step gets only the quick search
     # The evaluation of each step that was proved, which the proofs of one claim may share.
     cross_checked: dict[Sequent, Evaluation] = field(default_factory=dict)
     grounds: Grounds | None = None  # if it can have a certificate

@@ -13,9 +13,9 @@ from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort
+from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort, Reach
 from pacproofs.engine.tactics.prover import Prover
-from pacproofs.engine.tactics.step import NO_HINTS, Hints, prove_link
+from pacproofs.engine.tactics.step import NO_HINTS, Hints, prove_step
 from pacproofs.errors import Refused
 
 
@@ -78,17 +78,17 @@ def _ask_the_prover(ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma
     return Derivation(gap=gaps.of_a_goal(prover, statement), guesses=prover.guesses)
 
 
-def derive_step(context: Context, statement: Statement, hints: Hints = NO_HINTS, most_ideas: int = 0) -> Derivation:
+def derive_step(
+    context: Context, statement: Statement, hints: Hints = NO_HINTS, most_ideas: int = 0, reach: Reach = Reach.LONG
+) -> Derivation:
     """Prove a statement as a step of a proof. The theorem rests on no more of the context than it needs."""
     prover = Prover()
-    lemmas = tuple(_with_member_renamed(given, statement) for given in context.lemmas)
-    theorem = prove_link(prover, replace(context, hints=hints.terms), statement.show, hints, most_ideas)
-    if theorem is None and lemmas != context.lemmas:
-        theorem = prove_link(
-            Prover(), replace(context, lemmas=lemmas, hints=hints.terms), statement.show, hints, most_ideas
-        )
-    if theorem:
-        unnamed = theorem.rests_on & {assumption for given in context.reserve for assumption in given.theorem.rests_on}
-        return Derivation(drawing.needed(theorem) if unnamed else theorem, guesses=prover.guesses, ideas=prover.ideas)
-    gap = gaps.of_a_rule(hints.rule, prover, statement) if hints.rule else gaps.of_a_goal(prover, statement)
-    return Derivation(gap=gap, guesses=prover.guesses)
+    renamed = (_with_member_renamed(given, statement) for given in context.lemmas)
+    context = replace(context, lemmas=tuple(renamed), hints=hints.terms)
+    theorem = prove_step(prover, context, statement.show, hints, most_ideas, reach)
+    if theorem is None:
+        return Derivation(gap=gaps.of_a_step(prover, statement, hints), guesses=prover.guesses)
+    offered = {assumption for given in (*context.lemmas, *context.reserve) for assumption in given.theorem.rests_on}
+    if theorem.rests_on & offered:
+        theorem = drawing.needed(theorem)
+    return Derivation(theorem, guesses=prover.guesses, ideas=prover.ideas)

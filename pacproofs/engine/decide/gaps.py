@@ -8,6 +8,7 @@ from pacproofs.core.logic.operators import AND, IMPLIES, NOT, ONE, ZERO, call, c
 from pacproofs.core.logic.terms import Bind, Call, Term
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.prover import Prover
+from pacproofs.engine.tactics.step import Hints
 from pacproofs.errors import Diagnostic
 
 ADD_A_STEP = "add the step that lies between"
@@ -21,6 +22,10 @@ def of_a_goal(prover: Prover, statement: Statement) -> Diagnostic:
     subject = f"its part {statement.scope.text(prover.missing)}" if prover.missing else "it"
     cause = f"{subject} was not shown to follow from what it names"
     return Diagnostic("does-not-follow", cause, ADD_A_STEP, {"missing": prover.missing or statement.show})
+
+
+def of_a_step(prover: Prover, statement: Statement, hints: Hints) -> Diagnostic:
+    return of_a_rule(hints.rule, prover, statement) if hints.rule else of_a_goal(prover, statement)
 
 
 def of_a_rule(rule: str, prover: Prover, statement: Statement) -> Diagnostic:

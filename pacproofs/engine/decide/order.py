@@ -29,6 +29,10 @@ def prove_or_search(statement: Statement, argument: Argument, policy: Policy) ->
     if derivation.theorem:
         return derivation, None
 
+    if argument.is_hurried:
+        derivation = _try_each(high, derivation)
+        return derivation, None if derivation.theorem else _check_of_a_step(statement, argument)
+
     counterexample: Case | None = find_counterexample(statement) if high else None
     if counterexample is None:
         derivation = _try_each(high, derivation)
@@ -61,7 +65,8 @@ def cross_check(
 ) -> Evaluation:
     """Evaluate a statement that has a theorem. The weaker the theorem, the harder the search."""
     is_a_proved_step = argument.is_step and strength == Verdict.PROVED
-    if is_a_proved_step and not argument.citation:
+    follows_a_gap = argument.is_step and strength is None  # and the step at that gap has had the full search
+    if (is_a_proved_step or follows_a_gap) and not argument.citation:
         return _check_of_a_step(statement, argument)
     if is_a_proved_step:
         effort = STEP_CHECK

@@ -1,7 +1,7 @@
 """How hard the prover tries: a few named policies."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, IntEnum, auto
+from enum import Enum, Flag, IntEnum, auto
 
 QUICK, FIRM, HARD = 30_000, 100_000, 600_000  # limits on one question, in Z3's own units of work
 
@@ -12,6 +12,16 @@ class Facts(IntEnum):
     DIRECT = 0  # those of each function that comes up
     EQUATIONS = 1  # those that relate one power, exp or binomial to another
     LOGARITHMS = 2  # those that compare products and powers by their logarithms
+
+
+class Reach(Flag):
+    """Which of the ways to prove a step are tried."""
+
+    QUICK = auto()
+    USUAL = auto()
+    RARE = auto()
+    SHORT = QUICK | USUAL
+    LONG = SHORT | RARE
 
 
 class Stage(Enum):

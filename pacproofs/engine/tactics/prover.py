@@ -1,7 +1,7 @@
 """Working backwards from a goal, until the kernel makes it a theorem."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import wraps
@@ -10,8 +10,7 @@ from typing import ParamSpec
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import INEQUALITIES
-from pacproofs.core.logic.operators import call, conjuncts
+from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Bind, Term
 from pacproofs.engine import solving
@@ -19,6 +18,7 @@ from pacproofs.engine.tactics import instances, shapes
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, HARD, MINIMAL, PLAIN, QUICK, Facts, ProofEffort
 from pacproofs.engine.tactics.guesses import Misfit, Move, misfit, moves_of
+from pacproofs.engine.tactics.notes import Notes
 from pacproofs.engine.tactics.passes import PASSES
 from pacproofs.engine.tactics.passes.problem import GoalIsFalse, Problem
 from pacproofs.engine.tactics.terms import Guess, Terms
@@ -28,6 +28,7 @@ Takes = ParamSpec("Takes")
 
 MOST_WORK = 1000 * QUICK  # for one step
 WORK_OF_A_SUBTERM = 200  # in a formula, which is translated and parsed for each question
+WORK_OF_AN_ANSWER = QUICK // 5  # which mostly comes long before the limit
 MOST_NESTED_LOOPS = 12  # Z3 takes twice as long to read each further one, and no limit stops it while it reads
 MOST_MOVES_RETRIED = 3  # with full effort, after their side conditions were not plain
 
@@ -55,12 +56,29 @@ class Prover:
     misfit: Misfit | None = None  # why the rule did not take the terms that the step names
     names_a_rule: bool = False  # then the closed form of a sum may not stand in for that rule
     ideas: tuple[str, ...] = ()  # those that the hardest link took
+    notes: Notes = field(default_factory=Notes)
     work: int = 0
+    most_work: int = MOST_WORK
     conditions_met: int = 0
 
     @property
     def share_of_work_spent(self) -> float:
-        return self.work / MOST_WORK
+        return self.work / self.most_work
+
+    @property
+    def is_spent(self) -> bool:
+        return self.work > self.most_work
+
+    @contextmanager
+    def part(self, most_work: int, is_extra: bool = False) -> Iterator["Prover"]:
+        """A prover for one part of the task. Its work counts as this one's, and its notes are kept if it `is_extra`."""
+        part = Prover(self.guesses, most_work=most_work, notes=self.notes)
+        try:
+            yield part
+        finally:
+            self.work += part.work
+            if is_extra and (part.unshown or part.concluded or part.misfit) and not (self.unshown or self.concluded):
+                self.unshown, self.concluded, self.misfit = part.unshown, part.concluded, part.misfit
 
     @unless_refused
     def prove(self, context: Context, goal: Term, effort: ProofEffort = FULL) -> Theorem | None:
@@ -94,27 +112,7 @@ class Prover:
             if body is None:
                 return None
             return self.meet(context, kernel.generalise(body, member, goal.over), FULL)
-        links = conjuncts(goal)
-        if len(links) > 1 and all(link.op in (*INEQUALITIES, ops.EQUAL) for link in links):
-            return self._chain(rule, context, goal)
         return self._apply_until_proved(rule, context, goal)
-
-    def _chain(self, rule: str, context: Context, goal: Term) -> Theorem | None:
-        """Prove each link of a chain as a step of its own, by the rule or as an obvious one."""
-        shown: list[Theorem] = []
-        for link in conjuncts(goal):
-            self.work = 0
-            known = context.knowing(*shown)
-            theorem = (
-                self.prove(known, link, PLAIN if shapes.has_folds(link) else BRIEF)
-                or self.prove_by(rule, known, link)
-                or self.prove(known, link)
-            )
-            if theorem is None:
-                self.missing = link
-                return None
-            shown.append(theorem)
-        return self.join(context, goal, shown)
 
     def _apply_until_proved(self, rule: str, context: Context, goal: Term) -> Theorem | None:
         """Apply the rule wherever its side conditions are plain, and then try harder where they were not."""
@@ -214,12 +212,14 @@ class Prover:
         for limit in limits:
             unsettled = []
             for tier in open_tiers:
-                if self.work > MOST_WORK:
+                if self.is_spent:
                     return None
-                self.work += limit + work_of_reading
                 with tier.source.counted() as tally:
                     result = solving.follows(sequent, [*known, *tier.theorems], limit, naming)
-                    tally.work += limit + work_of_reading
+                    gave_up = not isinstance(result, Theorem) and not result.hopeless
+                    work = work_of_reading + (limit if gave_up else WORK_OF_AN_ANSWER)
+                    self.work += work
+                    tally.work += work
                     tally.successes += isinstance(result, Theorem)
                 if isinstance(result, Theorem):
                     return result

@@ -1,14 +1,30 @@
-"""Proving a step of a lecture's size: each link may use an idea, and any amount of bookkeeping."""
+"""Proving a step of a lecture's size: each link may use an idea, and any amount of bookkeeping.
 
-from dataclasses import dataclass, replace
+The ways to prove a link are tried in the order of `WAYS`. Each has work of its own, so that a wrong hint, which
+wastes one of them, costs the others nothing.
+"""
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.core.logic.terms import Term, Var
-from pacproofs.engine.tactics import citing, drawing
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import FACTORIAL, POWER
+from pacproofs.core.logic.operators import call, conjuncts
+from pacproofs.core.logic.terms import Bind, Term, Var
+from pacproofs.engine.tactics import drawing
+from pacproofs.engine.tactics.calculation.position import Ideas, Shown
+from pacproofs.engine.tactics.calculation.quantities import has_any
+from pacproofs.engine.tactics.calculation.search import Calculation
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import FULL
-from pacproofs.engine.tactics.prover import Prover
+from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, Reach
+from pacproofs.engine.tactics.ideas import IDEA_OF_A_RULE
+from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
+
+VARYING = ("induction", "derivative")
+MOST_UNNAMED_STEPS = 8  # that are put in play for a rule
 
 
 @dataclass(frozen=True)
@@ -18,26 +34,195 @@ class Hints:
     rule: str | None = None
     on: Var | None = None  # the variable of an induction or a derivative
     terms: tuple[Term, ...] = ()
+    cited: tuple[str, ...] = ()
+
+    @property
+    def ideas(self) -> Ideas:
+        return (*self.cited, *_idea_of(self.rule))
 
 
 NO_HINTS = Hints()
 
 
-def prove_link(
-    prover: Prover, context: Context, goal: Term, hints: Hints = NO_HINTS, most_ideas: int = 0
+@dataclass(frozen=True)
+class Link:
+    """One comparison of a chain, or any other statement."""
+
+    prover: Prover
+    context: Context
+    goal: Term
+    hints: Hints
+    most_ideas: int
+    answers: dict[object, Theorem | None] = field(default_factory=dict)  # which its calculations share
+
+
+@unless_refused
+def prove_step(
+    prover: Prover,
+    context: Context,
+    goal: Term,
+    hints: Hints = NO_HINTS,
+    most_ideas: int = 0,
+    reach: Reach = Reach.LONG,
 ) -> Theorem | None:
-    """Prove one comparison, or any other statement. The ideas that it took are noted in the prover."""
-    if most_ideas:
-        present = goal.free.union(*(premise.free for premise in context.premises))
-        for cited in context.citable:
-            for instance in citing.instances(cited, [goal], present):
-                met = prover.meet(context, instance.theorem, FULL)
-                context = context.knowing(met or instance.theorem)
-    named = replace(context, reserve=())
-    steps = tuple(lemma for lemma in context.reserve if not lemma.is_definition)[:8]
-    for known in dict.fromkeys([named, replace(named, lemmas=(*named.lemmas, *steps))]):
-        if hints.rule and hints.on and (theorem := by_varying(hints.rule, prover, known, goal, hints.on)):
-            return theorem
-        if hints.rule and not hints.on and (theorem := prover.prove_by(hints.rule, known, goal)):
-            return theorem
-    return prover.prove(named, goal) or drawing.prove(prover, context, goal, FULL)
+    """Prove each link from those before it. The prover notes the ideas of the hardest."""
+    shown: list[Theorem] = []
+    links = conjuncts(goal)
+    for link in links:
+        known = context.knowing(*shown)
+        theorem = prove_link(prover, known, link, hints, most_ideas, reach)
+        if theorem is None:
+            prover.missing = link if len(links) > 1 else prover.missing
+            return None
+        shown.append(theorem)
+    return shown[0] if links == [goal] else prover.join(context, goal, shown)
+
+
+def prove_link(
+    prover: Prover,
+    context: Context,
+    goal: Term,
+    hints: Hints = NO_HINTS,
+    most_ideas: int = 0,
+    reach: Reach = Reach.LONG,
+) -> Theorem | None:
+    """A proof with fewer ideas is preferred, as far as the order of the ways sees to that."""
+    link = Link(prover, context, goal, hints, most_ideas)
+    for way in WAYS:
+        if way.reach not in reach or way.least_ideas > most_ideas:
+            continue
+        with prover.part(way.work, is_extra=True) as part:
+            shown = way.prove(replace(link, prover=part))
+        if shown:
+            prover.ideas = max(prover.ideas, shown.ideas, key=len)
+            return shown.theorems[0]
+    return None
+
+
+def _by_calculation(link: Link) -> Shown | None:
+    return _opened(link, Calculation(link.prover, min(1, link.most_ideas), link.hints.ideas, BRIEF, link.answers))
+
+
+def _by_thorough_calculation(link: Link) -> Shown | None:
+    return _opened(link, Calculation(link.prover, min(1, link.most_ideas), link.hints.ideas, FULL, link.answers))
+
+
+def _by_two_ideas(link: Link) -> Shown | None:
+    return _opened(link, Calculation(link.prover, 2, link.hints.ideas, BRIEF, link.answers))
+
+
+def _opened(link: Link, calculation: Calculation) -> Shown | None:
+    """Take off the `all`s and the conditions, and calculate with each comparison that is inside."""
+    prover, context, goal = link.prover, link.context, link.goal
+    if goal.op in (ops.ALL, ops.IMPLIES, ops.AND) and (theorem := calculation.bookkeeping(context, goal, PLAIN)):
+        return Shown([theorem])
+    if isinstance(goal, Bind) and goal.op is ops.ALL:
+        member, inner = context.under(goal)
+        body = _opened(replace(link, context=inner, goal=goal.at(member)), calculation)
+        general = body and calculation.meet(context, kernel.generalise(body.theorems[0], member, goal.over))
+        return Shown([general], body.ideas) if body and general else None
+    if goal.op is ops.IMPLIES:
+        condition, conclusion = goal.parts
+        inner = context.supposing(*conjuncts(condition))
+        body = _opened(replace(link, context=inner, goal=conclusion), calculation)
+        has_value = body and prover.prove_defined(context, call(ops.DEFINED, condition))
+        whole = body and has_value and prover.join(context, goal, [*body.theorems, has_value])
+        return Shown([whole], body.ideas) if body and whole else None
+    if goal.op is ops.AND:
+        theorems, ideas = list[Theorem](), Ideas()
+        for part in conjuncts(goal):
+            shown = _opened(replace(link, context=context.knowing(*theorems), goal=part), calculation)
+            if shown is None:
+                return None
+            theorems += shown.theorems
+            ideas = max(ideas, shown.ideas, key=len)
+        whole = prover.join(context, goal, theorems)
+        return Shown([whole], ideas) if whole else None
+    return calculation.prove(context, goal)
+
+
+def _by_bookkeeping(link: Link) -> Shown | None:
+    theorem = drawing.prove(link.prover, link.context, link.goal, FULL)
+    return Shown([theorem]) if theorem else None
+
+
+def _by_the_named_rule(link: Link) -> Shown | None:
+    rule = link.hints.rule
+    if rule is None or len(_idea_of(rule)) > link.most_ideas:
+        return None
+    return _by_a_rule(link, rule, link.hints.on)
+
+
+def _by_the_named_rule_and_theorem(link: Link) -> Shown | None:
+    """A citation with all of its values, beside a rule."""
+    rule, context = link.hints.rule, link.context
+    cited = [lemma for lemma in context.citable if lemma.name in link.hints.cited and not lemma.variables]
+    if rule is None or not cited or len(link.hints.ideas) > link.most_ideas:
+        return None
+    calculation = Calculation(link.prover, 0, answers=link.answers)
+    met = [calculation.meet(context, lemma.theorem, lemma.name, is_cited=True) or lemma.theorem for lemma in cited]
+    shown = _by_a_rule(replace(link, context=context.knowing(*met)), rule, link.hints.on)
+    return Shown(shown.theorems, link.hints.ideas) if shown else None
+
+
+def _by_a_rule_that_fits(link: Link) -> Shown | None:
+    for rule in _rules_that_fit(link.goal):
+        if rule != link.hints.rule and (shown := _by_a_rule(link, rule, None)):
+            return shown
+    return None
+
+
+def _rules_that_fit(goal: Term) -> Iterator[str]:
+    """The ideas that are no move of a calculation, where the goal has their shape."""
+    if has_any(goal, ops.QUANTILE):
+        yield "quantile"
+    if has_any(goal, ops.SIZE) and has_any(goal, POWER, FACTORIAL) and not has_any(goal, ops.MEAN):
+        yield "counting"
+    yield from VARYING
+
+
+def _by_a_rule(link: Link, rule: str, on: Var | None) -> Shown | None:
+    if rule in VARYING:
+        variables = [on] if on else []
+        theorems = (
+            by_varying(rule, link.prover, known, link.goal, var) for var in variables for known in _ever_wider(link)
+        )
+    else:
+        theorems = (link.prover.prove_by(rule, known, link.goal) for known in _ever_wider(link))
+    theorem = next(filter(None, theorems), None)
+    return Shown([theorem], _idea_of(rule)) if theorem else None
+
+
+def _ever_wider(link: Link) -> Iterator[Context]:
+    """A rule's terms are guessed from the lemmas in play: those that were named, and then the latest steps too."""
+    context = link.context
+    latest = [lemma for lemma in context.reserve if not lemma.is_definition][:MOST_UNNAMED_STEPS]
+    if context.lemmas or not latest:
+        yield context
+    if latest:
+        rest = tuple(lemma for lemma in context.reserve if lemma not in latest)
+        yield replace(context, lemmas=(*context.lemmas, *latest), reserve=rest)
+
+
+def _idea_of(rule: str | None) -> Ideas:
+    return (IDEA_OF_A_RULE[rule],) if rule in IDEA_OF_A_RULE else ()
+
+
+@dataclass(frozen=True)
+class Way:
+    prove: Callable[[Link], Shown | None]
+    reach: Reach
+    work: int
+    least_ideas: int = 0
+
+
+M = 1_000_000
+WAYS: Sequence[Way] = (
+    Way(_by_calculation, Reach.QUICK, 6 * M),
+    Way(_by_the_named_rule, Reach.USUAL, 15 * M),
+    Way(_by_bookkeeping, Reach.USUAL, 15 * M),
+    Way(_by_thorough_calculation, Reach.RARE, 8 * M),
+    Way(_by_a_rule_that_fits, Reach.RARE, 6 * M, least_ideas=1),
+    Way(_by_two_ideas, Reach.RARE, 4 * M, least_ideas=2),
+    Way(_by_the_named_rule_and_theorem, Reach.RARE, 15 * M, least_ideas=1),
+)

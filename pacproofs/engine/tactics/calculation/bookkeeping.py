@@ -1,0 +1,183 @@
+"""The moves that take no idea: an earlier step, monotonicity, a complement, linearity and cases."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pacproofs.core.formula.resolve import template
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import MULTIPLY, SUBTRACT
+from pacproofs.core.logic.operators import MEAN, ONE, SUM, ZERO, X, call
+from pacproofs.core.logic.terms import Bind, Term, Var, bind, walk
+from pacproofs.engine.tactics.calculation import events
+from pacproofs.engine.tactics.calculation.known import Known
+from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
+from pacproofs.engine.tactics.calculation.quantities import Side, has_any, put
+from pacproofs.engine.tactics.context import Context
+
+FOLDS = (MEAN, SUM, ops.PRODUCT, ops.SIZE, ops.GREATEST, ops.LEAST)
+COMPLEMENT, MONOTONICITY = "the complement", "monotonicity"
+MOST_MEANS_COMPARED = 5
+
+
+def known_bounds(position: Position) -> Iterator[Move]:
+    """Put for a quantity what an earlier step, a lemma or a premise bounds it by."""
+    for quantity, side in position.quantities.items():
+        if not has_any(quantity, *FOLDS):
+            continue
+        for known in bounds_on(quantity, side, position):
+            justify = partial(justify_known, position, position.context, known)
+            # To read an equation from its simple side is seldom what is meant.
+            is_backwards = (
+                known.side is Side.EQUAL and has_any(known.bound, MEAN, SUM) and not has_any(quantity, MEAN, SUM)
+            )
+            yield Move(4 if is_backwards else 1, put(position.goal, quantity, known.bound), justify, source_of(known))
+
+
+def bounds_on(quantity: Term, side: Side, position: Position, *more: Var) -> Iterator[Known]:
+    for known in position.known:
+        is_about_anything = isinstance(known.quantity, Var)
+        if known.side in (side, Side.EQUAL) and not is_about_anything:
+            instance = known.about(quantity, position.present.union(more))
+            if instance and instance.bound != quantity:
+                yield instance
+
+
+def source_of(known: Known) -> str:
+    return known.lemma.name if known.lemma else "a premise"
+
+
+def justify_known(position: Position, context: Context, known: Known) -> Shown | None:
+    calculation, wanted = position.calculation, known.side.comparison(known.quantity, known.bound)
+    if known.lemma:
+        theorem = calculation.meet(context, known.lemma.theorem, source_of(known))
+        if theorem is None or theorem.statement.show == wanted:
+            return shown([theorem])
+        context = context.knowing(theorem)
+    return shown([calculation.side_condition(context, wanted)])
+
+
+def monotonicity(position: Position) -> Iterator[Move]:
+    """Put for a probability that of an event which it implies, or which implies it."""
+    for mean, side in position.chances:
+        others = [other for other in position.others_like(mean, side) if ops.is_chance(other)]
+        for rank, other in enumerate(others[:MOST_MEANS_COMPARED]):
+            yield Move(
+                2 + rank // 2,
+                put(position.goal, mean, other),
+                partial(_compared, position, mean, side, other),
+                MONOTONICITY,
+            )
+        for certain in {Side.ABOVE: [ZERO], Side.BELOW: [ONE], Side.EQUAL: [ZERO, ONE]}[side]:
+            cost = 2 if certain in position.goal.parts else 6
+            yield Move(
+                cost, put(position.goal, mean, certain), partial(_compared, position, mean, side, certain), MONOTONICITY
+            )
+
+
+def _compared(position: Position, mean: Bind, side: Side, other: Term) -> Shown | None:
+    return shown(position.apply("monotonicity", mean, *each.ordered(mean, other)) for each in side.inequalities)
+
+
+def complements(position: Position) -> Iterator[Move]:
+    """Put for a probability 1 less that of its opposite."""
+    if sum(move.means == COMPLEMENT for move in position.moves_made) > 1:
+        return
+    for chance, side in position.chances:
+        other = events.opposite(chance)
+        if any(
+            call(SUBTRACT, ONE, chance) in walk(move.left) for move in position.moves_made if move.means == COMPLEMENT
+        ):
+            continue  # that would only undo the last
+        is_spoken_of = other in position.quantities or any(
+            known.about(other, position.present) for known in position.known
+        )
+        if is_spoken_of:
+            cost = 1
+        elif side is Side.BELOW or position.others_like(other, side.opposite):
+            cost = 3
+        else:
+            cost = 6
+        left = put(position.goal, chance, call(SUBTRACT, ONE, other))
+        yield Move(cost, left, partial(_applied, position, "complement", chance, other), COMPLEMENT)
+
+
+def _applied(position: Position, rule: str, *arguments: object) -> Shown | None:
+    return shown([position.apply(rule, *arguments)])
+
+
+def means_over_draws(position: Position) -> Iterator[Move]:
+    """The mean of a sum over the sample, or of one draw, is found from that of one example."""
+    for mean, _ in position.means:
+        for each, part, value in over_one_example(mean):
+            yield Move(
+                1,
+                put(position.goal, mean, value),
+                partial(_applied, position, "product", mean, each, part),
+                "linearity",
+            )
+
+
+def over_one_example(mean: Bind) -> Iterator[tuple[Bind, object, Term]]:
+    """The mean over one example, what the rule `product` takes with it, and the value that it gives."""
+    if mean.over == X:
+        return
+    sample, x = mean.fresh(), Var("x", X.member, 1)
+    body = mean.at(sample)
+    if isinstance(body, Bind) and body.op is SUM and body.over == sample:
+        x = body.fresh(mean)
+        if sample not in (each := bind(MEAN, x, X, body.at(x))).free:
+            yield each, SUM, call(MULTIPLY, mean.over.parts[0], each)
+    draws = {part for part in walk(body) if part.op is ops.DRAW and part.parts[0] == sample}
+    if len(draws) == 1 and not (draw := draws.pop()).loose:
+        each = events.as_mean_over_points(body, draw)
+        if sample not in each.free:
+            yield each, draw.parts[1], each
+
+
+def subsets(position: Position) -> Iterator[Move]:
+    """Put for the size of a comprehension that of its source."""
+    for quantity, side in position.quantities.items():
+        if quantity.op is ops.SIZE and quantity.parts[0].op is ops.FILTER and side is Side.ABOVE:
+            collection = quantity.parts[0]
+            if collection.parts[0].sort == collection.sort:
+                left = put(position.goal, quantity, call(ops.SIZE, collection.parts[0]))
+                yield Move(1, left, partial(_applied, position, "sets", collection), "counting the terms")
+
+
+def cases(position: Position) -> Iterator[Move]:
+    """Split on the test of an `if`, or on the part of an event that does not depend on the draw."""
+    for quantity in position.quantities:
+        if quantity.op is ops.IF and has_any(quantity, MEAN, SUM) and not ops.is_indicator(quantity):
+            yield Move(2, ops.TRUE, partial(_by_the_test, position, quantity), "cases")
+    for chance, _ in position.chances:
+        drawn, event = events.opened(chance)
+        settled, random = events.settled_and_random(event, drawn)
+        if ops.TRUE not in (settled, random):
+            simpler = ops.chance(drawn, chance.over, random)
+            choice = template("b if a else 0", settled, simpler)
+            yield Move(
+                3, put(position.goal, chance, choice), partial(_by_the_settled_part, position, chance, choice), "cases"
+            )
+
+
+def _by_the_test(position: Position, choice: Term) -> Shown | None:
+    test, if_true, if_false = choice.parts
+    theorems, ideas = list[Theorem](), position.ideas
+    for condition, value in ((call(ops.NOT, test), if_false), (test, if_true)):
+        context = position.context.supposing(*ops.conjuncts(condition))
+        case = position.calculation.prove(context, put(position.goal, choice, value), ideas, position.depth + 1)
+        if case is None:
+            return None
+        theorems += case.theorems
+        ideas = case.ideas
+    has_value = position.calculation.side_condition(position.context, call(ops.DEFINED, test))
+    return shown([*theorems, has_value], ideas)
+
+
+def _by_the_settled_part(position: Position, chance: Bind, choice: Term) -> Shown | None:
+    settled, simpler, _ = choice.parts
+    apply, context = position.calculation.apply, position.context
+    if_true = apply(context.supposing(settled), "congruence", chance, simpler)
+    if_false = if_true and apply(context.supposing(call(ops.NOT, settled)), "monotonicity", chance, chance, ZERO)
+    return shown([if_true, if_false])

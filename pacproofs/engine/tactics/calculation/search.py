@@ -1,0 +1,173 @@
+"""Trying the moves of a calculation, the cheapest first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from itertools import count
+
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.terms import Term, walk
+from pacproofs.engine.tactics import drawing
+from pacproofs.engine.tactics.calculation import bookkeeping, ideas, termwise
+from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
+from pacproofs.engine.tactics.calculation.quantities import has_any
+from pacproofs.engine.tactics.context import Context, Lemma
+from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, Facts, ProofEffort
+from pacproofs.engine.tactics.notes import Unmet
+from pacproofs.engine.tactics.prover import Prover
+from pacproofs.errors import Refused
+
+Moves = Callable[[Position], Iterator[Move]]
+
+MOVES: Sequence[Moves] = (
+    bookkeeping.known_bounds,
+    bookkeeping.means_over_draws,
+    bookkeeping.subsets,
+    bookkeeping.monotonicity,
+    bookkeeping.complements,
+    bookkeeping.cases,
+    termwise.termwise,
+    ideas.citations,
+    ideas.union_bound,
+    ideas.independence,
+    ideas.markov,
+)
+COST_OF_AN_IDEA = 3  # unless the author named it
+MOST_COST = 14
+MOST_MOVES = 8
+WORK_OF_A_PART = 4_000_000  # a side condition, or what is left at the end
+
+
+@dataclass
+class Calculation:
+    """It serves one link of a step."""
+
+    prover: Prover
+    most_ideas: int
+    named: Sequence[str] = ()  # the ideas that the author named
+    effort: ProofEffort = BRIEF  # for side conditions
+    answers: dict[object, Theorem | None] = field(default_factory=dict)
+
+    def prove(self, context: Context, goal: Term, ideas: Ideas = (), depth: int = 0) -> Shown | None:
+        """The theorem of the goal, and the ideas that it took together with those given."""
+        order = count()
+        waiting: list[tuple[int, int, Position, Move | ProofEffort]] = []
+        seen: set[tuple[Term, frozenset[str], tuple[Lemma, ...]]] = set()
+
+        def enter(position: Position) -> None:
+            seen.add((position.goal, frozenset(position.ideas), position.context.lemmas))
+            for cost, effort in self._finishes(position):
+                heappush(waiting, (position.cost + cost, next(order), position, effort))
+            for move in self._moves(position):
+                if (cost := position.cost + self._cost(move)) <= MOST_COST:
+                    heappush(waiting, (cost, next(order), position, move))
+
+        enter(Position(self, context, goal, ideas, depth))
+        while waiting and not self.prover.is_spent:
+            cost, _, position, task = heappop(waiting)
+            if isinstance(task, ProofEffort):
+                if theorem := self._finish(position, task):
+                    return Shown([theorem], position.ideas)
+                continue
+            with_its_idea = _joined(position.ideas, [task.idea] if task.idea else [])
+            is_learnt = task.left == position.goal
+            if not is_learnt and (task.left, frozenset(with_its_idea), position.context.lemmas) in seen:
+                continue
+            if justified := _justified(task):
+                learnt = tuple(Lemma(theorem, name=task.means) for theorem in justified.theorems) if is_learnt else ()
+                further = replace(position.context, lemmas=(*position.context.lemmas, *learnt))
+                used = _joined(with_its_idea, justified.ideas)
+                enter(Position(self, further, task.left, used, depth, cost, (position, task, justified)))
+        return None
+
+    def _moves(self, position: Position) -> Iterator[Move]:
+        if len(position.moves_made) >= MOST_MOVES:
+            return
+        for moves in MOVES:
+            with suppress(Refused):
+                yield from (move for move in moves(position) if move.idea is None or position.may_use(move.idea))
+
+    def _cost(self, move: Move) -> int:
+        return move.cost + COST_OF_AN_IDEA if move.idea and move.idea not in self.named else move.cost
+
+    def _finishes(self, position: Position) -> Iterator[tuple[int, ProofEffort]]:
+        """When to ask whether what is left is bookkeeping. Full effort is kept for where it has a hope."""
+        yield 0, PLAIN
+        if position.came_from is None and position.depth == 0:
+            return  # the caller sees to that
+        means = [term for term in walk(position.goal) if term.op is ops.MEAN]
+        if not means:
+            yield 2 if has_any(position.goal, ops.SUM) else 0, FULL
+        elif all(mean.parts[0] == ops.X for mean in means):
+            yield 3, FULL
+        elif not position.chances or self.effort.thorough:
+            yield 5, FULL
+
+    def _finish(self, position: Position, effort: ProofEffort) -> Theorem | None:
+        """Prove what is left, and go back over the moves that led to it."""
+        theorem = self.bookkeeping(position.context, position.goal, effort)
+        if theorem is None and effort is FULL:
+            self.prover.notes.stopped_at(position.goal, [move.means for move in position.moves_made], position.depth)
+        while theorem and position.came_from:
+            before, move, justified = position.came_from
+            if move.left != before.goal:
+                theorem = self.join(before.context, before.goal, [*justified.theorems, theorem])
+            position = before
+        return theorem
+
+    def join(self, context: Context, goal: Term, theorems: Sequence[Theorem]) -> Theorem | None:
+        """Derive the goal from these theorems, and from the signs of its factors."""
+        for theorem in theorems:
+            if theorem.statement.show == goal and set(theorem.statement.premises) <= set(context.premises):
+                return theorem
+        alone = Context(context.premises, facts=context.facts).knowing(*theorems)
+        return (
+            self.prover.solve(alone, goal, Facts.EQUATIONS)
+            or self.bookkeeping(context.knowing(*theorems), goal, BRIEF)
+            or self.bookkeeping(context.knowing(*theorems), goal, FULL)
+        )
+
+    def bookkeeping(self, context: Context, goal: Term, effort: ProofEffort) -> Theorem | None:
+        key = (context, goal, effort)
+        if key not in self.answers:
+            with self.prover.part(WORK_OF_A_PART) as prover:
+                self.answers[key] = drawing.prove(prover, context, goal, effort)
+        return self.answers[key]
+
+    def side_condition(self, context: Context, goal: Term) -> Theorem | None:
+        if goal.op is ops.DEFINED:
+            return self.prover.prove_defined(context, goal)
+        return self.bookkeeping(context, goal, PLAIN) or self.bookkeeping(context, goal, self.effort)
+
+    def meet(self, context: Context, theorem: Theorem, means: str = "", is_cited: bool = False) -> Theorem | None:
+        """Prove those premises of the theorem that the context lacks."""
+        in_play = {lemma.theorem.statement.show: lemma.theorem for lemma in context.lemmas if not lemma.variables}
+        for premise in theorem.statement.premises:
+            if premise in context.premises:
+                continue
+            proof = in_play.get(premise)
+            if proof is None or not set(proof.statement.premises) <= set(context.premises):
+                proof = self.side_condition(context, premise)
+            if proof is None and is_cited:
+                proof = self.bookkeeping(context, premise, FULL)
+            if proof is None:
+                self.prover.notes.unmet.append(Unmet(means, theorem.statement.show, premise))
+                return None
+            theorem = kernel.cut(theorem, proof)
+        return theorem
+
+    def apply(self, context: Context, rule: object, *arguments: object, idea: str = "") -> Theorem | None:
+        return self.meet(context, kernel.apply(str(rule), *arguments), idea)
+
+
+def _justified(move: Move) -> Shown | None:
+    with suppress(Refused):
+        return move.justify()
+    return None
+
+
+def _joined(ideas: Ideas, more: Sequence[str]) -> Ideas:
+    return tuple(dict.fromkeys([*ideas, *more]))
