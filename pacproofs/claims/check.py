@@ -13,12 +13,14 @@ from pacproofs.claims.ambiguity import ambiguity
 from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
 from pacproofs.claims.certificates import NO_CERTIFICATES, CertificateFile
 from pacproofs.claims.claim import Claim, Step
-from pacproofs.claims.ledger import ClaimLedger, name_of, standings_of_a_step
+from pacproofs.claims.ledger import FOR_MEMBERS, ClaimLedger, name_of, standings_of_a_step
 from pacproofs.claims.results import result_of, with_verdict
 from pacproofs.claims.saved_steps import SavedSteps
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic.members import sort_of_members
 from pacproofs.core.logic.sequent import Assumption, Sequent
+from pacproofs.core.logic.sorts import MEMBER
 from pacproofs.engine.decide.argument import Argument, Attempt
 from pacproofs.engine.decide.certificate import Certificate, Grounds
 from pacproofs.engine.decide.decision import Decision, decide
@@ -265,9 +267,10 @@ class Check:
         for assumption in (*self.ledger.facts, *(theorem.by.arguments[0] for theorem in self.theorems.values())):
             if assumption.name == name:
                 return assumption
+        members = sort_of_members(name.partition(FOR_MEMBERS)[2]) or MEMBER
         for part in self.claim.support:
-            if name_of(part) == name:
-                return self.ledger.definition(part) if part.is_definition else self.ledger.citation(part)
+            if name_of(part, members) == name:
+                return self.ledger.definition(part) if part.is_definition else self.ledger.citation(part, members)
         for definition in self.claim.definitions():
             if name_of(definition) == name:
                 return self.ledger.admit_definition(definition, self.check_theorem)

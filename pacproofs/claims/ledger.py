@@ -3,9 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from pacproofs.claims.unsolved import UNSOLVED, is_cut_short
 from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic.members import for_members
 from pacproofs.core.logic.operators import FALSE
 from pacproofs.core.logic.sequent import Assumption, Sequent
+from pacproofs.core.logic.sorts import MEMBER, Sort
 from pacproofs.engine.decide.ledger import Ledger
 from pacproofs.models.facts import facts, premises
 from pacproofs.report import Result, Verdict
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from pacproofs.claims.claim import Claim, Step
     from pacproofs.models import Model
 
+FOR_MEMBERS = ", for a set of "
 ITS_LEARNER = Assumption("the learner of its own model", Sequent((), FALSE))  # which nothing can discharge
 
 
@@ -39,19 +43,23 @@ class ClaimLedger(Ledger):
         standing = Result(id=definition.id, verdict=verdict, reason=result.reason, definitions=[definition.id])
         return self.enter(stated(definition), standing)
 
-    def citation(self, cited: "Claim") -> Assumption:
-        """A claim about another model holds here only if all that it took from that model does."""
-        result, sequent, their_model = self.known[cited], cited.statement.sequent, cited.statement.model
+    def citation(self, cited: "Claim", members: Sort = MEMBER) -> Assumption:
+        """A claim about another model holds here only if all that it took from that model does.
+
+        One about a set of anything holds for `members` of any sort.
+        """
+        result, their_model = self.known[cited], cited.statement.model
+        name, sequent = name_of(cited, members), for_members(cited.statement.sequent, members)
         standing = result.model_copy(update={"cites": [*result.cites, cited.id]})
         if their_model is None or their_model is self.model:
-            return self.enter(Assumption(name_of(cited), sequent), standing)
+            return self.enter(Assumption(name, sequent), standing)
         if cited.statement.says_the_same_in(self.model):
             # It does not mention the target or m, and every model has some of each.
             written = tuple(premise for premise in sequent.premises if premise not in premises(their_model))
-            return self.enter(Assumption(name_of(cited), Sequent(written, sequent.show)), standing)
+            return self.enter(Assumption(name, Sequent(written, sequent.show)), standing)
         needs = _taken_from_its_model(cited, their_model, result)
         standing = standing.model_copy(update={"setting": [], "definitions": []})
-        return self.enter(Assumption(name_of(cited), sequent, tuple(needs)), standing)
+        return self.enter(Assumption(name, sequent, tuple(needs)), standing)
 
     def step(self, step: "Step", standings: Sequence[Result]) -> Assumption:
         """Later steps take an earlier one as true, so that each has a proof of its own."""
@@ -85,12 +93,13 @@ class ClaimLedger(Ledger):
         return too_weak
 
 
-def name_of(claim: "Claim") -> str:
+def name_of(claim: "Claim", members: Sort = MEMBER) -> str:
     """What the assumption that it holds is called."""
+    if members != MEMBER:
+        return f"{claim.id}{FOR_MEMBERS}{members}"
     if claim.is_definition:
         return f"the definition '{claim.id}'"
-    is_cut_short = claim.table.show is not None and claim.statement.wording.show != claim.table.show
-    return f"{claim.id}, before it is solved" if is_cut_short else claim.id
+    return claim.id + UNSOLVED if is_cut_short(claim) else claim.id
 
 
 def standings_of_a_step(result: Result, support: Sequence[Result] | None) -> list[Result]:
