@@ -1,6 +1,6 @@
 """A claim that a step cites, and the values that the step gives to its variables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from pacproofs.core.formula.parser import spell_name
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.sorts import REAL
-from pacproofs.core.logic.terms import Every, Term, Var, bind
+from pacproofs.core.logic.members import is_for_any_members, sort_of_members, variable_for_members
+from pacproofs.core.logic.sorts import INT, MEMBER, REAL, SAMPLE, Sort, members
+from pacproofs.core.logic.terms import Every, Term, Var, bind, walk
 from pacproofs.engine.statement import Statement, read_formula, read_head
 from pacproofs.errors import InputError
 from pacproofs.support.files import inside
@@ -18,29 +19,70 @@ if TYPE_CHECKING:
     from pacproofs.claims.claim import Claim
 
 
+MOST_SORTS = 4  # at which one claim about a set of anything is offered
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What a step says of the variables of a claim, if its sets have members of this sort."""
+
+    members: Sort
+    variables: tuple[Var, ...]
+    values: Mapping[Var, Term]  # those that `with` gives
+    namesakes: Mapping[Var, Term]  # for its other variables: what the same names mean in the step
+
+
 @dataclass(frozen=True, eq=False)
 class Citation:
     claim: "Claim"
-    values: Mapping[Var, Term]  # those that `with` gives
-    namesakes: Mapping[Var, Term]  # for its other variables: what the same names mean in the step
+    readings: Sequence[Reading]  # there are several only if it is about a set of anything
 
 
 def read_citation(cited: "Claim", written: Mapping[str, str], citing: Statement) -> Citation:
     """`written` is the step's `with`. A name that the cited claim lacks is passed over."""
     with inside("", "cite"):
         _check_models(cited.statement, citing)
-    variables = variables_of(cited.statement)
+    sorts = _likely_sorts(written, citing) if is_for_any_members(cited.statement.sequent) else [MEMBER]
+    readings, errors = [], []
+    for sort in sorts:
+        try:
+            readings.append(_read(cited.statement, sort, written, citing.scope))
+        except InputError as error:
+            errors.append(error)
+    if not readings:
+        raise errors[0]
+    return Citation(cited, readings[:MOST_SORTS])
+
+
+def _likely_sorts(written: Mapping[str, str], citing: Statement) -> list[Sort]:
+    """Those of the members of the sets that the step speaks of. A sum over a sample is one over its places."""
+    terms: list[Term] = []
+    for formula in written.values():
+        with suppress(InputError):
+            terms.append(read_formula(citing.scope, "with", formula, None))
+    terms += [term for formula in reversed(citing.formulas) for term in walk(formula)]
+    sorts = (INT if term.sort == SAMPLE else members(term.sort) for term in terms)
+    return list(dict.fromkeys(sort for sort in sorts if sort and _is_plain(sort))) or [INT]
+
+
+def _is_plain(sort: Sort) -> bool:
+    """Whether a certificate can name it."""
+    return sort_of_members(str(sort)) == sort
+
+
+def _read(cited: Statement, sort: Sort, written: Mapping[str, str], scope: Scope) -> Reading:
+    variables = {name: variable_for_members(var, sort) for name, var in variables_of(cited).items()}
     values, namesakes = dict[Var, Term](), dict[Var, Term]()
     for head, formula in written.items():
         with inside("with", "with", head):
             name, _ = read_head(head)
         if name in variables:
-            values[variables[name]] = _value(variables[name], head, formula, citing.scope)
-    for var, _ in cited.statement.declared:
-        if var not in values and var.name in citing.scope.names():
+            values[variables[name]] = _value(variables[name], head, formula, scope)
+    for var in (variables[var.name] for var, _ in cited.declared):
+        if var not in values and var.name in scope.names():
             with suppress(InputError):
-                namesakes[var] = read_formula(citing.scope, "with", var.name, var.sort)
-    return Citation(cited, values, namesakes)
+                namesakes[var] = read_formula(scope, "with", var.name, var.sort)
+    return Reading(sort, tuple(variables.values()), values, namesakes)
 
 
 def variables_of(cited: Statement) -> dict[str, Var]:

@@ -1,14 +1,16 @@
 """The theorems that a citation gives to the prover."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pacproofs.claims.citations import Citation, variables_of
+from pacproofs.claims.citations import Citation, Reading
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.members import for_members
+from pacproofs.core.logic.sorts import Sort
 from pacproofs.core.logic.terms import Term, Var
-from pacproofs.engine.tactics import drawing
+from pacproofs.engine.tactics import citing, drawing
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import FULL
 from pacproofs.engine.tactics.prover import Prover
@@ -19,20 +21,37 @@ APART = -2  # a serial that no variable of a step has
 
 def cited_lemmas(ledger: ClaimLedger, citation: Citation, context: Context, goal: Term) -> list[Lemma] | Diagnostic:
     """The claim at the values that the step gives and at their namesakes, and then with the rest left to be matched."""
-    cited = citation.claim
-    theorem = _in_this_model(ledger, cited, context)
-    if isinstance(theorem, Diagnostic):
-        return theorem
-    general = Lemma(theorem, tuple(variables_of(cited.statement).values()), cited.id)
-    try:
-        lemmas = [_at(general, citation.values)]
-        by_name = {**citation.namesakes, **citation.values}
-        if all(var in by_name for var, _ in cited.statement.declared):
-            lemmas.insert(0, Lemma(kernel.instantiate(theorem, by_name), name=cited.id))
-    except Refused as error:
-        cause = f"'{cited.id}' does not take these values: {error}"
-        return Diagnostic("cited-values", cause, "change them in 'with'", {"cited": cited.id})
+    cited, lemmas = citation.claim, list[Lemma]()
+    for reading in _likeliest(citation, goal):
+        theorem = _in_this_model(ledger, cited, reading.members, context)
+        if isinstance(theorem, Diagnostic):
+            return theorem
+        by_name = {**reading.namesakes, **reading.values}
+        is_all_named = {var.name for var, _ in cited.statement.declared} <= {var.name for var in by_name}
+        try:
+            if is_all_named:
+                lemmas.append(Lemma(kernel.instantiate(theorem, by_name) if by_name else theorem, name=cited.id))
+            general = _at(Lemma(theorem, reading.variables, cited.id), reading.values)
+        except Refused as error:
+            cause = f"'{cited.id}' does not take these values: {error}"
+            return Diagnostic("cited-values", cause, "change them in 'with'", {"cited": cited.id})
+        if general.variables or not is_all_named:
+            lemmas.append(general)
     return lemmas
+
+
+def _likeliest(citation: Citation, goal: Term) -> Sequence[Reading]:
+    """Of the sorts that a set of anything may be given, those at which the claim is most like the goal."""
+    if len(citation.readings) == 1:
+        return citation.readings
+
+    def likeness(reading: Reading) -> float:
+        statement = for_members(citation.claim.statement.sequent, reading.members)
+        return max(share for share, _ in citing.likely_values(statement, reading.variables, [goal], goal.free))
+
+    shares = {reading: likeness(reading) for reading in citation.readings}
+    close = [reading for reading, share in shares.items() if share >= citing.CLOSE * max(shares.values())]
+    return sorted(close, key=shares.__getitem__, reverse=True)
 
 
 def _at(general: Lemma, values: Mapping[Var, Term]) -> Lemma:
@@ -44,9 +63,9 @@ def _at(general: Lemma, values: Mapping[Var, Term]) -> Lemma:
     return replace(general, theorem=theorem, variables=tuple(apart.get(var, var) for var in left))
 
 
-def _in_this_model(ledger: ClaimLedger, cited: Claim, context: Context) -> kernel.Theorem | Diagnostic:
+def _in_this_model(ledger: ClaimLedger, cited: Claim, members: Sort, context: Context) -> kernel.Theorem | Diagnostic:
     """The cited claim, once all that it took from another model is shown of this one."""
-    assumption = ledger.citation(cited)
+    assumption = ledger.citation(cited, members)
     theorem = kernel.assume(assumption)
     for need in assumption.needs:
         if need in ledger.facts:

@@ -33,7 +33,7 @@ def conclusions(name, show):
 
 def expected(name, values):
     citation = read_citation(LIBRARY.find(name), values, statement("True"))
-    return general(name).at(citation.values).theorem.statement.show
+    return general(name).at(citation.readings[0].values).theorem.statement.show
 
 
 @pytest.mark.parametrize(
