@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pacproofs.core.logic.terms import Term
+from pacproofs.core.logic.terms import Term, Var
 
 
 @dataclass(frozen=True)
@@ -16,18 +16,20 @@ class Unmet:
 
 
 @dataclass(frozen=True)
-class Stop:
-    """A calculation came by these means to a comparison that was not shown."""
+class Reached:
+    """A calculation came by these means to a comparison that would have been enough."""
 
     left: Term
     means: Sequence[str]
-    is_about_one_term: bool  # of a sum or a mean
+    opened: Sequence[tuple[Var, Term]]  # the members of the sums and quantifiers that it had gone into
+    ideas: Sequence[str]
 
 
 @dataclass
 class Notes:
     unmet: list[Unmet] = field(default_factory=list)
-    stops: list[Stop] = field(default_factory=list)
+    reached: list[Reached] = field(default_factory=list)
 
-    def stopped_at(self, left: Term, means: Sequence[str], depth: int) -> None:
-        self.stops.append(Stop(left, means, depth > 0))
+    def clear(self) -> None:
+        self.unmet.clear()
+        self.reached.clear()

@@ -70,6 +70,7 @@ def prove_step(
     links = conjuncts(goal)
     for link in links:
         known = context.knowing(*shown)
+        prover.notes.clear()
         theorem = prove_link(prover, known, link, hints, most_ideas, reach)
         if theorem is None:
             prover.missing = link if len(links) > 1 else prover.missing

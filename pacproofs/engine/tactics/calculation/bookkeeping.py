@@ -58,21 +58,14 @@ def justify_known(position: Position, context: Context, known: Known) -> Shown |
 
 
 def monotonicity(position: Position) -> Iterator[Move]:
-    """Put for a probability that of an event which it implies, or which implies it."""
-    for mean, side in position.chances:
-        others = [other for other in position.others_like(mean, side) if ops.is_chance(other)]
-        for rank, other in enumerate(others[:MOST_MEANS_COMPARED]):
-            yield Move(
-                2 + rank // 2,
-                put(position.goal, mean, other),
-                partial(_compared, position, mean, side, other),
-                MONOTONICITY,
-            )
-        for certain in {Side.ABOVE: [ZERO], Side.BELOW: [ONE], Side.EQUAL: [ZERO, ONE]}[side]:
-            cost = 2 if certain in position.goal.parts else 6
-            yield Move(
-                cost, put(position.goal, mean, certain), partial(_compared, position, mean, side, certain), MONOTONICITY
-            )
+    """Put for a probability that of an event which it implies, or which implies it; or 0, or 1."""
+    for chance, side in position.chances:
+        others: list[Term] = [other for other in position.others_like(chance, side) if ops.is_chance(other)]
+        certain = {Side.ABOVE: [ZERO], Side.BELOW: [ONE], Side.EQUAL: [ZERO, ONE]}[side]
+        others = [*(value for value in certain if value in position.goal.parts), *others[:MOST_MEANS_COMPARED]]
+        for rank, other in enumerate(others):
+            justify = partial(_compared, position, chance, side, other)
+            yield Move(2 + rank // 2, put(position.goal, chance, other), justify, MONOTONICITY)
 
 
 def _compared(position: Position, mean: Bind, side: Side, other: Term) -> Shown | None:
@@ -80,26 +73,28 @@ def _compared(position: Position, mean: Bind, side: Side, other: Term) -> Shown 
 
 
 def complements(position: Position) -> Iterator[Move]:
-    """Put for a probability 1 less that of its opposite."""
-    if sum(move.means == COMPLEMENT for move in position.moves_made) > 1:
-        return
+    """Put for a probability 1 less that of its opposite, or of an event which its opposite is compared with."""
+    made = [move.left for move in position.moves_made if move.means == COMPLEMENT]
     for chance, side in position.chances:
-        other = events.opposite(chance)
-        if any(
-            call(SUBTRACT, ONE, chance) in walk(move.left) for move in position.moves_made if move.means == COMPLEMENT
-        ):
-            continue  # that would only undo the last
-        is_spoken_of = other in position.quantities or any(
-            known.about(other, position.present) for known in position.known
-        )
-        if is_spoken_of:
-            cost = 1
-        elif side is Side.BELOW or position.others_like(other, side.opposite):
-            cost = 3
-        else:
-            cost = 6
-        left = put(position.goal, chance, call(SUBTRACT, ONE, other))
-        yield Move(cost, left, partial(_applied, position, "complement", chance, other), COMPLEMENT)
+        if any(call(SUBTRACT, ONE, chance) in walk(left) for left in made):
+            continue  # that would only undo an earlier move
+        opposite = events.opposite(chance)
+        others = [other for other in position.others_like(chance, side.opposite) if ops.is_chance(other)]
+        others = [other for other in others if position.quantities.get(other) is not side.opposite]
+        costs = {other: 2 + rank // 2 for rank, other in enumerate(others[:MOST_MEANS_COMPARED])}
+        if opposite in others or opposite in position.quantities:
+            costs = {opposite: 1}
+        elif side is not Side.ABOVE:  # the ideas mostly bound a probability from above
+            costs[opposite] = 2 if side is Side.BELOW else 4
+        for other, cost in costs.items():
+            justify = partial(_by_the_opposite, position, chance, side, other)
+            yield Move(cost, put(position.goal, chance, call(SUBTRACT, ONE, other)), justify, COMPLEMENT)
+
+
+def _by_the_opposite(position: Position, chance: Bind, side: Side, other: Bind) -> Shown | None:
+    opposite = events.opposite(chance)
+    compared = Shown([]) if other == opposite else _compared(position, opposite, side.opposite, other)
+    return compared and shown([*compared.theorems, position.apply("complement", chance, opposite)])
 
 
 def _applied(position: Position, rule: str, *arguments: object) -> Shown | None:
@@ -142,14 +137,14 @@ def subsets(position: Position) -> Iterator[Move]:
             collection = quantity.parts[0]
             if collection.parts[0].sort == collection.sort:
                 left = put(position.goal, quantity, call(ops.SIZE, collection.parts[0]))
-                yield Move(1, left, partial(_applied, position, "sets", collection), "counting the terms")
+                yield Move(0, left, partial(_applied, position, "sets", collection), "counting the terms")
 
 
 def cases(position: Position) -> Iterator[Move]:
     """Split on the test of an `if`, or on the part of an event that does not depend on the draw."""
     for quantity in position.quantities:
         if quantity.op is ops.IF and has_any(quantity, MEAN, SUM) and not ops.is_indicator(quantity):
-            yield Move(2, ops.TRUE, partial(_by_the_test, position, quantity), "cases")
+            yield Move(1, ops.TRUE, partial(_by_the_test, position, quantity), "cases")
     for chance, _ in position.chances:
         drawn, event = events.opened(chance)
         settled, random = events.settled_and_random(event, drawn)
@@ -157,7 +152,7 @@ def cases(position: Position) -> Iterator[Move]:
             simpler = ops.chance(drawn, chance.over, random)
             choice = template("b if a else 0", settled, simpler)
             yield Move(
-                3, put(position.goal, chance, choice), partial(_by_the_settled_part, position, chance, choice), "cases"
+                1, put(position.goal, chance, choice), partial(_by_the_settled_part, position, chance, choice), "cases"
             )
 
 

@@ -7,8 +7,8 @@ from itertools import combinations, islice
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ABS, ADD, DIVIDE, EXP, INEQUALITIES, MULTIPLY, NEGATE, POWER
 from pacproofs.core.logic.operators import MEAN, ONE, SUM, TWO, X, call
-from pacproofs.core.logic.sorts import BOOL, SAMPLE
-from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, substitute, walk
+from pacproofs.core.logic.sorts import BOOL, INT, SAMPLE
+from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, fresh, substitute, walk
 from pacproofs.engine.tactics import citing
 from pacproofs.engine.tactics.calculation import events
 from pacproofs.engine.tactics.calculation.known import Known
@@ -63,6 +63,8 @@ def _totals_of_known_chances(position: Position, chance: Bind) -> list[Term]:
         for known in position.known
         if known.side is not Side.BELOW and ops.is_chance(known.quantity) and known.quantity.parts[0] == chance.over
     ]
+    if position.depth:  # then it is one of such a family itself
+        bounded = []
     families = list(dict.fromkeys(filter(None, (_total_over_its_variables(known, position) for known in bounded))))
     single = [other for other in position.others_like(chance, Side.ABOVE) if ops.is_chance(other)]
     several: list[Term] = [*families[:2], *single][:MOST_EVENTS_JOINED]
@@ -85,7 +87,7 @@ def _total_over_its_variables(known: Known, position: Position) -> Term | None:
 
 def _total_of_the_parts(event: Term, drawn: Var, over: Term) -> Term:
     """The sum of the chances of the ways in which the event can happen."""
-    event = _as_alternatives(events.positive(event), drawn)
+    event = _as_alternatives(events.positive(event), drawn, over)
     if event.op is ops.OR:
         return _added([ops.chance(drawn, over, part) for part in event.parts])
     if isinstance(event, Bind) and event.op is ops.ANY and drawn not in event.over.free:
@@ -96,8 +98,11 @@ def _total_of_the_parts(event: Term, drawn: Var, over: Term) -> Term:
     return ops.chance(drawn, over, event)
 
 
-def _as_alternatives(event: Term, drawn: Var) -> Term:
-    """A large maximum has a large term, and a large absolute value has one of two signs."""
+def _as_alternatives(event: Term, drawn: Var, over: Term) -> Term:
+    """An example has a place, a large maximum has a large term, and an absolute value has one of two signs."""
+    if isinstance(event, Bind) and event.op is ops.ANY and event.over == drawn:
+        place = fresh(Var("i", INT), event)
+        return ops.exists(place, call(ops.RANGE, ops.ZERO, over.parts[0]), event.at(call(ops.DRAW, drawn, place)))
     if event.op not in INEQUALITIES:
         return event
     _, large = ops.smaller_and_larger(event)
@@ -163,6 +168,8 @@ def _masses_within(event: Term, sample: Var) -> Iterator[Term]:
         elif loop.op is SUM and ops.is_indicator(body):  # a count that is 0, or that is m
             yield ops.chance(x, X, events.negated(body.parts[0]))
             yield ops.chance(x, X, body.parts[0])
+        elif loop.op in (ops.GREATEST, ops.LEAST) and event.op in INEQUALITIES:
+            yield ops.chance(x, X, put(event, loop, body))
 
 
 def _means_of_products(position: Position, mean: Bind) -> Iterator[Move]:
@@ -212,6 +219,7 @@ def _means_and_levels(position: Position, chance: Bind) -> Iterator[tuple[Term, 
             at_the_level = events.replaced(events.replaced(mean.at(drawn), large, level), inner, level)
             if drawn not in at_the_level.free:
                 yield mean, at_the_level
+                continue
         whole = solved_for(chance, position.goal)
         if whole is not None and mean in factors(whole):
             yield (
@@ -221,7 +229,7 @@ def _means_and_levels(position: Position, chance: Bind) -> Iterator[tuple[Term, 
                 else call(DIVIDE, ONE, put(whole, mean, ONE)),
             )
         yield mean, level if has_threshold else ONE
-    if has_threshold:
+    if has_threshold and not has_any(large, ops.LEARN):  # nothing is known of a mean of the learner's
         yield bind(MEAN, drawn, chance.over, large), level
         if large.op is ABS:
             yield bind(MEAN, drawn, chance.over, call(POWER, inner, TWO)), call(POWER, level, TWO)

@@ -13,10 +13,10 @@ from pacproofs.core.logic.terms import Term, walk
 from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation import bookkeeping, ideas, termwise
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
-from pacproofs.engine.tactics.calculation.quantities import has_any
+from pacproofs.engine.tactics.calculation.quantities import Side, has_any
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, Facts, ProofEffort
-from pacproofs.engine.tactics.notes import Unmet
+from pacproofs.engine.tactics.notes import Reached, Unmet
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Refused
 
@@ -36,7 +36,7 @@ MOVES: Sequence[Moves] = (
     ideas.markov,
 )
 COST_OF_AN_IDEA = 3  # unless the author named it
-MOST_COST = 14
+MOST_COST = 10
 MOST_MOVES = 8
 WORK_OF_A_PART = 4_000_000  # a side condition, or what is left at the end
 
@@ -59,6 +59,8 @@ class Calculation:
 
         def enter(position: Position) -> None:
             seen.add((position.goal, frozenset(position.ideas), position.context.lemmas))
+            means = tuple(move.means for move in position.moves_made)
+            self.prover.notes.reached.append(Reached(position.goal, means, position.context.opened, position.ideas))
             for cost, effort in self._finishes(position):
                 heappush(waiting, (position.cost + cost, next(order), position, effort))
             for move in self._moves(position):
@@ -80,7 +82,9 @@ class Calculation:
                 learnt = tuple(Lemma(theorem, name=task.means) for theorem in justified.theorems) if is_learnt else ()
                 further = replace(position.context, lemmas=(*position.context.lemmas, *learnt))
                 used = _joined(with_its_idea, justified.ideas)
-                enter(Position(self, further, task.left, used, depth, cost, (position, task, justified)))
+                # A move that went through is likely to be on the way, so what follows it comes before its rivals.
+                sunk = min(cost, position.cost + 1) if task.idea or task.cost <= 2 else cost
+                enter(Position(self, further, task.left, used, depth, sunk, (position, task, justified)))
         return None
 
     def _moves(self, position: Position) -> Iterator[Move]:
@@ -100,7 +104,13 @@ class Calculation:
             return  # the caller sees to that
         means = [term for term in walk(position.goal) if term.op is ops.MEAN]
         if not means:
-            yield 2 if has_any(position.goal, ops.SUM) else 0, FULL
+            yield 1 if has_any(position.goal, ops.SUM, ops.FILTER) else 0, FULL
+        elif (
+            position.goal.op is not ops.EQUAL
+            and position.means
+            and all(side is Side.EQUAL for _, side in position.means)
+        ):
+            yield 0, FULL  # each stands on both sides
         elif all(mean.parts[0] == ops.X for mean in means):
             yield 3, FULL
         elif not position.chances or self.effort.thorough:
@@ -109,8 +119,6 @@ class Calculation:
     def _finish(self, position: Position, effort: ProofEffort) -> Theorem | None:
         """Prove what is left, and go back over the moves that led to it."""
         theorem = self.bookkeeping(position.context, position.goal, effort)
-        if theorem is None and effort is FULL:
-            self.prover.notes.stopped_at(position.goal, [move.means for move in position.moves_made], position.depth)
         while theorem and position.came_from:
             before, move, justified = position.came_from
             if move.left != before.goal:

@@ -70,9 +70,13 @@ def termwise(position: Position) -> Iterator[Move]:
     if position.depth >= MOST_DEPTH:
         return
     for quantity, side in position.quantities.items():
-        if not isinstance(quantity, Bind) or ops.is_chance(quantity):
+        if not isinstance(quantity, Bind):
             continue
-        if quantity.op is ops.PRODUCT:
+        if ops.is_chance(quantity):
+            # An identity of several probabilities is linearity. An inequality of them would be the union bound.
+            if position.goal.op is ops.EQUAL and len(position.means) > 2 and quantity == position.means[0][0]:
+                yield from _by_the_other_side(Total(position, quantity, side))
+        elif quantity.op is ops.PRODUCT:
             yield from _by_what_is_known(Total(position, quantity, Side.EQUAL))
         elif quantity.op in (SUM, MEAN):
             total = Total(position, quantity, side)
@@ -122,13 +126,30 @@ def _by_the_other_side(total: Total) -> Iterator[Move]:
     shares: list[tuple[int, Term]] = []
     if (whole := solved_for(term, position.goal)) is not None:
         shares += _shares(whole, term, total.member)
+        if term.op is MEAN and not isinstance(whole, Bind) and _spread(whole, term, total.member):
+            yield _as_a_combination(total, whole, *shares[0])
+    if not ops.is_chance(term) and any(chance.over == term.over for chance, _ in position.chances):
+        shares = [(cost + 3, share) for cost, share in shares]  # Markov's inequality is likelier
     if term.op is MEAN:
-        shares += [(4, other.at(total.member)) for other in position.others_like(term, total.side)[:2]]
+        others = [other for other in position.others_like(term, total.side) if not ops.is_chance(other)]
+        shares += [(4, other.at(total.member)) for other in others[:2]]
     else:
         shares += [(4, other.at(total.member)) for other in _known_sums(total)[:2]]
     for cost, share in shares:
         if share != total.body:
             yield total.move(cost, share, TERM_BY_TERM, total.by_calculation)
+
+
+def _as_a_combination(total: Total, whole: Term, cost: int, share: Term) -> Move:
+    """Compare a mean with a linear combination of others."""
+    position, compared = total.position, total.move(cost, share, TERM_BY_TERM, total.by_calculation)
+
+    def justify() -> Shown | None:
+        termwise = compared.justify()
+        combined = termwise and position.apply("linearity", total.with_body(share), whole)
+        return Shown([*termwise.theorems, combined], termwise.ideas) if termwise and combined else None
+
+    return Move(cost + 2, put(position.goal, total.term, whole), justify, TERM_BY_TERM)
 
 
 def _known_sums(total: Total) -> list[Bind]:
