@@ -1,0 +1,227 @@
+"""What is true of every finite sum or product. Each law is derived when it is first needed for a sort of member.
+
+A law speaks of the sets A and B, of the functions f and g of their members, and of some numbers.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from pacproofs.core.formula.resolve import Scope, template
+from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.kernel.theorem import Theorem
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.operators import call
+from pacproofs.core.logic.sorts import INT, REAL, Sort, function_of, set_of
+from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, substitute, walk
+from pacproofs.engine.tactics.algebra import laws as of_numbers
+from pacproofs.engine.tactics.algebra.laws import derived
+
+Read = Callable[[str], Term]
+Proof = Callable[[Read, Sequence[Term], Term], Theorem]  # from a reader of formulas, the premises and the conclusion
+
+
+@dataclass(frozen=True)
+class Law:
+    premises: tuple[str, ...]
+    show: str
+    proof: Proof
+
+    def at(self, member: Var, **values: Term) -> Theorem:
+        """The law at these values. Those of f and g are formulas in the member."""
+        letters = _letters(member.sort)
+        functions = {
+            letters[name]: bind(ops.FUNCTION, member, Every(member.sort), value)
+            for name, value in values.items()
+            if name in "fg"
+        }
+        # The functions go first, since one cannot be applied to a term that may have no value.
+        theorem = kernel.instantiate(_theorem(self, member.sort), functions)
+        return kernel.instantiate(theorem, {letters[name]: value for name, value in values.items() if name not in "fg"})
+
+
+@cache
+def _letters(member: Sort) -> dict[str, Var]:
+    """Their names have a space, so that no formula of a user's has the same variables."""
+    sorts = {
+        **dict.fromkeys(("A", "B", "rest"), set_of(member)),
+        **dict.fromkeys(("f", "g"), function_of(member)),
+        **dict.fromkeys(("low", "middle", "high", "d"), INT),
+        "x": member,
+        "a": REAL,
+    }
+    return {name: Var(f"any {name}", sort) for name, sort in sorts.items()}
+
+
+@cache
+def _theorem(law: Law, member: Sort) -> Theorem:
+    read = partial(Scope(_letters(member)).read, sort=None)
+    return law.proof(read, [*map(read, law.premises)], read(law.show))
+
+
+def _by_rules(*moves: Sequence[str | bool | None]) -> Proof:
+    """Each move is the name of a rule, and then its arguments."""
+
+    def proof(read: Read, premises: Sequence[Term], show: Term) -> Theorem:
+        rules = [
+            kernel.apply(str(rule), *(read(arg) if isinstance(arg, str) else arg for arg in arguments))
+            for rule, *arguments in moves
+        ]
+        return derived(premises, show, [_met(premises, rule) for rule in rules])
+
+    return proof
+
+
+def _by_cases(condition: str, if_true: Proof, if_false: Proof) -> Proof:
+    def proof(read: Read, premises: Sequence[Term], show: Term) -> Theorem:
+        test = read(condition)
+        cases = [if_true(read, [*premises, test], show), if_false(read, [*premises, call(ops.NOT, test)], show)]
+        return derived(premises, show, cases)
+
+    return proof
+
+
+def _met(premises: Sequence[Term], theorem: Theorem, *reasons: Theorem) -> Theorem:
+    """Derive the premises of a theorem one by one, which is easier for Z3 than all at once."""
+    for premise in theorem.statement.premises:
+        if premise not in premises:
+            theorem = kernel.cut(theorem, derived(premises, premise, reasons))
+    return theorem
+
+
+def _member_by_member(*reasons: Sequence[of_numbers.Law | str]) -> Proof:
+    """An induction on A. Each reason is a fact about numbers, then its arguments, which may speak of x and the rest."""
+
+    def proof(read: Read, premises: Sequence[Term], show: Term) -> Theorem:
+        whole, x, rest = read("A"), read("x"), read("rest")
+        assert isinstance(whole, Var) and isinstance(x, Var) and isinstance(rest, Var)
+        rule = kernel.apply("induction", show, whole)
+        cases = rule.statement.premises[1]
+        assert isinstance(cases, Bind)
+        part = cases.fresh(*premises)
+        smaller_cases, goal = cases.at(part).parts[0].parts[0], cases.at(part).parts[1]
+        assert isinstance(smaller_cases, Bind)
+        others = template("{y for y in a if y != b}", part, x)
+        known = [*premises, call(ops.IN, part, cases.over)]
+        is_finite = derived(known, call(ops.FINITE, part), [kernel.apply("sets", part, whole)])
+
+        def facts(rest_is: Term) -> Iterator[Theorem]:
+            for fact, *formulas in reasons:
+                yield of_numbers.instance(fact, *(substitute(read(str(text)), {rest: rest_is}) for text in formulas))
+
+        def case(supposed: list[Term], rules: Iterable[Theorem], rest_is: Term) -> Theorem:
+            theorems = [_met([*known, *supposed], rule, is_finite) for rule in rules]
+            for premise in premises:
+                if isinstance(premise, Bind) and rest_is is others:
+                    theorems.append(_met([*known, *supposed], kernel.instance(premise, x)))
+            ground = [theorem.statement.show for theorem in theorems]
+            result = derived([*_without_loops(premises), *ground], goal, facts(rest_is))
+            for theorem in theorems:
+                result = kernel.cut(result, theorem)
+            return result
+
+        folds = [term for term in dict.fromkeys(walk(goal)) if _is_a_fold_over(part, term)]
+        empty = case([template("all(False for y in a)", part)], (kernel.apply("split", fold) for fold in folds), part)
+        splits = [kernel.apply("split", fold, others, x) for fold in folds]
+        has_x = [smaller_cases, call(ops.IN, x, part)]
+        hypothesis = derived(has_x, substitute(goal, {part: others}), [kernel.instance(smaller_cases, others)])
+        later = case(has_x, [hypothesis, *splits], others)
+        step = derived(known, cases.at(part), [empty, kernel.generalise(later, x, part)])
+        return kernel.cut(rule, kernel.generalise(step, part, cases.over))
+
+    return proof
+
+
+def _without_loops(premises: Sequence[Term]) -> list[Term]:
+    return [premise for premise in premises if not isinstance(premise, Bind)]
+
+
+def _is_a_fold_over(collection: Term, term: Term) -> bool:
+    return term.op in (ops.SUM, ops.PRODUCT, ops.SIZE) and term.parts[0] == collection
+
+
+def _of_sums_and_products(law: Callable[[str, str, str], Law]) -> dict[object, Law]:
+    """`law` takes the name of the fold, the sign that joins its terms, and its value when it has none."""
+    return {ops.SUM: law("sum", "+", "0"), ops.PRODUCT: law("prod", "*", "1")}
+
+
+def _reindexed(fold: str, index: str, over: str) -> Law:
+    old, new = f"{fold}(f(i) for i in range(low, high))", f"{fold}(f({index}) for i in {over})"
+    move = ("injection", new, old, f"{{{index} for i in {over}}}", True)
+    return Law(("f in maps(range(low, high))",), f"{old} == {new}", _by_rules(move))
+
+
+def _extended(fold: str, sign: str, nothing: str) -> Law:
+    old, new = f"{fold}(f(i) for i in A)", f"{fold}(f(i) for i in B if i in A)"
+    move = ("injection", old, new, None, True)
+    premises = ("finite(A)", "finite(B)", "A in subsets(B)", "f in maps(A)")
+    return Law(premises, f"{old} == {new}", _by_rules(move))
+
+
+SHIFTED = _of_sums_and_products(lambda fold, *_: _reindexed(fold, "i + d", "range(low - d, high - d)"))
+REFLECTED = _of_sums_and_products(lambda fold, *_: _reindexed(fold, "d - i", "range(d - high + 1, d - low + 1)"))
+EXTENDED = _of_sums_and_products(_extended)
+
+ONLY_X = "sum(f(i) for i in A if i == x)"
+ONE_TERM = Law(
+    ("finite(A)", "implies(x in A, f(x) == f(x))"),
+    f"{ONLY_X} == (f(x) if x in A else 0)",
+    _by_cases(
+        "x in A",
+        _by_rules(
+            ("injection", ONLY_X, "sum(f(i) for i in {x})", None, True), ("split", "sum(f(i) for i in {x})", "x")
+        ),
+        _by_rules(("linearity", ONLY_X, "0")),
+    ),
+)
+
+OF_F = ("finite(A)", "all(f(i) == f(i) for i in A)")
+OF_F_AND_G = (*OF_F, "all(g(i) == g(i) for i in A)")
+F_REST, G_REST, SUM_REST = "prod(f(i) for i in rest)", "prod(g(i) for i in rest)", "sum(f(i) for i in rest)"
+
+CONSTANT_PRODUCT = Law(
+    ("finite(A)",),
+    "prod(a for i in A) == a**size(A)",
+    _member_by_member((of_numbers.SMALL_POWERS, "a", "size(rest)"), ("one more factor", "a", "size(rest) + 1")),
+)
+PRODUCT_OF_PRODUCTS = Law(
+    OF_F_AND_G, "prod(f(i)*g(i) for i in A) == prod(f(i) for i in A)*prod(g(i) for i in A)", _member_by_member()
+)
+PRODUCT_OF_QUOTIENTS = Law(
+    (*OF_F, "all(g(i) != 0 for i in A)"),
+    "prod(f(i)/g(i) for i in A) == prod(f(i) for i in A)/prod(g(i) for i in A)",
+    _member_by_member(),
+)
+PRODUCT_OF_EXPS = Law(
+    OF_F,
+    "prod(exp(f(i)) for i in A) == exp(sum(f(i) for i in A))",
+    _member_by_member((of_numbers.EXP_OF_ZERO, SUM_REST), ("exp of a sum", SUM_REST, "f(x)")),
+)
+PRODUCT_OF_POWERS = Law(
+    (*OF_F, "a > 0"),
+    "prod(a**f(i) for i in A) == a**sum(f(i) for i in A)",
+    _member_by_member(
+        (of_numbers.SMALL_POWERS, "a", SUM_REST),
+        (of_numbers.POWER_AS_EXP, "a", SUM_REST),
+        (of_numbers.POWER_AS_EXP, "a", "f(x)"),
+        (of_numbers.POWER_AS_EXP, "a", f"{SUM_REST} + f(x)"),
+        (of_numbers.EXP_OF_A_SUM, f"({SUM_REST} + f(x))*ln(a)", f"{SUM_REST}*ln(a)", "f(x)*ln(a)"),
+    ),
+)
+COUNT_REST = "sum(f(i) == 1 for i in rest)"
+COUNTED_FACTORS = Law(
+    OF_F,
+    "prod(a for i in A if f(i) == 1) == a**sum(f(i) == 1 for i in A) and sum(f(i) == 1 for i in A) >= 0",
+    _member_by_member((of_numbers.SMALL_POWERS, "a", COUNT_REST), ("one more factor", "a", f"{COUNT_REST} + 1")),
+)
+LN_OF_A_PRODUCT = Law(
+    ("finite(A)", "all(f(i) > 0 for i in A)"),
+    "prod(f(i) for i in A) > 0 and ln(prod(f(i) for i in A)) == sum(ln(f(i)) for i in A)",
+    _member_by_member((of_numbers.LN_OF_ONE, F_REST), ("ln of a product", F_REST, "f(x)")),
+)
+POSITIVE_PRODUCT = Law(("finite(A)", "all(f(i) > 0 for i in A)"), "prod(f(i) for i in A) > 0", _member_by_member())
+ORDERED_PRODUCTS = Law(
+    ("finite(A)", "all(0 <= f(i) <= g(i) for i in A)"),
+    "0 <= prod(f(i) for i in A) <= prod(g(i) for i in A)",
+    _member_by_member(),
+)
