@@ -29,10 +29,7 @@ def core(question: Question, plan: Plan, effort: int) -> Question | None:
     smt = Translation(plan.dialect, is_shared=True)
     optional = [_implication(smt, theorem.statement) for theorem in theorems]
     optional += map(smt.stated, goal.premises)
-    required = [negation(smt.stated(goal.show)), *smt.links()]
-    lines = [*smt.lines, *(f"(assert {formula})" for formula in required)]
-    lines += [f"(declare-const p{i} Bool)(assert (=> p{i} {formula}))" for i, formula in enumerate(optional)]
-    [text] = smt.renumbered(["\n".join(lines)])
+    text = _with_flags(smt, [negation(smt.stated(goal.show))], optional)
     general = {i for i, theorem in enumerate(theorems) if theorem.by.rule is kernel.generalise}
     needed = ask(partial(_needed, text, len(optional), general, effort))
     if needed is None:
@@ -40,6 +37,31 @@ def core(question: Question, plan: Plan, effort: int) -> Question | None:
     premises = [premise for i, premise in enumerate(goal.premises, len(theorems)) if i in needed]
     kept = [theorem for i, theorem in enumerate(theorems) if i in needed]
     return Question(Sequent(tuple(premises), goal.show), tuple(kept))
+
+
+def needed_theorems(question: Question, plan: Plan, effort: int) -> list[Theorem] | None:
+    """Return the theorems without those that rest on something and that Z3 does not need, if it finds that out."""
+    goal, theorems = question
+    smt = Translation(plan.dialect, is_shared=True)
+    doubted = [theorem for theorem in theorems if theorem.rests_on]
+    required = [*map(smt.stated, goal.premises)]
+    required += [_implication(smt, theorem.statement) for theorem in theorems if not theorem.rests_on]
+    required.append(negation(smt.stated(goal.show)))
+    text = _with_flags(smt, required, [_implication(smt, theorem.statement) for theorem in doubted])
+    needed = ask(partial(_needed, text, len(doubted), set(), effort))
+    if needed is None:
+        return None
+    kept = [doubted[i] for i in needed]
+    return [theorem for theorem in theorems if not theorem.rests_on or theorem in kept]
+
+
+def _with_flags(smt: Translation, required: Sequence[str], optional: Sequence[str]) -> str:
+    """The text of a question in which each optional formula holds only under a flag of its own."""
+    assertions = [f"(assert {formula})" for formula in (*required, *smt.links())]
+    lines = [*smt.lines, *assertions]
+    lines += [f"(declare-const p{i} Bool)(assert (=> p{i} {formula}))" for i, formula in enumerate(optional)]
+    [text] = smt.renumbered(["\n".join(lines)])
+    return text
 
 
 def _implication(smt: Translation, statement: Sequent) -> str:

@@ -1,7 +1,7 @@
 """The passes for when Z3 is lost among quantifiers."""
 
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.engine.tactics import shapes
+from pacproofs.engine.tactics import drawing, shapes
 from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
 from pacproofs.engine.tactics.passes.problem import Problem, is_thorough, registry
 
@@ -26,6 +26,17 @@ def with_matched_lemmas(problem: Problem, limit: int) -> Theorem | None:
     return None
 
 
+def _may_draw(problem: Problem) -> bool:
+    return bool(problem.given.reserve) or has_quantifiers(problem)
+
+
+@proof_pass(_may_draw)
+def drawn_instances(problem: Problem) -> Theorem | None:
+    """It helps when the goal needs an earlier step or a definition, by giving Z3 just the instances that bear on it."""
+    tries = drawing.FEW_TRIES + drawing.MORE_TRIES if is_thorough(problem) else drawing.FEW_TRIES
+    return drawing.ask(problem.prover, problem.given, problem.goal, problem.effort.facts, tries)
+
+
 @proof_pass(has_quantifiers)
 def matched_lemmas(problem: Problem) -> Theorem | None:
     """It helps when Z3 gets lost among quantifiers, by giving it each lemma only at the terms of the goal."""
@@ -42,3 +53,16 @@ def firm_question(problem: Problem) -> Theorem | None:
 def firm_matched_lemmas(problem: Problem) -> Theorem | None:
     """It helps when Z3 needs both fewer quantifiers and a little more work."""
     return with_matched_lemmas(problem, FIRM)
+
+
+@proof_pass(lambda problem: is_thorough(problem) and _may_draw(problem))
+def firm_drawn_instances(problem: Problem) -> Theorem | None:
+    """It helps when Z3 needs a little more work with those instances."""
+    return drawing.ask(problem.prover, problem.given, problem.goal, Facts.EQUATIONS, drawing.LAST_TRIES)
+
+
+@proof_pass(lambda problem: problem.effort.depth > 0 and bool(problem.given.reserve))
+def nearest_steps(problem: Problem) -> Theorem | None:
+    """It helps when an earlier step is needed together with an obvious one, by bringing it into play for those."""
+    problem.context = problem.known = drawing.with_nearest(problem.context, problem.goal)
+    return None
