@@ -14,7 +14,7 @@ from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
 from pacproofs.claims.certificates import NO_CERTIFICATES, CertificateFile
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.ledger import FOR_MEMBERS, ClaimLedger, name_of, standings_of_a_step
-from pacproofs.claims.results import result_of, with_verdict
+from pacproofs.claims.results import ideas_of, result_of, with_verdict
 from pacproofs.claims.saved_steps import SavedSteps
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
@@ -207,7 +207,7 @@ class Check:
             return Result(id=step.id, verdict=Verdict.UNDECIDED, reason=reason, ideas=list(ideas), is_too_long=True)
         if decision.derivation.theorem and decision.strength:
             self.proofs[step.id] = decision.derivation.theorem
-            return result.model_copy(update={"ideas": list(ideas)})
+            return result.model_copy(update={"ideas": ideas_of(self.claim, step, decision)})
         gap = ". ".join([self._why_not_derived(decision), *(f"Also, {hint}" for hint in step.unread_hints)])
         theorem = decision.derivation.theorem
         failed = (

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from pacproofs.claims.claim import Claim, Step
+from pacproofs.claims.ledger import FOR_MEMBERS, name_of, stated
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.engine.decide.argument import Argument
 from pacproofs.engine.decide.decision import Decision
+from pacproofs.engine.ideas import idea_of
 from pacproofs.report import Result, Verdict
 
 ENCLOSURES = "enclosures of constants"  # it stands where the name of a fact would
@@ -72,25 +74,46 @@ def _means(claim: Claim, step: Step | None, decision: Decision, theorem: Theorem
         return "from its steps", None
     if step and step.rule in rules:
         return f"by the rule {step.rule}", step.rule
-    if step and step.citations:
-        return "by the claim that it cites", None
-    if rules:
-        # Congruence is tried on every step, so it is named only if no other rule was used.
-        rule = min(rules - {"congruence"}, default="congruence")
+    if cited := _cited_in(claim, theorem):
+        return f"by '{cited[0]}'", None
+    # An induction within the algebra is the prover's own affair, and congruence is tried on every step.
+    telling = {part.by.arguments[0] for part in _parts(theorem) if idea_of(part)} - {"induction"}
+    if rule := min(telling or rules - {"congruence"} or rules, default=None):
         return f"by the rule {rule}", rule
-    return "from the definitions" if step and step.definitions else "by logic and algebra", None
+    uses_definitions = any(stated(definition) in theorem.rests_on for definition in claim.definitions())
+    return "from the definitions" if uses_definitions else "by logic and algebra", None
+
+
+def _cited_in(claim: Claim, theorem: Theorem) -> list[str]:
+    names = {assumption.name.partition(FOR_MEMBERS)[0] for assumption in theorem.rests_on}
+    return [part.id for part in claim.support if name_of(part) in names and not part.is_definition]
+
+
+def ideas_of(claim: Claim, step: Step, decision: Decision) -> list[str]:
+    """The prover says which it took. Those of a stored proof are read off it."""
+    theorem = decision.derivation.theorem
+    if decision.certificate is None or theorem is None:
+        return list(decision.derivation.ideas)
+    ideas = set(filter(None, map(idea_of, _parts(theorem))))
+    if step.rule != "induction":
+        ideas.discard("induction")
+    return [*_cited_in(claim, theorem), *sorted(ideas)]
+
+
+def _parts(theorem: Theorem) -> set[Theorem]:
+    """The theorems in its own proof. The steps and the claims that it uses have theirs."""
+    seen, waiting = set[Theorem](), [theorem]
+    while waiting:
+        if (part := waiting.pop()) not in seen:
+            seen.add(part)
+            waiting += part.by.uses
+    return seen
 
 
 def rules_and_facts(theorem: Theorem) -> tuple[set[str], set[str]]:
-    """The names of those in its own proof. The steps and the claims that it uses have theirs."""
+    """The names of those in its own proof."""
     rules, facts = set[str](), set[str]()
-    seen, waiting = set[Theorem](), [theorem]
-    while waiting:
-        part = waiting.pop()
-        if part in seen:
-            continue
-        seen.add(part)
-        waiting += part.by.uses
+    for part in _parts(theorem):
         if part.by.rule is kernel.apply:
             rules.add(part.by.arguments[0])
         elif part.by.rule is kernel.fact:

@@ -87,7 +87,7 @@ def derive_step(
     context = replace(context, lemmas=tuple(renamed), hints=hints.terms)
     theorem = prove_step(prover, context, statement.show, hints, most_ideas, reach)
     if theorem is None:
-        return Derivation(gap=gaps.of_a_step(prover, statement, hints), guesses=prover.guesses)
+        return Derivation(gap=gaps.of_a_step(prover, context, statement, hints), guesses=prover.guesses)
     offered = {assumption for given in (*context.lemmas, *context.reserve) for assumption in given.theorem.rests_on}
     if theorem.rests_on & offered:
         theorem = drawing.needed(theorem)

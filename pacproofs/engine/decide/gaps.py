@@ -1,60 +1,163 @@
-"""Saying what the prover lacked, from the notes that it took as it failed."""
+"""Saying what the prover lacked, in the writer's own terms, from the notes that it took as it failed."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import ADD, SUBTRACT
-from pacproofs.core.logic.operators import AND, IMPLIES, NOT, ONE, ZERO, call, conjuncts, equal
-from pacproofs.core.logic.terms import Bind, Call, Term
+from pacproofs.core.logic.numbers import ADD, AT_MOST, SUBTRACT
+from pacproofs.core.logic.operators import AND, IMPLIES, NOT, ONE, ZERO, call, equal
+from pacproofs.core.logic.terms import Bind, Call, Term, Var, walk
+from pacproofs.engine.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics.calculation.known import known_in
+from pacproofs.engine.tactics.calculation.quantities import is_comparison, sides_of
+from pacproofs.engine.tactics.context import Context
+from pacproofs.engine.tactics.notes import Reached, Unmet
 from pacproofs.engine.tactics.prover import Prover
-from pacproofs.engine.tactics.step import Hints
+from pacproofs.engine.tactics.step import VARYING, Hints
 from pacproofs.errors import Diagnostic
 
 ADD_A_STEP = "add the step that lies between"
-MOST_CONCLUSIONS_QUOTED = 2
+SHOW_IT_FIRST = "show that in an earlier step"
+MOST_QUOTED = 2
 # A count is a sum of ones, so the rules for sums ask these of it.
 TRUISMS = (call(NOT, equal(ONE, ZERO)), equal(ONE, ONE), ops.at_most(ONE, ONE))
 
 
 def of_a_goal(prover: Prover, statement: Statement) -> Diagnostic:
-    """For a statement that names no rule."""
+    """For a statement that comes with no proof."""
     subject = f"its part {statement.scope.text(prover.missing)}" if prover.missing else "it"
-    cause = f"{subject} was not shown to follow from what it names"
+    cause = f"{subject} was not shown to follow from its premises"
     return Diagnostic("does-not-follow", cause, ADD_A_STEP, {"missing": prover.missing or statement.show})
 
 
-def of_a_step(prover: Prover, statement: Statement, hints: Hints) -> Diagnostic:
-    return of_a_rule(hints.rule, prover, statement) if hints.rule else of_a_goal(prover, statement)
+def of_a_step(prover: Prover, context: Context, statement: Statement, hints: Hints) -> Diagnostic:
+    """The try that came nearest explains it."""
+    failure = Failure(prover, context, statement, hints)
+    gap = next(failure.explanations())
+    if failure.goal == statement.show:
+        return gap
+    return replace(gap, cause=f"at {failure.text(failure.goal)}, {gap.cause}")
 
 
-def of_a_rule(rule: str, prover: Prover, statement: Statement) -> Diagnostic:
-    """What the rule gave, and which of its side conditions was not shown."""
-    if not prover.concluded and not prover.unshown:
-        cause = f"the rule {rule} fits no term of this step or of those that it uses"
-        if prover.misfit is None:
-            return Diagnostic("rule-does-not-fit", cause, "name them in 'terms'", {"rule": rule})
-        parameters, refusal = prover.misfit.parameters, prover.misfit.refusal
-        why = f"since {refusal}" if refusal else "which are too few or too many"
-        cure = f"name its arguments there, in this order: {', '.join(parameters)}"
-        cause += f", nor those in 'terms', {why}"
-        return Diagnostic("terms-do-not-fit", cause, cure, {"rule": rule, "parameters": parameters})
+@dataclass(frozen=True)
+class Failure:
+    prover: Prover
+    context: Context
+    statement: Statement
+    hints: Hints
 
-    text = statement.scope.text
-    conclusions = list(dict.fromkeys(prover.concluded))[:MOST_CONCLUSIONS_QUOTED]
-    missing = statement.show
-    if prover.missing and prover.missing in conjuncts(statement.show):
-        missing = prover.missing
-    gives = f"gives {' and '.join(map(text, conclusions))}, but {text(missing)} was not shown to follow"
-    if not prover.unshown:
-        terms = {"rule": rule, "conclusions": conclusions, "missing": missing}
-        return Diagnostic("rule-gives-too-little", f"the rule {rule} {gives}", ADD_A_STEP, terms)
+    @property
+    def goal(self) -> Term:
+        """The link that failed."""
+        missing = self.prover.missing
+        return missing if missing and missing in ops.conjuncts(self.statement.show) else self.statement.show
 
-    condition = _tidy(prover.unshown[0])
-    needs = f"needs {text(condition)}, which was not shown"
-    cause = f"the rule {rule} {gives}; to give more it {needs}" if conclusions else f"the rule {rule} {needs}"
-    terms = {"rule": rule, "conclusions": conclusions, "missing": condition}
-    return Diagnostic("side-condition", cause, "show that in an earlier step", terms)
+    def text(self, term: Term) -> str:
+        return self.statement.scope.text(_tidy(term))
+
+    def explanations(self) -> Iterator[Diagnostic]:
+        """The most telling first."""
+        unmet = [each for each in self.prover.notes.unmet if each.means]
+        yield from (self._unmet(each) for each in unmet if each.means in self.hints.cited)
+        if self.hints.rule in VARYING:
+            yield from self._of_the_rule()
+        yield from map(self._left_over, self._nearest())
+        yield from (self._unmet(each) for each in unmet if each.means in self.hints.ideas)
+        yield from (self._unmet(each) for each in unmet if each.means not in IDEA_OF_A_RULE.values())
+        if self.hints.terms or self.prover.concluded:
+            yield from self._of_the_rule()
+        yield self._beside_the_steps()
+
+    def _unmet(self, unmet: Unmet) -> Diagnostic:
+        source = _called(unmet.means, self.context)
+        cause = f"{source} gives {self.text(unmet.conclusion)}, but only if {self._condition(unmet.condition)}"
+        terms = {"means": unmet.means, "conclusions": [unmet.conclusion], "missing": _tidy(unmet.condition)}
+        return Diagnostic("side-condition", f"{cause}, which was not shown", SHOW_IT_FIRST, terms)
+
+    def _condition(self, condition: Term) -> str:
+        """One about every sample is said of the sample S, as a step would say it."""
+        if isinstance(condition, Bind) and condition.op is ops.ALL and condition.over.op is ops.SAMPLES:
+            sample = ops.THE_SAMPLE if ops.THE_SAMPLE not in condition.free else condition.fresh()
+            return f"{self.text(condition.at(sample))} for every sample {sample.name}"
+        if condition.op is ops.DEFINED:
+            return f"{self.text(condition.parts[0])} has a value"
+        return self.text(condition)
+
+    def _nearest(self) -> list[Reached]:
+        """The points of the calculation that the writer's own steps and ideas led to, the simplest first."""
+        own = {lemma.name for lemma in (*self.context.lemmas, *self.context.reserve)} | {*self.hints.ideas}
+        progress = [
+            reached
+            for reached in self.prover.notes.reached
+            if _difficulty(reached.left) < _difficulty(self.goal)
+            and (reached.opened or not own.isdisjoint(reached.means) or not _difficulty(reached.left)[0])
+            and len(reached.ideas) <= 1
+        ]
+
+        def distance(reached: Reached) -> tuple[object, ...]:
+            is_a_guess = not own.issuperset(reached.ideas)
+            return is_a_guess, own.isdisjoint(reached.means), bool(reached.opened), _difficulty(reached.left)
+
+        return sorted(progress, key=distance)
+
+    def _left_over(self, reached: Reached) -> Diagnostic:
+        sources = [_called(means, self.context) for means in dict.fromkeys(reached.means) if means]
+        by = f"by {_listed(sources)}, " if sources else ""
+        cause = f"{by}it is enough that {self.text(reached.left)}{self._for_each(reached.opened, reached.left)}"
+        terms = {"means": reached.means, "missing": reached.left}
+        return Diagnostic("left-over", f"{cause}, but that was not shown", SHOW_IT_FIRST, terms)
+
+    def _for_each(self, opened: Sequence[tuple[Var, Term]], formula: Term) -> str:
+        members = [f"{var.name} in {self.text(over)}" for var, over in opened if var in formula.free]
+        return f" for each {_listed(members)}" if members else ""
+
+    def _of_the_rule(self) -> Iterator[Diagnostic]:
+        """What the named rule gave, and which of its side conditions was not shown."""
+        prover, rule = self.prover, self.hints.rule
+        conclusions = list(dict.fromkeys(prover.concluded))[:MOST_QUOTED]
+        if prover.unshown:
+            condition = prover.unshown[0]
+            cause = f"the rule {rule} needs {self._condition(condition)}, which was not shown"
+            terms = {"rule": rule, "conclusions": conclusions, "missing": _tidy(condition)}
+            yield Diagnostic("side-condition", cause, SHOW_IT_FIRST, terms)
+        elif conclusions:
+            cause = (
+                f"the rule {rule} gives {_listed([*map(self.text, conclusions)])}, but the step was not shown to follow"
+            )
+            terms = {"rule": rule, "conclusions": conclusions, "missing": self.goal}
+            yield Diagnostic("rule-gives-too-little", cause, ADD_A_STEP, terms)
+
+    def _beside_the_steps(self) -> Diagnostic:
+        """What the earlier steps do say of the sides of the goal."""
+        goal, said = self.goal, list[str]()
+        sides = [side for side, _ in sides_of(goal) if side.parts] if is_comparison(goal) else []
+        for known in known_in(self.context):
+            instances = filter(None, (known.about(side, self.statement.free) for side in sides))
+            if known.lemma and known.lemma.name:
+                said += [
+                    f"{known.lemma.name} gives {self.text(each.side.comparison(each.quantity, each.bound))}"
+                    for each in instances
+                ]
+        cause = f"{self.text(goal)} was not shown to follow from the premises and the steps before it"
+        if said:
+            cause = f"{_listed(list(dict.fromkeys(said))[:MOST_QUOTED])}, but {self.text(goal)} was not shown to follow"
+        return Diagnostic("does-not-follow", cause, ADD_A_STEP, {"missing": goal})
+
+
+def _called(means: str, context: Context) -> str:
+    return f"'{means}'" if any(theorem.name == means for theorem in context.citable) else means
+
+
+def _listed(phrases: Sequence[str]) -> str:
+    return phrases[0] if len(phrases) == 1 else f"{', '.join(phrases[:-1])} and {phrases[-1]}"
+
+
+def _difficulty(formula: Term) -> tuple[int, int]:
+    """How many means over samples it has, and how many other loops."""
+    loops = {term for term in walk(formula) if isinstance(term, Bind)}
+    over_samples = [loop for loop in loops if loop.op is ops.MEAN and loop.over != ops.X]
+    return len(over_samples), len(loops)
 
 
 def _tidy(term: Term) -> Term:
@@ -68,6 +171,8 @@ def _tidy(term: Term) -> Term:
         return ops.conjunction(*(arg for arg in args if arg not in TRUISMS))
     if term.op is IMPLIES and args[0] in TRUISMS:
         return args[1]
+    if term.op is AT_MOST and all(map(ops.is_indicator, args)):
+        return ops.implies(args[0].parts[0], args[1].parts[0])
     if term.op is ADD and args[1] == ONE and args[0].op is SUBTRACT and args[0].parts[1] == ONE:
         return args[0].parts[0]
     return Call(term.op, args)

@@ -13,13 +13,13 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import FACTORIAL, POWER
 from pacproofs.core.logic.operators import call, conjuncts
 from pacproofs.core.logic.terms import Bind, Term, Var
+from pacproofs.engine.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation.position import Ideas, Shown
 from pacproofs.engine.tactics.calculation.quantities import has_any
 from pacproofs.engine.tactics.calculation.search import Calculation
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, Reach
-from pacproofs.engine.tactics.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
 

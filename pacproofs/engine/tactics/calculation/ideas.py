@@ -9,13 +9,13 @@ from pacproofs.core.logic.numbers import ABS, ADD, DIVIDE, EXP, INEQUALITIES, MU
 from pacproofs.core.logic.operators import MEAN, ONE, SUM, TWO, X, call
 from pacproofs.core.logic.sorts import BOOL, INT, SAMPLE
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, fresh, substitute, walk
+from pacproofs.engine.ideas import INDEPENDENCE, MARKOV, UNION_BOUND
 from pacproofs.engine.tactics import citing
 from pacproofs.engine.tactics.calculation import events
 from pacproofs.engine.tactics.calculation.known import Known
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
 from pacproofs.engine.tactics.calculation.quantities import Side, factors, has_any, put, solved_for
 from pacproofs.engine.tactics.context import Lemma
-from pacproofs.engine.tactics.ideas import INDEPENDENCE, MARKOV, UNION_BOUND
 
 MOST_TRIES = 4  # of one idea on one quantity
 MOST_EVENTS_JOINED = 4
