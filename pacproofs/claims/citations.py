@@ -90,11 +90,15 @@ def variables_of(cited: Statement) -> dict[str, Var]:
     return {var.name: var for var, _ in cited.declared} | {spell_name(var.name): var for var in cited.implicit}
 
 
-def _check_models(cited: Statement, citing: Statement) -> None:
+def may_cite(cited: Statement, citing: Statement) -> bool:
     theirs, ours = cited.model, citing.model
     if theirs is None or theirs is ours or cited.says_the_same_in(ours):
-        return
-    if ours is None or not theirs.setting.any_class:
+        return True
+    return ours is not None and theirs.setting.any_class
+
+
+def _check_models(cited: Statement, citing: Statement) -> None:
+    if (theirs := cited.model) and not may_cite(cited, citing):
         cure = "cite one about this model or about numbers"
         raise InputError(f"that claim is about the model '{theirs.name}'", cure, code="wrong-model", name=theirs.name)
 

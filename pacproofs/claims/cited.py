@@ -47,7 +47,7 @@ def _likeliest(citation: Citation, goal: Term) -> Sequence[Reading]:
 
     def likeness(reading: Reading) -> float:
         statement = for_members(citation.claim.statement.sequent, reading.members)
-        return max(share for share, _ in citing.likely_values(statement, reading.variables, [goal], goal.free))
+        return max(likely.share for likely in citing.likely_values(statement, reading.variables, [goal], goal.free))
 
     shares = {reading: likeness(reading) for reading in citation.readings}
     close = [reading for reading, share in shares.items() if share >= citing.CLOSE * max(shares.values())]

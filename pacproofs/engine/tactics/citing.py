@@ -37,6 +37,14 @@ IN_THE_CONCLUSION, IN_A_PREMISE = 4, 1
 OF_THE_GOAL, OF_A_FACT = 3, 2
 
 
+@dataclass(frozen=True)
+class Likely:
+    values: Values
+    alike: Sequence[Term]  # the parts of the conclusion that look like ours at those values
+    sides_alike: Sequence[Term]  # those of them that are a whole side of what it concludes
+    share: float  # of all its parts
+
+
 def instances(theorem: Lemma, terms: Sequence[Term], present: frozenset[Var]) -> Iterator[Lemma]:
     """Yield a few instances of the theorem, the likeliest first. The first term is the goal, and any others are facts.
 
@@ -45,7 +53,8 @@ def instances(theorem: Lemma, terms: Sequence[Term], present: frozenset[Var]) ->
     if not theorem.variables:
         yield theorem
         return
-    for _, values in likely_values(theorem.theorem.statement, theorem.variables, terms, present):
+    for likely in likely_values(theorem.theorem.statement, theorem.variables, terms, present):
+        values = likely.values
         with suppress(Refused):
             changed = {var: value for var, value in values.items() if value != var}
             instance = theorem.at(changed).theorem if changed else theorem.theorem
@@ -55,8 +64,8 @@ def instances(theorem: Lemma, terms: Sequence[Term], present: frozenset[Var]) ->
 
 def likely_values(
     statement: Sequent, variables: Sequence[Var], terms: Sequence[Term], present: frozenset[Var]
-) -> list[tuple[float, Values]]:
-    """Return the best few sets of values, each with the share of the conclusion that then looks like the terms."""
+) -> list[Likely]:
+    """Return the best few sets of values, and at least one."""
     unknowns = {var: unknown_for(var) for var in variables if var in statement.free}
     show, *premises = (substitute(formula, unknowns) for formula in statement.formulas)
     search = _Search(Sequent(tuple(premises), show), terms)
@@ -70,10 +79,13 @@ def likely_values(
     complete = [_Guess({**by_name, **guess.values}, guess.clues) for guess in search.guesses()]
     best = _distinct(sorted(complete, key=merit, reverse=True))[:MOST_INSTANCES]
     close = [guess for guess in best if guess is best[0] or search.merit(guess) >= CLOSE * search.merit(best[0])]
-    return [
-        (search.share(guess), {var: guess.values[new] for var, new in unknowns.items() if new in guess.values})
-        for guess in close
-    ]
+    likely = []
+    for guess in close:
+        values = {var: guess.values[unknown] for var, unknown in unknowns.items() if unknown in guess.values}
+        alike = search.alike(guess)
+        sides = [side for part in ops.conjuncts(show) for side in part.parts if side in alike]
+        likely.append(Likely(values, alike, sides, len(alike) / max(1, len(search.of_conclusion))))
+    return likely
 
 
 def _namesake(var: Var, ours: frozenset[Var]) -> Var | None:
@@ -166,9 +178,9 @@ class _Search:
             self.merits[guess] = merit // 3 if is_hopeless else merit
         return self.merits[guess]
 
-    def share(self, guess: _Guess) -> float:
+    def alike(self, guess: _Guess) -> list[Term]:
         weights = self._weights(self.of_conclusion, guess)
-        return sum(map(bool, weights)) / max(1, len(weights))
+        return [part for part, weight in zip(self.of_conclusion, weights, strict=True) if weight]
 
     def _weights(self, parts: Iterable[Term], guess: _Guess) -> list[int]:
         """For each part, what its likeness to one of ours counts for."""
