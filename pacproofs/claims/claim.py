@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path, PurePath
 
 from pacproofs.claims.citations import Citation
 from pacproofs.claims.hints import HintReader, named_by
+from pacproofs.claims.prose import Source, WrittenProof, read_proof, references_in
+from pacproofs.claims.prose.written import placed
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
 from pacproofs.core.formula.blame import offset_of
 from pacproofs.core.formula.parser import spell_name
@@ -21,15 +23,6 @@ from pacproofs.models import Model
 from pacproofs.report import Wording
 from pacproofs.support.deferred import Deferred
 from pacproofs.support.files import SPEC, in_file, inside, locate
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where a step stands in a proof in prose."""
-
-    offset: int  # into the text
-    typed: str
-    follows_unread_mathematics: bool = False  # which may be a condition of the step
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +65,16 @@ class Claim:
     lemmas: Sequence["Claim"] = ()  # those that a question grants, which its steps need not cite
     definitions: Callable[[], Sequence["Claim"]] = tuple  # all of its model's, which its steps need not name
     index: int | None = None  # among the claims, or the definitions, of its file
+    read_prose: Callable[[], WrittenProof] | None = None
 
     @property
     def id(self) -> str:
         return self.table.id
+
+    @property
+    def written(self) -> WrittenProof | None:
+        """Its proof as it was read, if that is in prose."""
+        return self.read_prose() if self.read_prose else None
 
     @property
     def key(self) -> str:
@@ -120,6 +119,11 @@ class Claim:
         """The line of its `show`, or of a step's. The file is read to find it."""
         if self.index is None:
             return None
+        if step and step.source:
+            keys = (self.heading, self.index, "proof")
+            return locate(
+                path_of(self.place), Place(keys=keys, string=self.table.proof, offset=step.source.offset)
+            ).line
         of_step: tuple[Key, ...] = () if step is None else ("step", self.steps.index(step))
         return locate(path_of(self.place), Place(keys=(self.heading, self.index, *of_step, "show"))).line
 
@@ -191,12 +195,14 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: in
     claim = Claim(table, place, statement, (), definitions=partial(sources.definitions, statement.model), index=index)
     if claim.is_pinned and index is not None:
         return _with_deferred_proof(claim, sources)
-    steps = _read_steps(table.step, statement, sources)
+    steps, written = _read_proof(table, statement, sources)
     statements = [statement, *(step.statement for step in steps)]
     _check_unused_lets(statements)
     table = table.model_copy(update={"scope": _read_scope(table.scope, statements)})
-    named = named_by(table.step, statement.model, sources)
+    named = _named(table, statement.model, sources)
     claim = replace(claim, table=table, steps=steps, named=named, dimension=_dimension(statement, steps, sources))
+    if written:
+        claim = replace(claim, read_prose=lambda: written)
     has_no_proof = not steps and not table.assumed
     if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
         return replace(claim, library_theorems=partial(sources.library_theorems, statement.model))
@@ -206,16 +212,84 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: in
 def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:
     """Our tests have found no fault in its proof, so that is read only for those who look at it."""
 
-    def read_steps() -> Sequence[Step]:
+    @cache
+    def read() -> tuple[Sequence[Step], WrittenProof | None]:
         with claim.in_its_file():
-            return _read_steps(claim.table.step, claim.statement, sources)
+            return _read_proof(claim.table, claim.statement, sources)
+
+    def written() -> WrittenProof:
+        proof = read()[1]
+        assert proof
+        return proof
 
     def dimension() -> Sequence[Claim]:
         return _dimension(claim.statement, steps, sources) if model and sources.dimension(model) else ()
 
-    model, steps = claim.statement.model, Deferred(read_steps)
-    named = Deferred(partial(named_by, claim.table.step, model, sources))
-    return replace(claim, steps=steps, named=named, dimension=Deferred(dimension))
+    model, steps = claim.statement.model, Deferred(lambda: read()[0])
+    named = Deferred(partial(_named, claim.table, model, sources))
+    read_prose = None if claim.table.proof is None else written
+    return replace(claim, steps=steps, named=named, dimension=Deferred(dimension), read_prose=read_prose)
+
+
+def with_proof(claim: Claim, text: str, sources: Sources) -> Claim:
+    """The claim with this proof in place of its own. Its steps are those that can be read, and `written` has the slips."""
+    table = claim.table.model_copy(update={"proof": text, "step": [], "scope": {}})
+    steps, written = _read_prose(text, claim.statement, sources)
+    named, dimension = _named(table, claim.statement.model, sources), _dimension(claim.statement, steps, sources)
+    return replace(
+        claim, table=table, steps=steps, named=named, dimension=dimension, index=None, read_prose=lambda: written
+    )
+
+
+def _read_proof(table: ClaimTable, claim: Statement, sources: Sources) -> tuple[Sequence[Step], WrittenProof | None]:
+    if table.proof is None:
+        return _read_steps(table.step, claim, sources), None
+    with inside("proof", "proof"):
+        steps, written = _read_prose(table.proof, claim, sources)
+        if written.slips:
+            raise written.slips[0]
+    return steps, written
+
+
+def _read_prose(text: str, claim: Statement, sources: Sources) -> tuple[Sequence[Step], WrittenProof]:
+    """The abbreviations of the proof are added for its steps alone."""
+    written = read_proof(text, claim)
+    with_lets = replace(claim, wording=claim.wording.model_copy(update={"let": {**claim.wording.let, **written.lets}}))
+    steps, slips = [], list(written.slips)
+    for table, source in written.steps:
+        try:
+            steps.append(
+                replace(read_step(_sorted_hints(table, claim.model, sources), with_lets, sources), source=source)
+            )
+        except InputError as error:
+            if error.diagnostic.place.file is not None or error.diagnostic.code == "circular-citation":
+                raise
+            slips.append(placed(error, text, source.offset))
+    return tuple(steps), replace(written, slips=tuple(slips))
+
+
+def _sorted_hints(table: StepTable, model: Model | None, sources: Sources) -> StepTable:
+    """In prose a definition is cited as a claim is. If both have the id, it is the definition that is meant."""
+    definitions = [name for name in table.cites if _is_definition(name, model, sources)]
+    if not definitions:
+        return table
+    claims = [name for name in table.cites if name not in definitions]
+    return table.model_copy(update={"definitions": definitions, "cite": claims})
+
+
+def _is_definition(name: str, model: Model | None, sources: Sources) -> bool:
+    return bool(named_by([StepTable(id="cited", show="", definitions=[name])], model, sources))
+
+
+def _named(table: ClaimTable, model: Model | None, sources: Sources) -> list[Claim]:
+    """What its proof names. No formula is read for that."""
+    if table.proof is None:
+        return named_by(table.step, model, sources)
+    from pacproofs.core.kernel.rules import RULES  # here, so that a command that reads no claim starts sooner
+
+    ids = [name for name in references_in(table.proof) if name not in RULES]
+    tables = [_sorted_hints(StepTable(id="cited", show="", cite=name), model, sources) for name in ids]
+    return named_by(tables, model, sources)
 
 
 def _check_keys(table: ClaimTable) -> None:
@@ -225,6 +299,9 @@ def _check_keys(table: ClaimTable) -> None:
     if table.in_words is not None and (table.show is not None or not table.assumed):
         cause = "'in_words' stands in for 'show' in a claim that is 'assumed'"
         raise InputError(cause, "use 'show' alone here", code="stray-key", key="in_words").within("", "in_words")
+    if table.proof is not None and table.step:
+        error = InputError("'proof' stands in place of the steps", "keep one of the two", code="stray-key", key="proof")
+        raise error.within("", "proof")
     if table.assumed is not None and not table.assumed.strip():
         error = InputError("the citation is empty", "say where the statement is proved", code="bad-value")
         raise error.within("assumed", "assumed")

@@ -75,7 +75,12 @@ class ClaimTable(Table):
     corrected_by: Id | None = None
     assumed: Text | None = None
     scope: dict[Text, Annotated[int, Field(ge=0, le=100_000)]] = {}
+    proof: Text | None = None
     step: list[StepTable] = Field([], max_length=MAX_ITEMS)
+
+    @property
+    def has_proof(self) -> bool:
+        return bool(self.step or self.proof)
 
     @property
     def is_erratum(self) -> bool:

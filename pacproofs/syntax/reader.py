@@ -50,9 +50,12 @@ def read(text: str, scope: Scope, local: Mapping[str, Sort | None] | None = None
     >>> strict(read(r"\\frac{1}{2} e^{-2} + 3²", Scope({})))
     '1/2*exp(-2) + 3**2'
     """
-    reader = Reader(Vocabulary(scope, local or {}, is_open))
-    tokens = with_thousands(spelt(text, reader.vocabulary.names), commas=False)
-    return reader.formula(tokens[:-1] if tokens and tokens[-1].text == "." else tokens)
+    return read_with(Vocabulary(scope, local or {}, is_open), text)
+
+
+def read_with(vocabulary: Vocabulary, text: str) -> Written:
+    tokens = with_thousands(spelt(text, vocabulary.names), commas=False)
+    return Reader(vocabulary).formula(tokens[:-1] if tokens and tokens[-1].text == "." else tokens)
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,8 @@ SYNONYMS = {
     "ceiling": "ceil",
     "fact": "factorial",
     "len": "size",
+    "err": "error",
+    **dict.fromkeys(("VC", "VCdim", "VCDim", "vcdim", "VCD"), "vc"),
     "true": "True",
     "false": "False",
     "P": "Pr",

@@ -29,6 +29,8 @@ class Vocabulary:
     scope: Scope
     local: Mapping[str, Sort | None] = field(default_factory=dict)  # bound names, with None for an unknown sort
     is_open: bool = False  # whether a name that is not in scope is taken on trust
+    aliases: Mapping[str, str] = field(default_factory=dict)  # the name that is meant, for one that is typed
+    families: Mapping[str, str] = field(default_factory=dict)  # the let that is meant by a name with a subscript
     _let_sorts: dict[str, Sort | None] = field(default_factory=dict)
 
     @cached_property
@@ -46,6 +48,8 @@ class Vocabulary:
     def known(self, word: str) -> str | None:
         """The name in scope, or the derived function, that this word spells."""
         name = spell_name(word)
+        if name in self.aliases and name not in self.local:
+            return self.aliases[name]
         spellings = [name, SYNONYMS.get(name, name)]
         head, underscore, subscript = name.partition("_")
         for letter in (head, SYNONYMS[head]) if head in ("eps", "epsilon") else (head,):

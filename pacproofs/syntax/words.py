@@ -34,6 +34,8 @@ def read_symbol(run: "Factors", word: Token) -> Factor | None:
     """What is no name, or is not used as one here."""
     text, has_script = word.text, is_token(run.peek(), "UNDERSCORE") or is_token(run.peek(), "CARET")
     is_built_in = run.vocabulary.is_built_in(text)
+    if family := _member_of_family(run, word):
+        return Factor(family, word)
     match text:
         case r"\frac":
             return Factor(Form("/", (run.tex_argument(), run.tex_argument())), word, is_fraction=True)
@@ -41,7 +43,7 @@ def read_symbol(run: "Factors", word: Token) -> Factor | None:
             tree: Written = call("binomial", run.tex_argument(), run.tex_argument())
         case r"\mathrm{e}":
             tree = EULER
-        case "e" if "e" not in run.vocabulary.scope.lets:
+        case "e" if "e" not in run.vocabulary.scope.lets and "e" not in run.vocabulary.aliases:
             tree = run.reader.euler_or_variable()
         case r"\emptyset":
             tree = sets.empty_set(run.reader)
@@ -60,6 +62,25 @@ def read_symbol(run: "Factors", word: Token) -> Factor | None:
         case _:
             return None
     return Factor(tree, word)
+
+
+def _member_of_family(run: "Factors", word: Token) -> Written | None:
+    """A let whose first arguments are its subscripts, as in A_g or Y_{g}(x)."""
+    head, _, attached = spell_name(word.text).partition("_")
+    name = run.vocabulary.families.get(head)
+    if name is None or (attached and run.vocabulary.known(word.text)):
+        return None
+    if attached:
+        values = [run.reader.product([Token(_kind(attached), attached, attached)])]
+    elif run.accept("UNDERSCORE"):
+        below = run.take()
+        is_list = is_bracket(below, "{")
+        values = [*map(run.reader.read, run.reader.listed(below))] if is_list else [run.reader.product([below])]
+    else:
+        return None
+    if len(values) < run.vocabulary.arity(name) and is_bracket(run.peek(), "("):
+        values += map(run.reader.read, run.reader.listed(run.take()))
+    return call(name, *values)
 
 
 def _big_operator(run: "Factors", word: Token, op: str) -> Factor:
