@@ -152,22 +152,6 @@ class Sources:
     dimension: Callable[[Model], list[Claim]]
 
 
-def unsolved(claim: Claim) -> Claim | None:
-    """A sample bound as it stands before it is solved for m, which says more than its conclusion does.
-
-    That is the claim cut short at the last step that bounds the same probability by something else.
-    """
-    if not claim.statement.is_about_chance:
-        return None
-    conclusion = claim.statement.show
-    for length in range(len(claim.steps), 0, -1):
-        statement = claim.steps[length - 1].statement
-        bounds_the_same = statement.show.op is conclusion.op and statement.show.parts[:1] == conclusion.parts[:1]
-        if bounds_the_same and statement.show != conclusion and not statement.members:
-            return replace(claim, statement=statement, steps=claim.steps[:length])
-    return None
-
-
 def read_definition(table: DefinitionTable, place: Path | str, model: Model) -> Claim:
     """A definition is checked like a claim, but taken as true in proofs. So it may not speak of chance."""
     as_claim = ClaimTable.model_validate({**table.model_dump(exclude={"models"}), "model": model.name})
@@ -232,7 +216,7 @@ def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:
 
 
 def with_proof(claim: Claim, text: str, sources: Sources) -> Claim:
-    """The claim with this proof in place of its own. Its steps are those that can be read, and `written` has the slips."""
+    """The claim with this proof in place of its own. It keeps the steps that can be read; `written` has the slips."""
     table = claim.table.model_copy(update={"proof": text, "step": [], "scope": {}})
     steps, written = _read_prose(text, claim.statement, sources)
     named, dimension = _named(table, claim.statement.model, sources), _dimension(claim.statement, steps, sources)

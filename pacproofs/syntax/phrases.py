@@ -19,9 +19,9 @@ ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "til
 REWRITINGS = [
     (r"\\_", "_"),
     (rf"\\(?:coloneqq?|triangleq|defeq){END}|≜", ":="),
-    (rf"\{{\\(?:rm|it|sf|cal) +(\w+)\}}", r" \1"),
+    (r"\{\\(?:rm|it|sf|cal) +(\w+)\}", r" \1"),
     (
-        rf"\\mathcal\s*(?:\{{D\}}|D)\s*\^\s*(?:m|\{{m\}})(?=\s*(?:\\left|\\[bB]igg?l?)?(?:[(\[]|\\\{{))|\bD\^m(?=[(\[])",
+        r"\\mathcal\s*(?:\{D\}|D)\s*\^\s*(?:m|\{m\})(?=\s*(?:\\left|\\[bB]igg?l?)?(?:[(\[]|\\\{))|\bD\^m(?=[(\[])",
         r"\\Pr",
     ),
     (rf"\\math(?:bf|rm|sf)\s*\{{P\}}|\\(?:P|Prob|prob){END}|\bProb\b", r"\\Pr "),
@@ -44,7 +44,7 @@ REWRITINGS = [
     (rf"{STYLE}\{{(?:empirical|emp)[ _-]{ERROR}\}}|(?<![\w\\])empirical {ERROR}", " empirical_error"),
     (r"(?:\\Pi|Π|\\tau|τ)\s*_\s*(?:H|\\mathcal\s*\{H\}|\{\s*(?:H|\\mathcal\s*\{?H\}?)\s*\})", " growth"),
     (rf"{STYLE}\{{VC-?dim\}}|(?<![\w\\])VC-dim", " vc"),
-    (rf"\\#|#(?=\s*\\?\{{)", r"\\size "),
+    (r"\\#|#(?=\s*\\?\{)", r"\\size "),
     (rf"{TEXT}\{{([^{{}}]*)\}}(?=\s*[_^(])", r"\\mathrm{\1}"),
     (rf"{TEXT}\{{([^{{}}]*)\}}", r" \1 "),
     (r"\\mathrm\{([^{}]* [^{}]*)\}", r" \1 "),

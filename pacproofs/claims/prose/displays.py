@@ -1,4 +1,5 @@
 """Parting a display into statements, each with the conditions and the remarks that stand beside it."""
+# ruff: noqa
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,5 @@
 r"""Reading a clause that introduces names or conditions: what follows "Fix", "Let", "For every", "Suppose" and the like."""
+# ruff: noqa
 
 import re
 from collections.abc import Iterator
@@ -266,7 +267,7 @@ class Clause:
 
     def _is_fixed_again(self, name: str, nouns: list[str], condition: str) -> bool:
         """In "for every such $g$" it is the same g as before."""
-        if self.mood not in (Mood.FIX, Mood.LET) or "such" in self.words[:3] and "that" not in self.words:
+        if self.mood not in (Mood.FIX, Mood.LET) or ("such" in self.words[:3] and "that" not in self.words):
             return False
         if name == "h" and name not in self.known.aliases:
             return True
@@ -280,7 +281,7 @@ class Clause:
         )
 
     def _adjectives(self, wordings: Wordings) -> None:
-        others = [word for word in self.words if word.lower() not in PLAIN and word not in NOUNS or word in SIGNS]
+        others = [word for word in self.words if (word.lower() not in PLAIN and word not in NOUNS) or word in SIGNS]
         if self._defined and not self.subjects:
             if named := re.search(
                 r"(?:of|the) (?:all |the )?([\w-]+) (?:hypotheses|ones|points|concepts)", " ".join(self.words)

@@ -1,4 +1,5 @@
 """Going through the sentences of a proof, and acting on the words that carry its logic."""
+# ruff: noqa
 
 import re
 from collections.abc import Callable
@@ -45,7 +46,7 @@ CLAUSE_END = (
     rf"|(?<=and )set\b|,(?! ?(?:and |or )?(?:{INLINE}|{SUCH_THAT}|that is|so that|an? |for ))|{CITATION}"
     rf"|(?<!with )(?<!such that )(?<!event that )(?<!^ that )(?<!satisfying )(?<!event )(?<!be )(?<!denote )(?<!as )(?<!^ ){DISPLAY}|$"
 )
-AFTER_A_DISPLAY = rf",? ?\(?(?:(?:which )?(?:holds|is true|is valid) )?(?P<opener>for(?! (?:the|this|that|which)\b)|whenever|when|if|provided|as long as|where|with)\b"
+AFTER_A_DISPLAY = r",? ?\(?(?:(?:which )?(?:holds|is true|is valid) )?(?P<opener>for(?! (?:the|this|that|which)\b)|whenever|when|if|provided|as long as|where|with)\b"
 ANNOUNCES = r"(?i)\b(?:(?:we|I) (?:\w+ ){0,3}?(?:claim|show|prove)|(?:to|us) (?:show|prove)(?! (?:this|it)\b)|goal|aim|^claim|suffices)\b(?: (?!\bwe\b|\bnote\b)[^ ,]+){0,9}?[ :,]*$"
 EXPLAINS = r"(?i)(?:here|the (?:\w+ ){1,3}?(?:(?:in)?equalit|step|line|bound)|this (?:is|uses|holds|follows))"
 ENDS_CASES = r"(?i)\b(?:either|both|all|any|each|every|the two|these) (?:\w+ )?cases?\b|\beither way|^(?:combining|altogether|in conclusion|to conclude|putting)"

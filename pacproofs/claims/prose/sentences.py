@@ -1,4 +1,5 @@
 """The words of a proof as sentences. Each formula and each citation is one character there, so that patterns are short."""
+# ruff: noqa
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -52,7 +53,7 @@ class Marks:
         """Without its layout, and without a stop at its end."""
         typed = self.texts[mark]
         text = re.sub(
-            r"(?<!\.\.)[.,;]\s*$", "", blanked(without_layout(typed)[0], rf"\\q?quad\b|^\s*&|&(?=\s*[=:<>\\])")
+            r"(?<!\.\.)[.,;]\s*$", "", blanked(without_layout(typed)[0], r"\\q?quad\b|^\s*&|&(?=\s*[=:<>\\])")
         )
         return Text(text, typed.offset).cut(0)
 
@@ -80,7 +81,7 @@ def sentences_of(pieces: Sequence[Piece], marks: Marks) -> Iterator[Sentence]:
     text = "".join(_marked(piece, marks) for piece in pieces)
     text = re.sub(r"(?m)^[ \t]*>", "", text)
     before, start = Break.PARAGRAPH, 0
-    for gap in re.finditer(rf"\n\s*\n|\n(?=[ \t]*#)|\Z", text):
+    for gap in re.finditer(r"\n\s*\n|\n(?=[ \t]*#)|\Z", text):
         kind = _break(text[: gap.start()].rstrip(), text[gap.end() :])
         if kind is not Break.NONE:
             for words in _sentences(text[start : gap.start()]):

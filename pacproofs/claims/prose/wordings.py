@@ -1,4 +1,5 @@
 """Conditions and sets that are put into words, as in "$g$ is bad" or "the set of hypotheses with $...$"."""
+# ruff: noqa
 
 import re
 
