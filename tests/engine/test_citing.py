@@ -4,10 +4,13 @@ import pytest
 from proving import LIBRARY
 
 from pacproofs.claims.citations import read_citation, variables_of
+from pacproofs.core.formula.text import text
 from pacproofs.core.kernel import theorem as kernel
+from pacproofs.core.logic.members import for_members
 from pacproofs.core.logic.sequent import Assumption
+from pacproofs.core.logic.sorts import CONCEPT
 from pacproofs.engine.statement import read_statement
-from pacproofs.engine.tactics.citing import instances
+from pacproofs.engine.tactics.citing import instances, likely_values
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.engine.tactics.likeness import look
 from pacproofs.report import Wording
@@ -78,6 +81,14 @@ def test_a_theorem_about_one_side_is_given_for_both():
     given = conclusions("hoeffding-one-side", f"Pr(abs({GAP}) >= e) <= 2*exp(-2*m*e**2)")
     both = [expected("hoeffding-one-side", {**ERRS, "eps": "e", "s": sign}) for sign in ("1", "-1")]
     assert set(map(look, given[:2])) == set(map(look, both))
+
+
+def test_a_plain_average_has_equal_weights():
+    goal = statement("exp(sum(error(f) for f in H)/size(H)) <= sum(exp(error(f)) for f in H)/size(H)")
+    cited = for_members(LIBRARY.find("jensen-exp").statement.sequent, CONCEPT)
+    values = likely_values(cited, [*cited.free], [goal.show], goal.sequent.free)[0].values
+    [weight] = (value for var, value in values.items() if var.name == "w")
+    assert text(weight.body) == "1/size(H)"
 
 
 def test_a_variable_that_nothing_fixes_and_that_we_lack_stays_a_variable():

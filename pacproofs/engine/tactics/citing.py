@@ -14,10 +14,10 @@ from itertools import product
 
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.constants import rational
-from pacproofs.core.logic.numbers import INEQUALITIES, SUBTRACT, is_arithmetic
+from pacproofs.core.logic.numbers import DIVIDE, INEQUALITIES, SUBTRACT, is_arithmetic
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC, fits
-from pacproofs.core.logic.terms import Bind, Term, Var, substitute
+from pacproofs.core.logic.terms import Bind, Call, Term, Var, substitute
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded
 from pacproofs.engine.tactics.aligning import Values, alignments, filled, has_unknowns, head, is_unknown, unknown_for
 from pacproofs.engine.tactics.context import Lemma
@@ -81,11 +81,24 @@ def likely_values(
     close = [guess for guess in best if guess is best[0] or search.merit(guess) >= CLOSE * search.merit(best[0])]
     likely = []
     for guess in close:
-        values = {var: guess.values[unknown] for var, unknown in unknowns.items() if unknown in guess.values}
+        chosen = {**guess.values, **_equal_weights(premises, guess.values)}
+        values = {var: chosen[unknown] for var, unknown in unknowns.items() if unknown in chosen}
         alike = search.alike(guess)
         sides = [side for part in ops.conjuncts(show) for side in part.parts if side in alike]
         likely.append(Likely(values, alike, sides, len(alike) / max(1, len(search.of_conclusion))))
     return likely
+
+
+def _equal_weights(premises: Iterable[Term], values: Values) -> Values:
+    """Weights that are to add up to 1, and that our sums do not show, are those of a plain average."""
+    for premise in premises:
+        match premise:
+            case Call(ops.EQUAL, (Bind(ops.SUM, over, Call(ops.AT, (Var() as weight, _))), ops.ONE)):
+                ones, collection = values.get(weight), filled(over, values)
+                if isinstance(ones, Bind) and ones.body == ops.ONE and not has_unknowns(collection):
+                    share = ops.call(DIVIDE, ops.ONE, ops.call(ops.SIZE, collection))
+                    return {weight: Bind(ones.op, ones.over, share, (), ones.hint)}
+    return {}
 
 
 def _namesake(var: Var, ours: frozenset[Var]) -> Var | None:
@@ -172,11 +185,15 @@ class _Search:
 
     def merit(self, guess: _Guess) -> int:
         if guess not in self.merits:
-            merit = IN_THE_CONCLUSION * sum(self._weights(self.of_conclusion, guess))
-            merit += IN_A_PREMISE * sum(self._weights(self.of_premises, guess)) + guess.clues
+            merit = IN_THE_CONCLUSION * self._explained(self.of_conclusion, guess)
+            merit += IN_A_PREMISE * self._explained(self.of_premises, guess) + guess.clues
             is_hopeless = any(_looks_false(premise, guess.values) for premise in self.statement.premises)
             self.merits[guess] = merit // 3 if is_hopeless else merit
         return self.merits[guess]
+
+    def _explained(self, parts: Iterable[Term], guess: _Guess) -> int:
+        """Each part of ours counts once, or it would pay to give two variables the same value."""
+        return sum(self.weights.get(seen, 0) for seen in {_look_at(part, guess.values) for part in parts})
 
     def alike(self, guess: _Guess) -> list[Term]:
         weights = self._weights(self.of_conclusion, guess)
