@@ -91,7 +91,7 @@ class Failure:
             reached
             for reached in self.prover.notes.reached
             if _difficulty(reached.left) < _difficulty(self.goal)
-            and (reached.opened or not own.isdisjoint(reached.means) or not _difficulty(reached.left)[0])
+            and (reached.opened or not own.isdisjoint(reached.means) or reached.ideas)
             and len(reached.ideas) <= 1
         ]
 

@@ -24,7 +24,6 @@ from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
 
 VARYING = ("induction", "derivative")
-MOST_UNNAMED_STEPS = 8  # that are put in play for a rule
 
 
 @dataclass(frozen=True)
@@ -143,7 +142,7 @@ def _opened(link: Link, calculation: Calculation) -> Shown | None:
 
 
 def _by_bookkeeping(link: Link) -> Shown | None:
-    theorem = drawing.prove(link.prover, link.context, link.goal, FULL)
+    theorem = link.prover.prove(link.context, link.goal, FULL)
     return Shown([theorem]) if theorem else None
 
 
@@ -195,14 +194,12 @@ def _by_a_rule(link: Link, rule: str, on: Var | None) -> Shown | None:
 
 
 def _ever_wider(link: Link) -> Iterator[Context]:
-    """A rule's terms are guessed from the lemmas in play: those that were named, and then the latest steps too."""
-    context = link.context
-    latest = [lemma for lemma in context.reserve if not lemma.is_definition][:MOST_UNNAMED_STEPS]
-    if context.lemmas or not latest:
-        yield context
-    if latest:
-        rest = tuple(lemma for lemma in context.reserve if lemma not in latest)
-        yield replace(context, lemmas=(*context.lemmas, *latest), reserve=rest)
+    """A rule's terms are guessed from the lemmas in play: those that were named, and then the nearest too."""
+    nearest = drawing.with_nearest(link.context, link.goal)
+    if link.context.lemmas or nearest.lemmas == link.context.lemmas:
+        yield link.context
+    if nearest.lemmas != link.context.lemmas:
+        yield nearest
 
 
 def _idea_of(rule: str | None) -> Ideas:

@@ -14,9 +14,10 @@ from pacproofs.engine.tactics.calculation.known import Known
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any, put
 from pacproofs.engine.tactics.context import Context
+from pacproofs.engine.tactics.folds import normal_form
 
 FOLDS = (MEAN, SUM, ops.PRODUCT, ops.SIZE, ops.GREATEST, ops.LEAST)
-COMPLEMENT, MONOTONICITY = "the complement", "monotonicity"
+COMPLEMENT, LINEARITY, MONOTONICITY = "the complement", "linearity", "monotonicity"
 MOST_MEANS_COMPARED = 5
 
 
@@ -128,6 +129,21 @@ def over_one_example(mean: Bind) -> Iterator[tuple[Bind, object, Term]]:
         each = events.as_mean_over_points(body, draw)
         if sample not in each.free:
             yield each, draw.parts[1], each
+
+
+def linearity(position: Position) -> Iterator[Move]:
+    """Put a mean in its normal form, with its sums and constants outside, where the other moves can reach its parts."""
+    if any(move.means == LINEARITY for move in position.moves_made[-1:]):
+        return
+    equations = []
+    for mean, _ in position.means:
+        if not ops.is_chance(mean) and (equation := normal_form(position.calculation.prover, position.context, mean)):
+            equations.append(equation)
+    left = position.goal
+    for equation in equations:
+        left = put(left, *equation.statement.show.parts)
+    if left != position.goal:
+        yield Move(2, left, lambda: Shown(equations), LINEARITY)
 
 
 def subsets(position: Position) -> Iterator[Move]:

@@ -10,7 +10,6 @@ from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.terms import Term, walk
-from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation import bookkeeping, ideas, termwise
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any
@@ -26,6 +25,7 @@ MOVES: Sequence[Moves] = (
     bookkeeping.known_bounds,
     bookkeeping.means_over_draws,
     bookkeeping.subsets,
+    bookkeeping.linearity,
     bookkeeping.monotonicity,
     bookkeeping.complements,
     bookkeeping.cases,
@@ -142,7 +142,7 @@ class Calculation:
         key = (context, goal, effort)
         if key not in self.answers:
             with self.prover.part(WORK_OF_A_PART) as prover:
-                self.answers[key] = drawing.prove(prover, context, goal, effort)
+                self.answers[key] = prover.prove(context, goal, effort)
         return self.answers[key]
 
     def side_condition(self, context: Context, goal: Term) -> Theorem | None:
