@@ -1,109 +1,224 @@
-"""Whether the steps of a proof, as they are written, reach a goal.
+"""What the steps of a student's proof do for a goal. The prover can do more than they wrote, and that earns nothing."""
 
-The prover can do more than a student wrote, and that earns nothing.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Step
-from pacproofs.claims.results import rules_and_facts
-from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.logic.numbers import INEQUALITIES
-from pacproofs.core.logic.operators import EQUAL, conjunction, conjuncts, implies
-from pacproofs.core.logic.sequent import Sequent
-from pacproofs.core.logic.sorts import NUMERIC
-from pacproofs.core.logic.terms import Term
-from pacproofs.engine import solving
-from pacproofs.engine.decide.derivation import derive
-from pacproofs.engine.decide.ledger import Ledger
+from pacproofs.claims.difficulty import Means, are_equivalent, follows, is_comparison, too_weak
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import ADD, DIVIDE, MULTIPLY, NEGATE, POWER, SUBTRACT, WHOLE_POWER
+from pacproofs.core.logic.operators import ONE, ZERO, call, conjunction, conjuncts, implies
+from pacproofs.core.logic.sorts import INT, NUMERIC
+from pacproofs.core.logic.terms import Bind, Term, Var, substitute, walk
 from pacproofs.engine.statement import Statement
-from pacproofs.engine.tactics.effort import AS_WRITTEN, FULL, HARD, ProofEffort
+from pacproofs.engine.tactics.effort import Reach
+
+ARITHMETIC = (ADD, SUBTRACT, NEGATE, MULTIPLY, DIVIDE)
 
 
-class Goal:
-    """The claim, or a milestone."""
+class Link(NamedTuple):
+    """One thing that a step says, with what it supposes beyond the claim's premises."""
 
-    def __init__(self, statement: Statement, is_claim: bool) -> None:
-        self.statement, self.is_claim = statement, is_claim
-
-    @cached_property
-    def outright(self) -> kernel.Theorem | None:
-        """The theorem that the prover finds with no steps."""
-        return derive(Ledger(self.statement.model), self.statement).theorem
+    conditions: tuple[Term, ...]
+    says: Term
 
     @property
-    def needs_no_step(self) -> bool:
-        return self.outright is not None
+    def formula(self) -> Term:
+        return implies(conjunction(*self.conditions), self.says)
 
-    def is_reached(self, check: Check, steps: Sequence[Step]) -> bool | None:
-        """None if a person must say."""
-        if not steps:
+    def renamed(self, old: Var, new: Var) -> "Link":
+        conditions = tuple(substitute(condition, {old: new}) for condition in self.conditions)
+        return Link(conditions, substitute(self.says, {old: new}))
+
+
+@dataclass(eq=False)
+class Goal:
+    """The claim, or a milestone. What is learnt of it alone is kept, for the next student."""
+
+    statement: Statement
+    _needs_no_idea: bool | None = None
+
+    @property
+    def show(self) -> Term:
+        return self.statement.show
+
+    @property
+    def premises(self) -> tuple[Term, ...]:
+        return self.statement.sequent.premises
+
+    @cached_property
+    def ranges(self) -> tuple[Term, ...]:
+        """The premises that tie no number to another, such as 0 < eps < 1."""
+        parts = (part for premise in self.premises for part in conjuncts(premise))
+        return tuple(part for part in parts if len(_numbers(part)) < 2)
+
+    def follows_from(self, check: Check, steps: Sequence[Step]) -> bool:
+        """Whether the kernel derives it from these steps by bookkeeping alone."""
+        if any(step.statement.sequent == self.statement.sequent for step in steps):
+            return True
+        return check.offer().derive(self.statement, [step.id for step in steps]).theorem is not None
+
+    def needs_no_idea(self, check: Check) -> bool:
+        """Whether it follows from any steps at all, and so from none."""
+        if self._needs_no_idea is None:
+            self._needs_no_idea = self.follows_from(check, [])
+        return self._needs_no_idea
+
+    def gives(self, check: Check, step: Step) -> bool:
+        """Whether the step follows from the goal by bookkeeping, and so says nothing more."""
+        supposing_it = replace(step.statement, premises=(*step.statement.premises, self.show))
+        return check.offer().derive(supposing_it, [], reach=Reach.SHORT).theorem is not None
+
+    def is_restated_by(self, step: Step) -> bool:
+        return any(self._is_restated_by(link.says) for link in self._links([step]))
+
+    def is_made_easier_by(self, steps: Sequence[Step]) -> bool:
+        """Whether it takes less to get from the steps than from nothing. A restatement does not count."""
+        return _is_made_easier(self.premises, self._other_links(steps), self.show)
+
+    def is_stated_by(self, steps: Sequence[Step]) -> bool:
+        """Whether the steps say it, or more, in any words. A milestone that students are not shown needs no more."""
+        links = list(self._links(steps))
+        is_said = any(_has_the_same_sides(link.says, self.show) for link in links)
+        return is_said or _is_made_easier(self.premises, links, self.show)
+
+    def is_rearranged_by(self, steps: Sequence[Step]) -> bool:
+        """Whether the goal is just a premise solved for something else, and the steps give a form in between."""
+        ties = [part for premise in self.premises for part in conjuncts(premise) if part not in self.ranges]
+        means = Means.LOGARITHMS
+        if len(ties) != 1 or follows(self.ranges, self.show, means):
             return False
-        by_arithmetic = self._is_reached_by_arithmetic(check, steps)
-        if by_arithmetic and not any(_takes_a_closed_form(check, step) for step in steps):
-            return True
-        if self._is_a_closed_form():
-            return None
-        if by_arithmetic or self.needs_no_step:
-            return by_arithmetic
+        if not follows((*self.ranges, self.show), ties[0], means):
+            return False
+        said = (form for link in self._links(steps) for form in (*link.conditions, link.says) if is_comparison(form))
+        forms = [form for form in said if not self._is_restated_by(form) and not _has_the_same_sides(form, ties[0])]
+        return any(are_equivalent(self.ranges, form, self.show, means) for form in forms)
 
-        def follows(effort: ProofEffort) -> bool:
-            lemmas = check.offer().lemmas([step.id for step in steps])
-            return derive(check.ledger, self.statement, lemmas, effort).theorem is not None
+    def has_its_inductive_step_in(self, steps: Sequence[Step]) -> bool:
+        """Whether the steps lead from one case to the next: from n to n + 1, or from n - 1 to n."""
+        links = list(self._links(steps))
+        for n in sorted((var for var in self.show.free if var.sort == INT), key=lambda var: var.name):
+            for this, following in ((n, call(ADD, n, ONE)), (call(SUBTRACT, n, ONE), n)):
+                hypothesis = [substitute(part, {n: this}) for part in (*self.premises, self.show)]
+                next_case = substitute(self.show, {n: following})
+                others = [link for link in links if not _has_the_same_sides(link.says, next_case, Means.ADDING)]
+                if _is_made_easier((*self.premises, *hypothesis), others, next_case):
+                    return True
+        return False
 
-        is_near = self.is_near(steps)
-        numbers = {var for var in self.statement.show.free if var.sort in NUMERIC}
-        if is_near and any(numbers <= step.statement.show.free for step in steps):
-            return follows(FULL)
-        # No step ties the numbers together, so one of them may only have been mentioned.
-        if follows(AS_WRITTEN):
-            return True
-        return None if is_near and follows(FULL) else False
-
-    def _is_a_closed_form(self) -> bool:
-        """The prover knows these by an induction of its own, so a person must say whether the steps did the work."""
-        return self.outright is not None and _uses_induction(self.outright)
+    def is_touched_by(self, steps: Sequence[Step]) -> bool:
+        """Whether a step says something that is not obvious about a part of the goal, or of its premises."""
+        ties = (premise for premise in self.premises if not set(conjuncts(premise)) <= set(self.ranges))
+        parts = {part for formula in (self.show, *ties) for part in _compound_parts(formula)}
+        return any(not parts.isdisjoint(_compound_parts(says)) for says in self._of_substance(steps))
 
     def is_near(self, steps: Sequence[Step]) -> bool:
-        """A proof that has come to all of the claim's numbers may leave its last obvious step unsaid."""
-        mentioned = {var for step in steps for var in step.statement.show.free}
-        return self.is_claim and self.statement.show.free <= mentioned
+        """Whether the steps have come to all of its variables, so that a last obvious step may go unsaid."""
+        return self.show.free <= {var for says in self._of_substance(steps) for var in says.free}
 
-    def _is_reached_by_arithmetic(self, check: Check, steps: Sequence[Step]) -> bool | None:
-        """Comparisons of which none is the goal over again must give it, with no law of exp, ln or powers."""
-        premises, goal = self.statement.sequent.premises, self.statement.show
-        if _follows_by_arithmetic(premises, goal):  # so no step can be told from a restatement
-            return None
-        comparisons: list[Term] = []
-        says_more_than_arithmetic = False
+    def _of_substance(self, steps: Sequence[Step]) -> list[Term]:
+        said = (link.says for link in self._other_links(steps))
+        return [says for says in said if not follows(self.premises, says, Means.ADDING)]
+
+    def _links(self, steps: Sequence[Step]) -> Iterator[Link]:
+        """What the steps say. One about a variable of its own also says it of each such variable of the goal."""
         for step in steps:
-            own_premises = step.statement.sequent.premises
-            has_reason = bool(step.citations) or step.rule in check.results[step.id].rules
-            condition = conjunction(*(premise for premise in own_premises if premise not in premises))
-            for link in conjuncts(step.statement.show):
-                if not has_reason and _follows_by_arithmetic((*premises, link), goal):
-                    continue  # it only restates the goal
-                if not _follows_by_arithmetic(own_premises, link):
-                    says_more_than_arithmetic = True
-                if has_reason or link.op in (*INEQUALITIES, EQUAL):
-                    comparisons.append(implies(condition, link))
-        if _follows_by_arithmetic((*premises, *comparisons), goal):
+            conditions = tuple(premise for premise in step.statement.sequent.premises if premise not in self.premises)
+            for link in _split(conditions, step.statement.show):
+                yield link
+                for own, _ in step.given:
+                    if own in link.says.free and own not in self.statement.free:
+                        ours = sorted(self.show.free - link.says.free, key=lambda var: var.name)
+                        yield from (link.renamed(own, var) for var in ours if var.sort == own.sort)
+
+    def _other_links(self, steps: Sequence[Step]) -> list[Link]:
+        """Those that are not the goal over again, alone or as one of several alternatives."""
+        links = self._links(steps)
+        return [link for link in links if link.says.op is not ops.OR and not self._is_restated_by(link.says)]
+
+    def _is_restated_by(self, says: Term) -> bool:
+        """Whether each gives the other by less than it takes to prove the goal.
+
+        Two formulas with the same functions may differ by the laws of those. Taking logarithms is a step of its own.
+        """
+        if says == self.show:
             return True
-        return None if says_more_than_arithmetic else False
+        if not self.show.free <= says.free or not _folds(self.show) <= _folds(says) or _is_a_sign(says):
+            return False
+        by_arithmetic = [means for means in too_weak(self.premises, self.show) if means <= Means.ARITHMETIC]
+        if not by_arithmetic:
+            return _has_the_same_sides(says, self.show, Means.ADDING)
+        if are_equivalent(self.premises, says, self.show, by_arithmetic[-1]):
+            return True
+        if _functions(says) != _functions(self.show):
+            return False
+        return any(
+            are_equivalent(self.ranges, says, self.show, means) for means in too_weak(self.ranges, self.show)[-1:]
+        )
 
 
-def _takes_a_closed_form(check: Check, step: Step) -> bool:
-    """Whether the prover did an induction that the step does not name, as it does for the closed form of a sum."""
-    proof = check.proofs.get(step.id)
-    return step.table.rule != "induction" and proof is not None and _uses_induction(proof)
+def _split(conditions: tuple[Term, ...], formula: Term) -> Iterator[Link]:
+    for part in conjuncts(formula):
+        if part.op is ops.IMPLIES:
+            yield from _split((*conditions, part.parts[0]), part.parts[1])
+        else:
+            yield Link(conditions, part)
 
 
-def _uses_induction(theorem: kernel.Theorem) -> bool:
-    rules, _ = rules_and_facts(theorem)
-    return "induction" in rules
+def _is_made_easier(premises: Sequence[Term], links: Sequence[Link], goal: Term) -> bool:
+    if not links:
+        return False
+    with_links = (*premises, *(link.formula for link in links))
+    return any(follows(with_links, goal, means) for means in too_weak(premises, goal))
 
 
-def _follows_by_arithmetic(premises: Sequence[Term], goal: Term) -> bool:
-    return isinstance(solving.follows(Sequent(tuple(premises), goal), [], HARD), kernel.Theorem)
+def _has_the_same_sides(first: Term, second: Term, means: Means = Means.MULTIPLYING_OUT) -> bool:
+    """Whether two comparisons have equal sides, in either order."""
+    if not is_comparison(first) or not is_comparison(second):
+        return first == second
+    if first.free != second.free:
+        return False
+    for sides in (second.parts, second.parts[::-1]):
+        equations = [ops.equal(ours, theirs) for ours, theirs in zip(first.parts, sides, strict=True)]
+        have_values = [call(ops.DEFINED, side) for side in (*first.parts, *sides)]
+        if follows(have_values, conjunction(*equations), means):
+            return True
+    return False
+
+
+def _is_a_sign(says: Term) -> bool:
+    """Whether it gives the sign of a square or a product. That is the reason for an inequality, and no respelling."""
+    if not is_comparison(says) or ZERO not in says.parts:
+        return False
+    side = says.parts[1] if says.parts[0] == ZERO else says.parts[0]
+    return side.op in (POWER, WHOLE_POWER) or (side.op is MULTIPLY and all(part.free for part in side.parts))
+
+
+def _numbers(formula: Term) -> set[Term]:
+    """Its variables for numbers, and the sizes of its sets."""
+    sizes = {term for term in walk(formula) if term.op is ops.SIZE}
+    return {*sizes, *(var for var in formula.free if var.sort in NUMERIC)}
+
+
+def _folds(formula: Term) -> set[object]:
+    return {term.op for term in walk(formula) if isinstance(term, Bind)}
+
+
+def _functions(formula: Term) -> set[object]:
+    """Its functions of numbers, beyond arithmetic. A power with a fixed exponent is arithmetic."""
+    functions: set[object] = set()
+    for term in walk(formula):
+        is_a_product = term.op in (POWER, WHOLE_POWER) and not term.parts[1].free
+        if term.parts and term.sort in NUMERIC and term.op not in ARITHMETIC and not is_a_product:
+            functions.add(term.op)
+    return functions
+
+
+def _compound_parts(formula: Term) -> set[Term]:
+    """Its parts that are numbers which vary, other than a variable alone."""
+    return {
+        term for term in walk(formula) if term.parts and term.sort in NUMERIC and (term.free or term.op is ops.SIZE)
+    }

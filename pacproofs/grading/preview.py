@@ -100,7 +100,7 @@ def _answer(written: Written, asked: Asked | None) -> Finding:
     try:
         if not _is_filled(written):
             return Finding(False, subject, "It is blank.")
-        name = asked.form.kind if asked else _kind_by_shape(written.value)
+        name = asked.form.kind if asked else _kind_by_shape(written)
         question = asked if asked and asked.is_whole else None
         kind = WRITTEN["value" if name == "bound" and not question else name]
         return Finding(True, f"{subject} with {kind.preview(kind.content(written), question)}")
@@ -108,8 +108,12 @@ def _answer(written: Written, asked: Asked | None) -> Finding:
         return Finding(False, subject, str(error))
 
 
-def _kind_by_shape(value: Any) -> str:
+def _kind_by_shape(written: Written) -> str:
     """The kind of question whose reader suits an answer, where there is no question to tell."""
+    value = written.value
+    text = written.raw or str(only(value))
+    if text.count("$$") > 1 and not (text.count("$$") == 2 and text.startswith("$$") and text.endswith("$$")):
+        return "proof"
     keys = {key.casefold() for key in value} if isinstance(value, dict) else set()
     if "points" in keys or value is None:  # round brackets are no TOML, and are read only as points
         return "shatter"
@@ -128,7 +132,7 @@ def _against_the_claim(work: Work, asked: Asked, search: bool) -> Iterator[Findi
     kind, name = WRITTEN[asked.form.kind], asked.form.id
     if kind.is_tested_by_default or search:
         try:
-            mark = kind.against_claim(work.answers_to(name)[0].value, asked)
+            mark = kind.against_claim(kind.content(work.answers_to(name)[0]), asked)
         except InputError as error:
             yield Finding(False, f"{name} is checked against its claim", str(error))
             return

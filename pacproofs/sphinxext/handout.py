@@ -15,6 +15,7 @@ from pacproofs.grading.kinds.question import points_text
 from pacproofs.grading.publish import markup
 from pacproofs.grading.publish.export import STARTER
 from pacproofs.grading.publish.leaks.search import LeakSearch
+from pacproofs.grading.publish.starter import how_to_prove
 from pacproofs.grading.writing import zipped
 from pacproofs.render.cards.elements import box, line
 from pacproofs.render.cards.markdown import markdown
@@ -43,6 +44,7 @@ class HandoutDirective(Directive):
         shown = [
             *markdown(assignment.table.text, parser),
             line("Start from ", self.download(STARTER, zipped(starter)), "."),
+            *markdown("\n\n".join(how_to_prove(assignment.questions)), parser),
         ]
         for question in assignment.questions:
             title = line(f"Question {question.table.id} ({points_text(question.table.points)})", kind="title")

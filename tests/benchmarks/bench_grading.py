@@ -17,6 +17,14 @@ from submissions import ANSWERS, RIGHT, SOLUTION, WRONG
 SINGLE = [{}, RIGHT["numpy"], RIGHT["the counting bound"], WRONG["open rectangle"][1], WRONG["m rounded down"][1]]
 CLASSES, STUDENTS = 3, 200
 SMALL, USUAL, LARGE = 500, 2000, 8000  # students who take the quiz
+# Steps for the example's proof, which differ in k.
+HOPELESS = {
+    "false": "Pr(fooled) <= (1 - eps)^(m + {k}) / {k}",
+    "too long": "Pr(fooled) <= {k} * |H| * (1 - eps)^m",
+    "true and out of reach": "E(error(h)) <= (ln(|H|) + {k}) / m",
+    "hard algebra": "(1 + eps/{k})^{k} + ln(1 + delta) <= e^eps + delta - delta^2/2 + delta^3/3",
+    "beside the point": "Pr(error(h) > eps + {k}) <= Pr(error(h) > eps/{k})",
+}
 
 
 def afresh(*args, cwd=None):
@@ -81,7 +89,7 @@ def hand_in(folder, changed, number=0):
     files = {"solution.py": SOLUTION, "answers.toml": ANSWERS} | {name: text for name, text in changed.items() if text}
     if number and isinstance(files["answers.toml"], str):  # so that the usual bound and proof differ between students
         text = files["answers.toml"].replace('"2*n/eps', f'"0*{number} + 2*n/eps')
-        files["answers.toml"] = text.replace('"solve-for-m"', f'"last-{number}"')
+        files["answers.toml"] = text.replace("That sum", f"That sum, number {number},")
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
@@ -105,6 +113,17 @@ def shipped_example(folder):
     within(f"grade, the example, {STUDENTS} submissions", costs, 100)
 
 
+def hopeless_proofs(folder):
+    afresh("assignment", "new", homework := folder / "proofs")
+    for kind, step in HOPELESS.items():
+        displays = "\n\n".join(f"$${step.format(k=k)}$$" for k in range(2, 32))
+        work = hand_in(folder / kind, {"solution.py": " ", "answers.toml": f"[proof]\nanswer = '''\n{displays}\n'''"})
+        seconds = afresh("grade", homework, work).processor
+        report(
+            f"grade, a proof of 30 steps that are {kind}", f"{seconds:.1f} s of processor time", "15 s", seconds <= 15
+        )
+
+
 def authoring(folder):
     examples = [folder / name for name in ("pac", "vc")]
     for example in examples:
@@ -115,5 +134,5 @@ def authoring(folder):
 
 def run():
     with TemporaryDirectory() as name:
-        for benchmark in (quick_questions, shipped_example, authoring):
+        for benchmark in (quick_questions, shipped_example, hopeless_proofs, authoring):
             benchmark(Path(name))

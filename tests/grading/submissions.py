@@ -1,6 +1,7 @@
 """Submissions to the shipped homework, right and wrong. All are model-written, and model-labelled."""
 
 import re
+import tomllib
 from textwrap import dedent
 
 from pacproofs.grading.assignment import read_assignment
@@ -8,6 +9,7 @@ from pacproofs.grading.publish.authoring import HOMEWORK
 
 SOLUTION = (HOMEWORK / "pac/solution/solution.py").read_text(encoding="utf-8")
 ANSWERS = (HOMEWORK / "pac/solution/answers.toml").read_text(encoding="utf-8")
+PROOF = tomllib.loads(ANSWERS)["proof"]["answer"]
 MADE = {name: content.decode() for name, content in read_assignment(HOMEWORK / "pac").made.items()}
 STARTER, STUBS = MADE["answers.toml"], MADE["solution.py"]
 
@@ -38,6 +40,10 @@ def cross(m, mass, arm=2):
     atoms = [([0, 0], f"1 - {len(points)}*{mass}"), *((point, mass) for point in points)]
     listed = ", ".join(f'{{ point = {point}, label = 1, mass = "{mass}" }}' for point, mass in atoms)
     return answer("counterexample", f"m = {m}\natoms = [{listed}]")
+
+
+def prose(text):
+    return answer("proof", f"answer = '''\n{text}'''")
 
 
 def proof(*steps):
@@ -178,32 +184,30 @@ WRONG = {
         "'s1' is false",
     ),
     "assumes the claim": ("proof", proof('show = "Pr(fooled) <= delta"\nassumed = "obvious"'), "proves nothing"),
-    "cites the claim": ("proof", proof('show = "Pr(fooled) <= delta"\ncite = "none-fits"'), "allows"),
-    "cites the lemma that is the task": ("proof", proof('show = "Pr(fooled) <= 1"\ncite = "finite-lemma"'), "allows"),
+    "cites the claim": ("proof", proof('show = "Pr(fooled) <= delta"\ncite = "none-fits"'), "too long"),
+    "cites the lemma that is the task": (
+        "proof",
+        prose("By [finite-lemma], $$Pr(fooled) <= |H| (1 - eps)^m$$"),
+        "too long",
+    ),
+    "restates the claim": ("proof", proof('show = "Pr(fooled) <= delta"'), "too long"),
+    "a misspelt use": ("proof", proof('show = "1 < 2"', 'uses = ["s11"]\nshow = "1 < 3"'), "do not reach"),
     "stops at the union bound": (
         "proof",
-        {"answers.toml": ANSWERS.partition('[[proof.step]]\nid = "count"')[0]},
+        prose(PROOF.partition("That sum")[0]),
         "Reached",
     ),
     "a false step beside a whole proof": (
         "proof",
-        {"answers.toml": ANSWERS + '[[proof.step]]\nid = "extra"\nshow = "(1 - eps)**m > exp(-eps*m)"'},
-        "'extra' is false",
+        prose(f"$$(1 - eps)^m > e^(-eps m)$$\n\n{PROOF}"),
+        "`(1 - eps)^m > e^(-eps m)` is false",
     ),
     "a vacuous step": ("proof", proof('show = "Pr(fooled) <= delta"\nwhen = "eps > 1"'), "do not reach"),
 }
 
 # The question, the files, and the cause that the feedback names.
 REVIEW = {
-    "a proof with no rule": ("proof", proof('show = "Pr(fooled) <= delta"'), "neither proved nor refuted"),
-    "a step without its rule": ("proof", {"answers.toml": ANSWERS.replace('rule = "independence"', "")}, "not proved"),
     "a misspelt step": ("proof", {"answers.toml": ANSWERS.replace("<= delta", "<= detla")}, "did you mean 'delta'"),
-    "a misspelt use": ("proof", proof('show = "1 < 2"', 'uses = ["s11"]\nshow = "1 < 3"'), "did you mean 's1'"),
-    "an unchecked step beside a whole proof": (
-        "proof",
-        {"answers.toml": ANSWERS + '[[proof.step]]\nshow = "1 > 2"\nassumed = "obvious"'},
-        "proves nothing",
-    ),
     "redefines the event": (
         "proof",
         answer("proof", '[proof.let]\nfooled = "False"\n[[proof.step]]\nid = "a"\nshow = "1 < 2"'),
@@ -258,12 +262,22 @@ ONE = 'given = { g = "H" }\nwhen = "error(g) > eps"\n'
 FITS = ONE + 'rule = "independence"\nshow = "Pr(consistent(g)) <= (1 - eps)**m"'
 UNION = 'rule = "union-bound"\nshow = "Pr(fooled) <= sum(Pr(consistent(g)) for g in H if error(g) > eps)'
 SOLVE = 'show = "size(H) * (1 - eps)**m <= delta"'
-REVIEW["a last step that only mentions delta"] = (
+WRONG["a last step that only mentions delta"] = (
     "proof",
     proof(FITS, UNION + '"', 'show = "delta < 1"'),
-    "leave some of the algebra",
+    "do not reach",
+)
+REVIEW["an unchecked step beside a whole proof"] = (
+    "proof",
+    proof(FITS, UNION + '"', SOLVE, 'show = "1 > 2"\nassumed = "obvious"'),
+    "proves nothing",
 )
 RIGHT = {
+    "a proof whose hints name nothing": proof(
+        FITS.replace('"independence"', '"the draws are independent"') + '\nuses = ["step 0"]',
+        UNION.replace("union-bound", "union bound") + '"\ncite = "Boole, 1847"',
+        SOLVE + '\nrule = "algebra"\ndefinitions = "none"',
+    ),
     "a proof as a chain, with no uses and no complement": proof(FITS, UNION + ' <= size(H) * (1 - eps)**m <= delta"'),
     "a proof that leaves the sum unsaid": proof(FITS, UNION + '"', SOLVE),
     "a proof by an equation": proof(

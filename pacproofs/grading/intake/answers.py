@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pacproofs.errors import InputError
@@ -32,6 +32,8 @@ class Written:
     value: Any = None
     problem: str = ""
     raw: str = ""  # its lines as they were typed, if they are not TOML
+    source: str = field(default="", compare=False, repr=False)  # the file, or the part of it, that it was read from
+    lines_above: int = field(default=0, compare=False, repr=False)  # those of the file that come before its source
 
 
 def parts(value: Any) -> list[Any]:
@@ -74,7 +76,7 @@ def read_answers(name: str, content: bytes) -> list[Written]:
     sections = _sections(text)
     if len(sections) > MOST_SECTIONS:
         return [Written(name, "", problem=f"it is not valid TOML, and has more than {MOST_SECTIONS} parts")]
-    return [written for heading, lines in sections for written in _section(name, heading, lines)]
+    return [written for heading, lines in sections for written in _with_source(name, heading, lines)]
 
 
 def read_comments(content: bytes) -> Iterator[tuple[str, str]]:
@@ -113,7 +115,7 @@ def _tables(name: str, text: str) -> list[Written]:
         level = [inner for value in level for inner in parts(value)]
     if level:
         raise InputError(f"it is nested more than {MOST_TABLE_DEPTH} deep", "write it more simply", code="too-deep")
-    return [Written(name, heading, value) for heading, value in tables.items()]
+    return [Written(name, heading, value, source=text) for heading, value in tables.items()]
 
 
 def _sections(text: str) -> list[tuple[str, dict[int, str]]]:
@@ -138,14 +140,19 @@ def _sections(text: str) -> list[tuple[str, dict[int, str]]]:
     return sections
 
 
-def _section(name: str, heading: str, lines: dict[int, str]) -> list[Written]:
-    """Read one heading's lines: as TOML, then with straight quotes, and then as a bare value."""
+def _with_source(name: str, heading: str, lines: dict[int, str]) -> list[Written]:
     first, last = min(lines, default=0), max(lines, default=0)
     text = "\n".join(lines.get(number, "") for number in range(first, last + 1))
+    answers = _section(name, heading, text, first)
+    return [replace(written, source=written.source or text, lines_above=first) for written in answers]
+
+
+def _section(name: str, heading: str, text: str, first: int) -> list[Written]:
+    """Read one heading's lines: as TOML, then with straight quotes, and then as a bare value."""
     for version in dict.fromkeys([text, text.translate(TYPOGRAPHY)]):
         with suppress(InputError):
             return _tables(name, version)
-    stripped = [line.translate(TYPOGRAPHY).strip() for line in lines.values()]
+    stripped = [line.translate(TYPOGRAPHY).strip() for line in text.split("\n")]
     typed = [line for line in stripped if line and not line.startswith("#")]
     if not heading:
         problem = _problem(text, first)

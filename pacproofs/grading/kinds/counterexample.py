@@ -24,7 +24,7 @@ from pacproofs.errors import InputError, suggest
 from pacproofs.grading.intake.answers import is_blank
 from pacproofs.grading.kinds.question import Asked, Form, QuestionTable, at_values
 from pacproofs.grading.kinds.sample_size import read_count
-from pacproofs.grading.kinds.stated import in_full
+from pacproofs.grading.kinds.stated import in_full, public_claim
 from pacproofs.grading.kinds.typed import read_as, single, students_number, unescaped
 from pacproofs.grading.kinds.written import WrittenQuestion
 from pacproofs.grading.marks import Mark, for_review, right, wrong
@@ -149,7 +149,7 @@ class CounterexampleQuestion(WrittenQuestion[CounterexampleTable]):
         how = "Give values that meet the claim's premises and break its conclusion."
         if self.statement.is_about_model:
             how += ' List the distribution as atoms, whose masses add up to exactly 1. Put a fraction in quotes: "1/3".'
-        return [in_full(self.stated()[0]), " ".join([*at_values(self.values), how])]
+        return [in_full(public_claim(self.stated()[0])), " ".join([*at_values(self.values), how])]
 
     def skeleton(self) -> str:
         model = self.statement.model if self.statement.is_about_model else None

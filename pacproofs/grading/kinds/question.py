@@ -13,10 +13,11 @@ from pydantic import BeforeValidator, Field
 from pacproofs.calculator.values import SHORT_NAMES
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
-from pacproofs.claims.schema import Id, Text
+from pacproofs.claims.schema import ClaimTable, Id, Text
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
 from pacproofs.grading.intake.work import Work
+from pacproofs.grading.kinds.stated import public_claim
 from pacproofs.grading.marks import Mark, for_review, right, unanswered
 from pacproofs.grading.sandbox.parent import Job, Sandbox
 from pacproofs.models import Model
@@ -104,6 +105,10 @@ class Question(ABC, Generic[T]):
     def stated(self) -> list[Claim]:
         """The claims whose statements students are given."""
         return []
+
+    def public_claims(self) -> list[ClaimTable]:
+        """What the starter's form says of those that are not built in."""
+        return [public_claim(claim) for claim in self.stated() if not claim.is_built_in]
 
     def models(self) -> list[Model]:
         """Those that `preview` needs."""

@@ -9,8 +9,10 @@ from pacproofs.claims.claim import Claim
 from pacproofs.claims.schema import ClaimTable
 from pacproofs.core.exact.decimals import exact_text
 from pacproofs.core.exact.reals import Rational
-from pacproofs.core.formula.parser import parse
+from pacproofs.core.formula.parser import parse, spell_name
+from pacproofs.core.formula.text import text
 from pacproofs.core.formula.written import names
+from pacproofs.core.logic.terms import Term
 from pacproofs.engine.statement import read_head
 from pacproofs.errors import InputError
 from pacproofs.syntax.prose import Stated, numbers_in
@@ -29,21 +31,43 @@ def public_claim(claim: Claim) -> ClaimTable:
         if name in statement.scope.lets and name not in used:
             used.add(name)
             waiting += names(statement.scope.lets[name].body)
-    lets = {head: body for head, body in table.let.items() if not table.step or read_head(head)[0] in used}
+    lets = {head: body for head, body in table.let.items() if not table.has_proof or read_head(head)[0] in used}
     return ClaimTable(
         **table.model_dump(include={"id", "model", "given", "assume"}), let=lets, show=table.show or "True"
     )
 
 
-def in_full(claim: Claim, name: str = "The claim") -> str:
+def written_out(lemma: Claim) -> ClaimTable:
+    """Its statement with no abbreviation of its own, since those mean nothing in a proof that uses it."""
+    table, statement = public_claim(lemma), lemma.statement
+    scope = statement.scope
+    labels = {term: label for term, label in scope.labels.items() if label.partition("(")[0] not in scope.lets}
+
+    def plain(formula: str, term: Term | None) -> str:
+        return text(term, labels) if term is not None and names(parse(formula)) & scope.lets.keys() else formula
+
+    collections = {var.name: over for var, over in statement.declared}
+    changes = {
+        "let": {},
+        "given": {name: plain(kind, collections.get(spell_name(name))) for name, kind in table.given.items()},
+        "assume": [plain(*premise) for premise in zip(table.assume, statement.premises, strict=True)],
+        "show": plain(table.show or "True", statement.show),
+    }
+    return table.model_copy(update=changes)
+
+
+def in_full(table: ClaimTable, name: str = "The claim") -> str:
     """As Markdown, in the language that answers are written in."""
-    table, model = public_claim(claim), claim.statement.model
+    about = f", in the model `{table.model}`" if table.model else ""
+    return "\n".join([f"{name}{about}:", "", *(f"    {line}" for line in statement_lines(table))])
+
+
+def statement_lines(table: ClaimTable) -> list[str]:
     given = ", ".join(f"{var}: {kind}" for var, kind in table.given.items())
     lines = [f"given   {given}"] if given else []
     lines += [f"let     {head} = {body}" for head, body in table.let.items()]
     lines += [*(f"assume  {premise}" for premise in table.assume), f"show    {table.show}"]
-    about = f", in the model `{model.name}`" if model else ""
-    return "\n".join([f"{name}{about}:", "", *(f"    {line}".replace("\n", " ") for line in lines)])
+    return [line.strip().replace("\n", " ") for line in lines]
 
 
 def contradicted(text: str, points: float, values: Mapping[str, Rational]) -> Iterator[str]:

@@ -29,7 +29,7 @@ HOMEWORK = Path(__file__).parents[1] / "homework"
 # The keys that change neither what is asked nor what answers it.
 COSMETIC = {
     *("id", "points", "text", "wrong", "visibility", "function", "says", "weight", "sample", "milestone", "lemmas"),
-    *("if_slip", "if_loose", "tolerance", "title", "plain", "sketch", "source", "step", "expect"),
+    *("if_slip", "if_loose", "tolerance", "title", "plain", "sketch", "source", "step", "proof", "expect"),
 }
 CURES_FOR_SOLUTION = {
     Cause.NO_ANSWER: "Answer it in solution/, as a student would.",
@@ -204,7 +204,7 @@ def _note_public_solutions(assignment: Assignment) -> Iterator[Finding]:
             yield Finding(True, subject, is_note=True)
         elif question.table.kind == "proof":
             claim = question.stated()[0]
-            if claim.is_built_in and claim.steps:
+            if claim.is_built_in and claim.table.has_proof:
                 subject = f"{name} asks for a built-in claim, whose proof any student can read"
                 yield Finding(True, subject, is_note=True)
 

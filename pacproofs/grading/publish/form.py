@@ -15,7 +15,6 @@ from pacproofs.grading.intake.submissions import one_submission
 from pacproofs.grading.intake.work import FORM
 from pacproofs.grading.kinds import kind_of
 from pacproofs.grading.kinds.question import Asked, Form, Question
-from pacproofs.grading.kinds.stated import public_claim
 from pacproofs.models import Model
 from pacproofs.support.files import MAX_CHARACTERS, Table, validate
 
@@ -39,7 +38,7 @@ def write_form(questions: Sequence[Question[Any]], library: Library) -> bytes:
             continue
         listed.append(question.public())
         models |= {model.name: model for model in question.models()}
-        claims |= {claim.id: public_claim(claim) for claim in question.stated() if not claim.is_built_in}
+        claims |= {table.id: table for table in question.public_claims()}
     classes = [model.wording for model in models.values() if model.wording]
     data = {
         "format": 1,

@@ -17,7 +17,7 @@ from pacproofs.errors import InputError
 from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.kinds.question import points_text
 from pacproofs.grading.publish import markup
-from pacproofs.grading.publish.starter import ANSWERS, CODE, FORMULAS, LEARNERS, PREVIEW
+from pacproofs.grading.publish.starter import ANSWERS, CODE, LEARNERS, PREVIEW, how_to_prove, how_to_write
 from pacproofs.support.markup import Markup, tag
 
 PAGE = Path(__file__).with_name("templates") / "handout.html"
@@ -75,6 +75,7 @@ def handout(assignment: Assignment, tool: str = "") -> bytes:
         points=points_text(assignment.points),
         introduction=typeset([assignment.table.text]),
         how=typeset(_how_to_answer(assignment)),
+        guide=_guide(assignment),
         sources="'self'" if tool else "'none'",
         styles="'self' " if tool else "",
         tool=tool,
@@ -86,11 +87,15 @@ def handout(assignment: Assignment, tool: str = "") -> bytes:
 def _how_to_answer(assignment: Assignment) -> list[str]:
     files = " and ".join(f"`{name}`" for name in (ANSWERS, CODE) if name in assignment.starter.files)
     paragraphs = [f"Fill in the starter's {files or 'files'}, as each question shows, and hand in your work."]
-    if any(not question.runs_code for question in assignment.questions):
-        paragraphs.append(FORMULAS)
+    paragraphs += how_to_write(assignment.questions)
     if any(question.table.kind == "learner" for question in assignment.questions):
         paragraphs.append(LEARNERS)
     return [*paragraphs, PREVIEW]
+
+
+def _guide(assignment: Assignment) -> str:
+    paragraphs = how_to_prove(assignment.questions)
+    return tag("div", "\n", Markup(typeset(paragraphs)), class_="guide") + "\n" if paragraphs else ""
 
 
 def _sections(assignment: Assignment) -> Iterator[Markup]:

@@ -8,6 +8,7 @@ from typing import Any
 from pacproofs.grading.intake.answers import text_of
 from pacproofs.grading.intake.work import FORM, Work
 from pacproofs.grading.kinds.code import CodeQuestion, docstring
+from pacproofs.grading.kinds.proofs.guide import guide
 from pacproofs.grading.kinds.question import Question
 from pacproofs.grading.kinds.written import comment
 
@@ -23,6 +24,18 @@ LEARNERS = (
     "from a point to a label. A sample has at least one example, in any order, and with repeats unless the task "
     "rules them out. It may have no positives."
 )
+
+
+def how_to_write(questions: Sequence[Question[Any]]) -> list[str]:
+    """How to type the answers that are neither code nor proofs, if there are any."""
+    has_formulas = any(not question.runs_code and question.table.kind != "proof" for question in questions)
+    return [FORMULAS] if has_formulas else []
+
+
+def how_to_prove(questions: Sequence[Question[Any]]) -> list[str]:
+    """The guide to writing a proof, if any question asks for one."""
+    stated = [claim for question in questions if question.table.kind == "proof" for claim in question.stated()]
+    return guide(stated) if stated else []
 
 
 def _digest(text: str) -> str:
@@ -50,7 +63,8 @@ def starter_files(title: str, questions: Sequence[Question[Any]], by_hand: Mappi
     files = {}
     written = [question for question in questions if not question.runs_code]
     if written and ANSWERS not in by_hand and not handwritten.named(".toml"):
-        head = comment(f"{title}: the written questions.\n\n{FORMULAS}\n\n{PREVIEW}")
+        paragraphs = [f"{title}: the written questions.", *how_to_write(written), PREVIEW, *how_to_prove(written)]
+        head = comment("\n\n".join(paragraphs))
         files[ANSWERS] = _stamped([head, *(question.stub() for question in written)], "\n\n")
     code = [question for question in questions if isinstance(question, CodeQuestion)]
     if code and CODE not in by_hand and not _defines_any(handwritten, code):

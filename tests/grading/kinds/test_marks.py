@@ -11,9 +11,9 @@ from files import notebook
 from submissions import ANSWERS, FITS, REVIEW, RIGHT, SOLUTION, STARTER, STUBS, UNION, WRONG, bound, proof
 
 import pacproofs
-from pacproofs.claims import goals
 from pacproofs.grading.intake.submissions import one_submission
 from pacproofs.grading.kinds.bound import BoundQuestion
+from pacproofs.grading.kinds.proofs.marking import Marking
 from pacproofs.grading.sandbox.parent import Code, Sandbox
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
@@ -95,9 +95,9 @@ def test_a_property_that_counts_examples_sees_their_repeats(asking, hand_in):
 
 
 def test_a_whole_proof_whose_end_the_prover_misses_goes_to_review(mark, monkeypatch):
-    monkeypatch.setattr(goals, "FULL", goals.AS_WRITTEN)
+    monkeypatch.setattr(Marking, "gives_the_claim", False)
     found = mark("proof", proof(FITS, UNION + '"', 'show = "delta >= size(H) * (1 - eps)**m"'))
-    assert (found.status, found.score, "every milestone" in found.feedback) == ("review", 10, True)
+    assert (found.status, found.score, "unsaid" in found.feedback) == ("review", 10, True)
 
 
 def test_a_fault_of_the_graders_goes_to_review(grade, monkeypatch):

@@ -15,13 +15,13 @@ from textwrap import indent
 
 import pytest
 from files import notebook, unzipped, zipped
-from submissions import ANSWERS, SOLUTION, STARTER, STUBS
+from submissions import ANSWERS, FITS, SOLUTION, STARTER, STUBS
 
 from pacproofs.grading.publish.authoring import HOMEWORK, new_assignment
 
 KEY = "[finite-m]\nanswer = 99\n"
-PROOF = ANSWERS[ANSWERS.index("[[proof.step]]") :]
-ATOMS = ANSWERS[ANSWERS.index("[counterexample]") : ANSWERS.index("[[proof.step]]")]
+PROOF = ANSWERS[ANSWERS.index("[proof]") :]
+ATOMS = ANSWERS[ANSWERS.index("[counterexample]") : ANSWERS.index("[proof]")]
 # It is right, and shares no line with the solution.
 BOX = """def learn_rectangle(points, labels):
     spans = [(min(axis), max(axis)) for axis in zip(*(x for x, y in zip(points, labels) if y))]
@@ -92,7 +92,15 @@ LEAKS = {
     "what check printed": ("log", "ok     rectangles-m: the key, 176, gets full marks\n", "rectangles-m"),
     "a bound in a helper": ("a.py", "m = lambda n: 2*n/eps*(ln(2*n)+ln(1/delta))", "conjunctions-bound"),
     "a proof in comments": ("answers.toml", STARTER + commented(PROOF), "proof"),
-    "a part of a proof": ("a.txt", PROOF[: PROOF.index('[[proof.step]]\nid = "union"')], "proof"),
+    "a part of a proof": ("a.txt", PROOF[: PROOF.index("By the union bound")], "proof"),
+    "a part of a proof, in notes": (
+        "a.md",
+        "## Question proof\n\n" + PROOF[PROOF.index("Fix") : PROOF.index("By the")],
+        "proof",
+    ),
+    "a proof's formulas, under no heading": ("a.md", "\n\nThen\n".join(PROOF.split("$$")[1::2]), "proof"),
+    "a proof in double quotes": ("a.bak", PROOF.replace("'''", '"""'), "proof"),
+    "a part of a proof, as a table": ("a.txt", f"[[proof.step]]\n{FITS}", "proof"),
     "a counterexample in comments": ("a.txt", commented(f"Hello there\n{ATOMS}\nand so on"), "counterexample"),
     "the assignment": ("a.txt", (HOMEWORK / "pac/assignment.toml").read_bytes(), "finite-m"),
     "the solution": ("solution.py", SOLUTION, "no-free-lunch"),

@@ -9,6 +9,7 @@ from pacproofs.grading.assignment import Assignment
 from pacproofs.grading.intake.answers import is_blank, loosely, parts
 from pacproofs.grading.intake.work import Work
 from pacproofs.grading.publish.leaks import essays, layout, prose
+from pacproofs.grading.publish.leaks.copies import DISPLAY
 from pacproofs.grading.publish.leaks.layout import COMMENT_MARK, MOST_LINE_LENGTH, TOML_LINE, Label, Line, Section
 from pacproofs.grading.publish.leaks.prose import NUMBER, WORDS
 from pacproofs.grading.publish.starter import starter_files
@@ -83,6 +84,7 @@ class AnswerFinder:
         yield from self.in_toml(labels, lines, is_small)
         for section in sections:
             yield from self.in_essay(section)
+            yield from self.in_proof(section)
         written = [label for label in labels if label.question in self.questions]
         rows = [(label, layout.columns(label, lines)) for label in written]
         plain = [answer for label, row in rows for answer in self.beside(label, row)]
@@ -192,6 +194,17 @@ class AnswerFinder:
             if sentences := self.own_sentences(stated):
                 opening = sentences[0].split()[0]
                 yield Candidate(name, text, next(line.number for line in paragraph.lines if opening in line.text))
+
+    def in_proof(self, section: Section) -> Iterator[Candidate]:
+        """Yield all that stands under the heading of a proof, in comments or not, if it displays a formula."""
+        name = section.heading.question
+        if self.questions[name].table.kind != "proof":
+            return
+        beside = Line(section.heading.line.number, section.heading.rest)
+        lines = [line for line in (beside, *section.below) if line.text not in self.public_comments]
+        text = "\n".join(COMMENT_MARK.sub("", line.text) for line in lines)
+        if display := DISPLAY.search(text):
+            yield Candidate(name, text, lines[text.count("\n", 0, display.start())].number)
 
     def own_sentences(self, text: str) -> list[str]:
         """The sentences that are neither placeholders nor the task's, if they are enough to be an answer."""

@@ -17,6 +17,7 @@ from pacproofs.grading.publish.leaks.prose import is_placeholder
 
 LEAST_SECRET_LENGTH = 20  # a shorter one could be there by chance
 LEAST_SENTENCE_LENGTH = 30
+DISPLAY = re.compile(r"(?s)\$\$(.+?)\$\$|\\\[(.+?)\\\]|\\begin\{(?:align|equation|gather)\*?\}(.+?)\\end")
 LAYOUT = str.maketrans(dict.fromkeys(" \t\r\n\xa0#\"'\\"))
 
 
@@ -70,14 +71,22 @@ def _passages(question: Question[Any], starter: Work, solution: Work) -> Iterato
                 for sentence in sentences
                 if len(sentence) >= LEAST_SENTENCE_LENGTH and not is_placeholder(sentence)
             ]
+        elif question.table.kind == "proof":
+            yield [formula for text in texts or [written.raw] for formula in _displays(text) or [text]]
         else:
             yield texts
     if question.table.kind == "proof":
-        yield [step.show for step in question.stated()[0].table.step]
+        table = question.stated()[0].table
+        yield [*(step.show for step in table.step), *_displays(table.proof or "")]
     elif question.table.kind == "bound":
         yield [question.table.ceiling]
     elif isinstance(key := question.own_answer(), str):
         yield [key]
+
+
+def _displays(proof: str) -> list[str]:
+    """Its words could be changed or left out, and it would earn as much."""
+    return ["".join(groups).strip().rstrip(".,") for groups in DISPLAY.findall(proof)]
 
 
 def _secret_texts(answer: Any) -> Iterator[str]:
