@@ -11,6 +11,7 @@ from pacproofs.claims.cache import NO_CACHE, Cache, users_cache
 from pacproofs.claims.certificates import certificates_for, name_of
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Library
+from pacproofs.claims.prose import displays_in
 from pacproofs.claims.schedule import Schedule
 from pacproofs.engine.decide.policy import VERIFY, Policy
 from pacproofs.models.loading import running
@@ -130,7 +131,9 @@ def _likely_work(claim: Claim, policy: Policy) -> int:
         return 1
     stored = certificates_for(claim).entries if policy.replays else {}
     work = 1 if name_of(claim) in stored else WORK_OF_A_CLAIM
-    return work + sum(1 if name_of(claim, step) in stored else WORK_OF_A_STEP for step in claim.table.step)
+    steps = len(claim.table.step) or displays_in(claim.table.proof)
+    replayed = sum(name.startswith(f"{claim.id}/") for name in stored)
+    return work + replayed + WORK_OF_A_STEP * max(steps - replayed, 0)
 
 
 def _check(claim: Claim, known: dict[Claim, ClaimResult], cache: Cache, policy: Policy) -> ClaimResult:

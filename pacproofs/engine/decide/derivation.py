@@ -10,8 +10,8 @@ from pacproofs.core.logic.terms import Term, Var
 from pacproofs.engine.decide import gaps
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.ledger import Ledger
+from pacproofs.engine.needing import needed
 from pacproofs.engine.statement import Statement
-from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import BRIEF, FULL, ProofEffort, Reach
 from pacproofs.engine.tactics.prover import Prover
@@ -90,5 +90,5 @@ def derive_step(
         return Derivation(gap=gaps.of_a_step(prover, context, statement, hints), guesses=prover.guesses)
     offered = {assumption for given in (*context.lemmas, *context.reserve) for assumption in given.theorem.rests_on}
     if theorem.rests_on & offered:
-        theorem = drawing.needed(theorem)
+        theorem = needed(theorem)
     return Derivation(theorem, guesses=prover.guesses, ideas=prover.ideas)

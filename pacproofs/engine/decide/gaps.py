@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, AT_MOST, SUBTRACT
 from pacproofs.core.logic.operators import AND, IMPLIES, NOT, ONE, ZERO, call, equal
+from pacproofs.core.logic.sorts import SAMPLE
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, walk
 from pacproofs.engine.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.statement import Statement
@@ -93,6 +94,7 @@ class Failure:
             if _difficulty(reached.left) < _difficulty(self.goal)
             and (reached.opened or not own.isdisjoint(reached.means) or reached.ideas)
             and len(reached.ideas) <= 1
+            and not any(over == ops.X or over.sort == SAMPLE or over.op is ops.SAMPLES for _, over in reached.opened)
         ]
 
         def distance(reached: Reached) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ from pacproofs.engine.tactics.calculation.position import Ideas, Shown
 from pacproofs.engine.tactics.calculation.quantities import has_any
 from pacproofs.engine.tactics.calculation.search import Calculation
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, Reach
+from pacproofs.engine.tactics.effort import FULL, PLAIN, Reach
 from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
 
@@ -100,15 +100,11 @@ def prove_link(
 
 
 def _by_calculation(link: Link) -> Shown | None:
-    return _opened(link, Calculation(link.prover, min(1, link.most_ideas), link.hints.ideas, BRIEF, link.answers))
-
-
-def _by_thorough_calculation(link: Link) -> Shown | None:
-    return _opened(link, Calculation(link.prover, min(1, link.most_ideas), link.hints.ideas, FULL, link.answers))
+    return _opened(link, Calculation(link.prover, min(1, link.most_ideas), link.hints.ideas, link.answers))
 
 
 def _by_two_ideas(link: Link) -> Shown | None:
-    return _opened(link, Calculation(link.prover, 2, link.hints.ideas, BRIEF, link.answers))
+    return _opened(link, Calculation(link.prover, 2, link.hints.ideas, link.answers))
 
 
 def _opened(link: Link, calculation: Calculation) -> Shown | None:
@@ -219,7 +215,7 @@ WAYS: Sequence[Way] = (
     Way(_by_calculation, Reach.QUICK, 6 * M),
     Way(_by_the_named_rule, Reach.USUAL, 15 * M),
     Way(_by_bookkeeping, Reach.USUAL, 15 * M),
-    Way(_by_thorough_calculation, Reach.RARE, 8 * M),
+    Way(_by_calculation, Reach.RARE, 20 * M),  # which goes on from where the first had spent its work
     Way(_by_a_rule_that_fits, Reach.RARE, 6 * M, least_ideas=1),
     Way(_by_two_ideas, Reach.RARE, 4 * M, least_ideas=2),
     Way(_by_the_named_rule_and_theorem, Reach.RARE, 15 * M, least_ideas=1),

@@ -160,7 +160,7 @@ def cases(position: Position) -> Iterator[Move]:
     """Split on the test of an `if`, or on the part of an event that does not depend on the draw."""
     for quantity in position.quantities:
         if quantity.op is ops.IF and has_any(quantity, MEAN, SUM) and not ops.is_indicator(quantity):
-            yield Move(1, ops.TRUE, partial(_by_the_test, position, quantity), "cases")
+            yield Move(1, ops.TRUE, partial(_by_the_test, position, quantity), "cases", calculates=True)
     for chance, _ in position.chances:
         drawn, event = events.opened(chance)
         settled, random = events.settled_and_random(event, drawn)

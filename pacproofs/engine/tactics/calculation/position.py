@@ -45,6 +45,7 @@ class Move:
     justify: Callable[[], Shown | None]
     means: str  # what a message calls it
     idea: str | None = None
+    calculates: bool = False  # whether to justify it is a calculation of its own
 
 
 @dataclass(frozen=True, eq=False)

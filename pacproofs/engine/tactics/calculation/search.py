@@ -9,6 +9,7 @@ from itertools import count
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import EXP, LN, POWER, SQRT
 from pacproofs.core.logic.terms import Term, walk
 from pacproofs.engine.tactics.calculation import bookkeeping, ideas, termwise
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
@@ -36,9 +37,37 @@ MOVES: Sequence[Moves] = (
     ideas.markov,
 )
 COST_OF_AN_IDEA = 3  # unless the author named it
+COST_OF_FULL_EFFORT = 2  # on the side conditions of a likely move, once they have proved not to be plain
+LIKELY = 2  # the cost of such a move, at most
 MOST_COST = 10
 MOST_MOVES = 8
-WORK_OF_A_PART = 4_000_000  # a side condition, or what is left at the end
+WORK_OF_A_PART = 8_000_000  # a side condition, or what is left at the end
+
+
+@dataclass(frozen=True)
+class Task:
+    """To make a move from a position or, with none, to prove what is left there."""
+
+    position: Position
+    move: Move | None
+    effort: ProofEffort
+
+
+class Agenda:
+    """The cheapest task comes first, and of those the one that is furthest along."""
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[int, int, int, Task]] = []
+        self._order = count()
+
+    def add(self, cost: int, task: Task) -> None:
+        if cost <= MOST_COST:
+            heappush(self._waiting, (cost, -len(task.position.moves_made), next(self._order), task))
+
+    def __iter__(self) -> Iterator[tuple[int, Task]]:
+        while self._waiting:
+            cost, _, _, task = heappop(self._waiting)
+            yield cost, task
 
 
 @dataclass
@@ -48,44 +77,49 @@ class Calculation:
     prover: Prover
     most_ideas: int
     named: Sequence[str] = ()  # the ideas that the author named
-    effort: ProofEffort = BRIEF  # for side conditions
-    answers: dict[object, Theorem | None] = field(default_factory=dict)
+    answers: dict[object, Theorem | None] = field(default_factory=dict)  # of the bookkeeping that was tried
+    effort: ProofEffort = BRIEF  # for the side conditions of the move that is being made
 
     def prove(self, context: Context, goal: Term, ideas: Ideas = (), depth: int = 0) -> Shown | None:
         """The theorem of the goal, and the ideas that it took together with those given."""
-        order = count()
-        waiting: list[tuple[int, int, Position, Move | ProofEffort]] = []
-        seen: set[tuple[Term, frozenset[str], tuple[Lemma, ...]]] = set()
-
-        def enter(position: Position) -> None:
-            seen.add((position.goal, frozenset(position.ideas), position.context.lemmas))
-            means = tuple(move.means for move in position.moves_made)
-            self.prover.notes.reached.append(Reached(position.goal, means, position.context.opened, position.ideas))
-            for cost, effort in self._finishes(position):
-                heappush(waiting, (position.cost + cost, next(order), position, effort))
-            for move in self._moves(position):
-                if (cost := position.cost + self._cost(move)) <= MOST_COST:
-                    heappush(waiting, (cost, next(order), position, move))
-
-        enter(Position(self, context, goal, ideas, depth))
-        while waiting and not self.prover.is_spent:
-            cost, _, position, task = heappop(waiting)
-            if isinstance(task, ProofEffort):
-                if theorem := self._finish(position, task):
+        agenda, start = Agenda(), Position(self, context, goal, ideas, depth)
+        seen = {(goal, frozenset(ideas), context.lemmas)}
+        self._enter(start, agenda)
+        for cost, task in agenda:
+            position, move = task.position, task.move
+            if self.prover.is_spent:
+                break
+            if move is None:
+                if theorem := self._finish(position, task.effort):
                     return Shown([theorem], position.ideas)
                 continue
-            with_its_idea = _joined(position.ideas, [task.idea] if task.idea else [])
-            is_learnt = task.left == position.goal
-            if not is_learnt and (task.left, frozenset(with_its_idea), position.context.lemmas) in seen:
+            with_its_idea = frozenset(_joined(position.ideas, [move.idea] if move.idea else []))
+            if move.left != position.goal and (move.left, with_its_idea, position.context.lemmas) in seen:
                 continue
-            if justified := _justified(task):
-                learnt = tuple(Lemma(theorem, name=task.means) for theorem in justified.theorems) if is_learnt else ()
-                further = replace(position.context, lemmas=(*position.context.lemmas, *learnt))
-                used = _joined(with_its_idea, justified.ideas)
-                # A move that went through is likely to be on the way, so what follows it comes before its rivals.
-                sunk = min(cost, position.cost + 1) if task.idea or task.cost <= 2 else cost
-                enter(Position(self, further, task.left, used, depth, sunk, (position, task, justified)))
+            if justified := self._justified(move, task.effort):
+                reached = _after(position, move, justified, cost)
+                seen.add((reached.goal, frozenset(reached.ideas), reached.context.lemmas))
+                self._enter(reached, agenda)
+            elif task.effort is not FULL and move.cost <= LIKELY and not move.calculates:
+                agenda.add(cost + COST_OF_FULL_EFFORT + move.cost, replace(task, effort=FULL))
         return None
+
+    def _enter(self, position: Position, agenda: Agenda) -> None:
+        means = tuple(move.means for move in position.moves_made)
+        self.prover.notes.reached.append(Reached(position.goal, means, position.context.opened, position.ideas))
+        for cost, effort in self._finishes(position):
+            agenda.add(position.cost + cost, Task(position, None, effort))
+        for move in self._moves(position):
+            agenda.add(position.cost + self._cost(move), Task(position, move, BRIEF))
+
+    def _justified(self, move: Move, effort: ProofEffort) -> Shown | None:
+        outer_effort, self.effort = self.effort, effort
+        try:
+            return move.justify()
+        except Refused:
+            return None
+        finally:
+            self.effort = outer_effort
 
     def _moves(self, position: Position) -> Iterator[Move]:
         if len(position.moves_made) >= MOST_MOVES:
@@ -113,7 +147,7 @@ class Calculation:
             yield 0, FULL  # each stands on both sides
         elif all(mean.parts[0] == ops.X for mean in means):
             yield 3, FULL
-        elif not position.chances or self.effort.thorough:
+        elif not position.chances or position.depth:
             yield 5, FULL
 
     def _finish(self, position: Position, effort: ProofEffort) -> Theorem | None:
@@ -148,7 +182,9 @@ class Calculation:
     def side_condition(self, context: Context, goal: Term) -> Theorem | None:
         if goal.op is ops.DEFINED:
             return self.prover.prove_defined(context, goal)
-        return self.bookkeeping(context, goal, PLAIN) or self.bookkeeping(context, goal, self.effort)
+        is_worth_more = self.effort.thorough or has_any(goal, EXP, LN, POWER, SQRT)
+        plainly = self.bookkeeping(context, goal, PLAIN)
+        return self.bookkeeping(context, goal, self.effort) if is_worth_more and not plainly else plainly
 
     def meet(self, context: Context, theorem: Theorem, means: str = "", is_cited: bool = False) -> Theorem | None:
         """Prove those premises of the theorem that the context lacks."""
@@ -171,10 +207,16 @@ class Calculation:
         return self.meet(context, kernel.apply(str(rule), *arguments), idea)
 
 
-def _justified(move: Move) -> Shown | None:
-    with suppress(Refused):
-        return move.justify()
-    return None
+def _after(position: Position, move: Move, justified: Shown, cost: int) -> Position:
+    context = position.context
+    if move.left == position.goal:
+        learnt = (Lemma(theorem, name=move.means) for theorem in justified.theorems)
+        context = replace(context, lemmas=(*context.lemmas, *learnt))
+    ideas = _joined(position.ideas, [*filter(None, [move.idea]), *justified.ideas])
+    # A likely move that went through is probably on the way, so what follows it comes before its rivals.
+    sunk = min(cost, position.cost + 1) if move.cost <= LIKELY else cost
+    came_from = (position, move, justified)
+    return replace(position, context=context, goal=move.left, ideas=ideas, cost=sunk, came_from=came_from)
 
 
 def _joined(ideas: Ideas, more: Sequence[str]) -> Ideas:

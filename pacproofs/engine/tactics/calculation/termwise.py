@@ -8,11 +8,19 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT
 from pacproofs.core.logic.operators import MEAN, ONE, SUM, ZERO, call
 from pacproofs.core.logic.sorts import INT, SAMPLE
-from pacproofs.core.logic.terms import Bind, Call, Term, Var, bind
+from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var, bind
 from pacproofs.engine.tactics.calculation.bookkeeping import bounds_on, justify_known, over_one_example, source_of
 from pacproofs.engine.tactics.calculation.known import Known
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
-from pacproofs.engine.tactics.calculation.quantities import Side, factors, put, quantities, solved_for, without_factor
+from pacproofs.engine.tactics.calculation.quantities import (
+    Side,
+    factors,
+    has_any,
+    put,
+    quantities,
+    solved_for,
+    without_factor,
+)
 from pacproofs.engine.tactics.context import Context
 
 TERM_BY_TERM = "comparing term by term"
@@ -36,7 +44,7 @@ class Total:
     def move(self, cost: int, body: Term, means: str, show: Callable[[Context, Term], Shown | None]) -> Move:
         """Put this body for its own. `show` compares the two, given what is known of the member."""
         left = put(self.position.goal, self.term, self.with_body(body))
-        return Move(cost, left, partial(self._justify, body, show), means)
+        return Move(cost, left, partial(self._justify, body, show), means, calculates=means == TERM_BY_TERM)
 
     def _justify(self, body: Term, show: Callable[[Context, Term], Shown | None]) -> Shown | None:
         calculation, inside = self.position.calculation, self.inside
@@ -103,7 +111,12 @@ def _by_what_is_known(total: Total) -> Iterator[Move]:
             continue
         for known in bounds_on(part, side, total.position, total.member):
             body = put(total.body, part, known.bound)
-            yield total.move(2, body, source_of(known), partial(_from_known, total.position, known))
+            yield total.move(
+                4 if isinstance(known.bound, Num) and not known.lemma else 2,
+                body,
+                source_of(known),
+                partial(_from_known, total.position, known),
+            )
         if isinstance(part, Bind) and part.op is MEAN:
             for each, place, value in over_one_example(part):
                 show = partial(_from_one_example, total.position, (part, each, place))
@@ -137,7 +150,8 @@ def _by_the_other_side(total: Total) -> Iterator[Move]:
         shares += [(4, other.at(total.member)) for other in _known_sums(total)[:2]]
     for cost, share in shares:
         if share != total.body:
-            yield total.move(cost, share, TERM_BY_TERM, total.by_calculation)
+            is_unlikely = total.side is Side.EQUAL and total.member not in share.free  # that every term is the same
+            yield total.move(cost + is_unlikely, share, TERM_BY_TERM, total.by_calculation)
 
 
 def _as_a_combination(total: Total, whole: Term, cost: int, share: Term) -> Move:
@@ -149,7 +163,7 @@ def _as_a_combination(total: Total, whole: Term, cost: int, share: Term) -> Move
         combined = termwise and position.apply("linearity", total.with_body(share), whole)
         return Shown([*termwise.theorems, combined], termwise.ideas) if termwise and combined else None
 
-    return Move(cost + 2, put(position.goal, total.term, whole), justify, TERM_BY_TERM)
+    return Move(cost + 2, put(position.goal, total.term, whole), justify, TERM_BY_TERM, calculates=True)
 
 
 def _known_sums(total: Total) -> list[Bind]:
@@ -166,7 +180,7 @@ def _shares(whole: Term, total: Bind, member: Var) -> list[tuple[int, Term]]:
     if (share := _spread(whole, total, member)) is not None:
         return [(2, share)]
     if total.op is MEAN:
-        return [(3, whole)]
+        return [(6 if has_any(whole, MEAN) else 3, whole)]
     source = total.over.parts[0] if total.over.op is ops.FILTER else total.over
     counts = [factor for factor in factors(whole) if factor.op is ops.SIZE or (factor.sort == INT and factor.free)]
     shares = [(2 if count.op is ops.SIZE else 3, without_factor(whole, count)) for count in counts[:2]]
