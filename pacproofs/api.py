@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pacproofs.calculator.values import Number, read_values
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import Target, select, select_model
+from pacproofs.claims.readings import with_readings
 from pacproofs.errors import InputError
 from pacproofs.models import Model, with_built_in
 from pacproofs.models.loading import running
@@ -42,7 +43,8 @@ def verify(
 
     policy = Policy(replays=certificates, solvers=(solver_called(solver),))
     library, claims = select(targets, models)
-    return check_claims(library, claims, jobs=jobs, progress=progress, cache=cache, policy=policy)
+    report = check_claims(library, claims, jobs=jobs, progress=progress, cache=cache, policy=policy)
+    return with_readings(report, claims)
 
 
 def certify(

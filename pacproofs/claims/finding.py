@@ -96,7 +96,7 @@ def _parts(table: ClaimTable) -> dict[str, Text]:
         "premises": Text(*table.assume, *table.let.values(), *table.given.values(), table.model or ""),
         "source": Text(table.source),
         "sketch": Text(table.sketch),
-        "proof": Text(*steps),
+        "proof": Text(table.proof or "", *steps),
     }
 
 

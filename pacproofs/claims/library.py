@@ -261,7 +261,7 @@ def _check_takes_definitions(model: Model) -> None:
 def _is_theorem(table: ClaimTable, *, is_built_in: bool) -> bool:
     if not table.show or table.is_erratum:
         return False
-    return table.expect == "proved" if is_built_in else bool(table.step or table.assumed)
+    return table.expect == "proved" if is_built_in else bool(table.has_proof or table.assumed)
 
 
 def _bounds_the_dimension(table: ClaimTable) -> bool:

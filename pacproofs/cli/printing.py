@@ -10,9 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from pacproofs.claims.claim import Claim, Step
+from pacproofs.claims.readings import as_read, unsaid_gap
 from pacproofs.claims.runner import with_support
 from pacproofs.report import ClaimResult, Report, Result, Verdict
 
+UNREAD = "some mathematics in the words before it was not read; state a condition with 'Suppose' or 'Fix ... with'"
 COLOURS = {
     Verdict.PROVED: "bold green",
     Verdict.CONDITIONAL: "green",
@@ -30,7 +32,7 @@ def print_report(
 ) -> None:
     """Print the claims in full, and then a table. With a command that shows the steps, print only the surprises."""
     out = _console()
-    for claim in dict.fromkeys([*claims, *with_support(claims)]):
+    for claim in dict.fromkeys([*claims, *with_support(claims), *results]):
         was_named = command_for_steps is None and claim in claims and not claim.is_definition
         is_surprise = not results[claim].as_expected and (claim in claims or claim.is_definition)
         if was_named or is_surprise:
@@ -102,10 +104,15 @@ class _Detail:
         self.evidence(2, self.result)
         if table.corrected_by:
             self.say(2, f"corrected by: {table.corrected_by}")
+        lets = self.claim.written.lets if self.claim.written else {}
+        for number, (head, body) in enumerate(lets.items()):
+            if number == 0:
+                self.out.print()
+            self.say(2, _one_line(f"let  {head} := {body}"))
         for number, (step, result) in enumerate(zip(self.claim.steps, self.result.steps, strict=True), 1):
-            condition = f"when {step.table.when}, " if step.table.when else ""
+            name = f"line {self.claim.line(step)}" if step.source else step.id
             self.out.print()
-            self.say(2, Text.assemble((f"{number}. {step.id}", "bold"), _one_line(f": {condition}{step.table.show}")))
+            self.say(2, Text.assemble((f"{number}. {name}", "bold"), f": {as_read(step)}"))
             self.evidence(5, result, step)
         self.out.print()
 
@@ -123,7 +130,11 @@ class _Detail:
                 self.say(indent + 2, line)
         else:
             self.say(indent, Text.assemble(_verdict(result), f": {result.reason}"))
+            if gap := unsaid_gap(result):
+                self.say(indent, f"not derived: {gap}")
             self.support(indent, result, is_step=step is not None)
+        if result.witness and step and step.source and step.source.follows_unread_mathematics:
+            self.say(indent, UNREAD)
         if result.needs_correcting and not self.claim.is_built_in and (number := self.claim.line(step)):
             self.say(indent, f"see line {number} of {self.claim.place}")
 

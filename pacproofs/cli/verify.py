@@ -9,6 +9,7 @@ import click
 from pacproofs import api
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.library import select
+from pacproofs.claims.readings import with_readings
 from pacproofs.cli.terminal import jobs_option, json_option, model_option, print_json, printable, progress_bar
 from pacproofs.cli.watch import watch
 from pacproofs.errors import InputError
@@ -56,7 +57,7 @@ def verify(
             library, claims, jobs=jobs, progress=progress, results=results, cache=not no_cache, policy=policy
         )
     if as_json:
-        print_json(report)
+        print_json(with_readings(report, claims))
     else:
         from pacproofs.cli.printing import print_report  # which loads rich
 

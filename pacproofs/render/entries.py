@@ -9,6 +9,7 @@ from typing import Literal
 from pacproofs.claims.built_in import BUILT_IN
 from pacproofs.claims.finding import find_claims, mentions
 from pacproofs.claims.library import File, Library
+from pacproofs.claims.readings import as_declared
 from pacproofs.claims.schema import ClaimTable, DefinitionTable, StepTable
 from pacproofs.core.formula.prelude import prelude
 from pacproofs.core.kernel.rules import RULES
@@ -116,7 +117,7 @@ def _claim(table: ClaimTable, place: File) -> Entry:
         "source": [table.source],
         "file": [str(Path(place))],
         "sketch": table.sketch.strip().splitlines(),
-        "proof": [*_steps(table.step)],
+        "proof": [*(table.proof or "").strip().splitlines(), *_steps(table.step)],
     }
     return _entry("claim", table.id, table.title, fields)
 
@@ -140,7 +141,7 @@ def _warning(table: ClaimTable) -> str:
 
 
 def _variables(given: dict[str, str]) -> list[str]:
-    return [f"{name}: {kind}" if kind in ("int", "real") else f"{name} in {kind}" for name, kind in given.items()]
+    return [as_declared(name, kind) for name, kind in given.items()]
 
 
 def _abbreviations(lets: dict[str, str]) -> list[str]:
