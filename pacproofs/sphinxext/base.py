@@ -105,12 +105,13 @@ class Directive(SphinxDirective):
         return node
 
     def note_uses(self, card: Card) -> None:
-        """Record what the claim names, so that each of those can link back to it."""
+        """Record what the claim cites and uses, so that each of those can link back to it."""
         claim, table, page = card.claim, card.claim.table, this_page(self.env)
         page.titles[claim.key] = table.title or claim.id
         page.uses[claim.key] = {
             **{f"rule {name}": "Used by:" for name in card.rules()},
             **dict.fromkeys(table.sharper, "Sharpens:"),
             **dict.fromkeys(filter(None, [table.corrected_by]), "Corrects:"),
-            **{part.key: "Used by:" if part.is_definition else "Cited by:" for part in claim.support},
+            **{definition.key: "Used by:" for definition in card.definitions()},
+            **{part.key: "Cited by:" for part in claim.support if not part.is_definition},
         }

@@ -88,27 +88,33 @@ class MapDirective(Directive):
         claims = self.topics()
         cited = {part for claim in claims for part in claim.support}
         opened: set[Claim] = set()
-        tops = [claim for claim in claims if (claim.support or self.arguments) and claim not in cited]
+        tops = [claim for claim in claims if (self.arguments or self.rests_on(claim)) and claim not in cited]
         tree = self.branches(tops, opened)
         shown = folded("What rests on what", tree) if "folded" in self.options else tree
         return [unsearched(box("map", shown))] if tops else []
+
+    def rests_on(self, claim: Claim) -> list[Claim]:
+        """The claims that it cites, and the definitions that it does not owe to those."""
+        cited = [part for part in claim.support if not part.is_definition]
+        theirs = {definition for part in cited for definition in self.card(part).definitions()}
+        return [*cited, *(definition for definition in self.card(claim).definitions() if definition not in theirs)]
 
     def branches(self, claims: Iterable[Claim], opened: set[Claim]) -> nodes.Element:
         return bullets([self.branch(claim, opened) for claim in claims])
 
     def branch(self, claim: Claim, opened: set[Claim]) -> list[nodes.Element]:
         """A claim with what it rests on, which is shown only the first time."""
-        card = self.card(claim)
+        card, support = self.card(claim), self.rests_on(claim)
         heading = line(card.name(), " ", badge(card.result.verdict), kind="node")
         if claim in opened:
-            if claim.support:
+            if support:
                 heading += plain(" (opened above)", "pac-label")
             return [heading]
         opened.add(claim)
         parts: list[nodes.Element] = [heading]
-        if definitions := [link(part.key) for part in claim.support if part.is_definition]:
+        if definitions := [link(part.key) for part in support if part.is_definition]:
             parts.append(line(label("Definitions"), *joined(definitions), kind="source"))
-        if cited := [part for part in claim.support if not part.is_definition]:
+        if cited := [part for part in support if not part.is_definition]:
             parts.append(self.branches(cited, opened))
         return parts
 

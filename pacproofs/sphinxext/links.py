@@ -15,10 +15,23 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
-from pacproofs.render.cards.elements import Backlinks, Link, Part, box, joined, label, line, link, plain, unsearched
+from pacproofs.render.cards.elements import (
+    Backlinks,
+    Link,
+    Part,
+    box,
+    folded,
+    joined,
+    label,
+    line,
+    link,
+    plain,
+    unsearched,
+)
 from pacproofs.sphinxext.tracking import Anchor, pages, this_page
 
 logger = logging.getLogger(__name__)
+MOST_UNFOLDED = 12  # links back
 Place = tuple[str, str]  # a page, and an anchor or ""
 
 
@@ -140,15 +153,19 @@ def _resolve(
     return make_refnode(app.builder, node["refdoc"], page, anchor, text)
 
 
+def _listed(name: str, links: list[Part]) -> nodes.Element:
+    if len(links) > MOST_UNFOLDED:
+        return folded(f"{name} {len(links)} claims", line(*joined(links, " · ")))
+    return line(label(name), *joined(links, " · "))
+
+
 class _FillBacklinks(SphinxPostTransform):
     default_priority = 5  # before references are resolved
 
     def run(self, **options: Any) -> None:
         for node in list(self.document.findall(Backlinks)):
             here = node["page"]
-            lines = [
-                line(label(name), *joined(parts, " · ")) for name, parts in self.ways_back(node["key"], here).items()
-            ]
+            lines = [_listed(name, parts) for name, parts in self.ways_back(node["key"], here).items()]
             filled = unsearched(box("backlinks", *lines))
             for reference in list(filled.findall(Link)):
                 reference.replace_self(_pending(reference, here))

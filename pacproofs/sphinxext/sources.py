@@ -19,7 +19,7 @@ def editable(library: Library, claims: Sequence[Claim], *, as_it_is: bool = Fals
     """A spec file that stands alone: the claims, and what they name of the project's own. None if that takes Python."""
     needed = list(claims)
     for claim in needed:  # which grows
-        named = [*claim.support, *(library.sharper(claim) if as_it_is else ())]
+        named = [*claim.support, *claim.definitions(), *(library.sharper(claim) if as_it_is else ())]
         needed += [part for part in named if not part.is_built_in and part not in needed]
     models = [claim.statement.model for claim in needed if claim.statement.model]
     if any(model.has_user_code for model in models):

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from docutils import nodes
 
 from pacproofs.claims.claim import Claim, Step
+from pacproofs.claims.readings import as_read, unsaid_gap
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.kernel.rules import RULES
 from pacproofs.render.cards import glossary
 from pacproofs.render.cards.elements import (
     Backlinks,
@@ -26,6 +28,7 @@ from pacproofs.render.cards.elements import (
     unsearched,
 )
 from pacproofs.render.cards.markdown import markdown, phrase
+from pacproofs.render.cards.prose import ProseLayout
 from pacproofs.render.cards.statement import claim_lines, formulas, let_lines, stated_lets, step_lines
 from pacproofs.render.cards.witness import witness_box
 from pacproofs.report import ClaimResult, Result, Verdict, weakest
@@ -44,14 +47,17 @@ class Card:
         claim = self.claim
         card = box("claim", self.title()) if titled else box("claim")
         card.extend([self.source(), *self.plain(), self.headline(), *self.witness(self.result, claim)])
-        card.extend([*markdown(claim.table.sketch), *self.symbols(), *editor])
-        if claim.steps:
+        card.extend([*markdown(claim.table.sketch), *self.symbols()])
+        if claim.steps or claim.written:
             card += line("Proof", kind="heading")
             card += box("lets", *let_lines(claim, claim.statement.scope.lets.keys() - stated_lets(claim), "Let"))
+        if claim.written:
+            card += box("prose", *ProseLayout(claim, claim.written, self.link_row).parts())
+        elif claim.steps:
             card += box("row columns", box("left", line("Sketch")), box("right", line("Check")))
             for step, result in zip(claim.steps, self.result.steps, strict=True):
                 card.extend([self.step(step, result), *self.witness(result, step)])
-        card += Backlinks(key=claim.key)
+        card.extend([*editor, Backlinks(key=claim.key)])
         return card
 
     def brief(self) -> nodes.Element:
@@ -87,10 +93,16 @@ class Card:
         return card
 
     def rules(self) -> list[str]:
-        """The rules that its steps name, or were proved by."""
-        named = [step.rule for step in self.claim.table.step]
-        used = [result.rule for result in (self.result, *self.result.steps)]
-        return [rule for rule in (*named, *used) if rule]
+        """Those that its own steps were proved by. A result that cites a claim lists that claim's rules as well."""
+        rules = []
+        for result in (self.result, *self.result.steps):
+            rules += [result.rule or "", *([] if result.cites else result.rules)]
+        return [rule for rule in dict.fromkeys(rules) if rule in RULES]
+
+    def definitions(self) -> list[Claim]:
+        """Those of its model that it rests on."""
+        used = {name for result in (self.result, *self.result.steps) for name in result.definitions}
+        return [definition for definition in self.claim.definitions() if definition.id in used] if used else []
 
     def name(self) -> nodes.Element:
         return link(self.claim.key, self.claim.table.title or self.claim.id)
@@ -122,10 +134,8 @@ class Card:
             failed = [step.id for step in result.steps if step.verdict == worst and not worst.passes]
             right.extend(self.steps("See step", failed))
             right.extend(_links("Cites", result.cites))
-            right.extend(_links("Rules", result.rules, "rule "))
-            right.extend(_links("Definitions", result.definitions, "definition "))
             right.extend(_links("Sharper", table.sharper))
-            right.extend(_detail(result))
+            right.extend(_detail(*_rules_and_definitions(result), *_evaluation(result)))
         right.extend(_links("Corrected by", filter(None, [table.corrected_by])))
         setting = glossary.setting(self.claim.statement, () if brief else (s.statement for s in self.claim.steps))
         left = box("left", *claim_lines(self.claim, brief=brief), *setting)
@@ -136,24 +146,47 @@ class Card:
         heading = line(plain(f"{number}. ", "pac-number"), plain(step.id, "pac-id"), kind="step-name")
         left = box("left", heading, *step_lines(step, self.claim), *markdown(table.why))
         right = box("right", *self.verdict(result), *self.to_line(result, step), *self.steps("From step", table.uses))
-        if table.rule and table.rule != result.rule:
-            right.extend(_links("Rule", [table.rule], "rule "))
-        right.extend(_links("Cites", table.cites))
-        if table.substitution:
+        if step.rule and step.rule != result.rule and step.rule in result.rules:
+            right.extend(_links("Rule", [step.rule], "rule "))
+        right.extend([*_gap(result), *_links("Cites", [citation.claim.id for citation in step.citations])])
+        if any(citation.values for citation in step.citations) and not step.unread_hints:
             scope = step.statement.scope
             values = (
                 maths(*latex(parse(name), Scope({})), "{}:={}", *latex(parse(value), scope))
                 for name, value in table.substitution.items()
             )
             right += line(label("With"), *joined(values), kind="formula")
-        right.extend(_links("Definitions", table.definitions, "definition "))
+        right.extend(_links("Definitions", result.definitions, "definition "))
         right.extend(
             self.steps("Used in step", [other.id for other in self.claim.steps if step.id in other.table.uses])
         )
-        right.extend(_detail(result, line(label("As written"), nodes.literal("", " ".join(table.show.split())))))
+        right.extend(_detail(_typed("As written", table.show), *_evaluation(result)))
         row = box("row step", left, unsearched(right))
         row["ids"].append(f"{self.anchor}-step-{number}")
         return row
+
+    def link_row(self, step: Step, lines: Sequence[nodes.Node]) -> list[nodes.Node]:
+        """One link of a proof in prose, with its check beside it. Of one that is proved, only the means are shown."""
+        number = self.claim.steps.index(step) + 1
+        result = self.result.steps[number - 1]
+        detail = [
+            _typed("Read as", as_read(step)),
+            *_links("Cites", result.cites),
+            *_rules_and_definitions(result),
+            *_evaluation(result),
+        ]
+        if result.verdict.is_derived:
+            means = ", ".join(result.ideas)
+            summary: list[Part] = [plain(str(number), "pac-number"), badge(result.verdict), f" {means}"]
+            inside = box("screen", line(*_reason(result, brief=False), kind="reason"), *detail)
+            right = box("right", folded(summary, inside, kind="check"))
+        else:
+            verdict, reason = self.verdict(result)
+            verdict.insert(0, plain(str(number), "pac-number"))
+            right = box("right", verdict, reason, *_gap(result), *self.to_line(result, step), *_detail(*detail))
+        row = box("row link-row", box("left", *lines), unsearched(right))
+        row["ids"].append(f"{self.anchor}-step-{number}")
+        return [row, *self.witness(result, step)]
 
     def steps(self, opening: str, ids: Sequence[str]) -> list[nodes.Element]:
         """A line of links to these steps, by their numbers."""
@@ -194,12 +227,26 @@ def _links(opening: str, names: Iterable[str], prefix: str = "") -> list[nodes.E
     return [line(label(opening), *links)] if links else []
 
 
-def _detail(result: Result, *more: nodes.Element) -> list[nodes.Element]:
-    lines = list(more)
+def _gap(result: Result) -> list[nodes.Element]:
+    return [line(label("Not derived:"), sentence(gap))] if (gap := unsaid_gap(result)) else []
+
+
+def _typed(opening: str, formula: str) -> nodes.Element:
+    return line(label(opening), nodes.literal("", " ".join(formula.split())))
+
+
+def _rules_and_definitions(result: Result) -> list[nodes.Element]:
+    return [*_links("Rules", result.rules, "rule "), *_links("Definitions", result.definitions, "definition ")]
+
+
+def _evaluation(result: Result) -> Iterator[nodes.Element]:
     if result.closest:
-        lines.append(line(label("Closest call, where the two sides came nearest:"), result.closest))
+        yield line(label("Closest call, where the two sides came nearest:"), result.closest)
     if result.verdict.is_derived:
-        lines.append(line(label("Also evaluated on"), f"{result.cases:,} cases"))
+        yield line(label("Also evaluated on"), f"{result.cases:,} cases")
     if result.facts:
-        lines.append(line(label("Facts"), "; ".join(result.facts)))
+        yield line(label("Facts"), "; ".join(result.facts))
+
+
+def _detail(*lines: nodes.Element) -> list[nodes.Element]:
     return [folded("Detail", *lines, kind="screen")] if lines else []

@@ -75,8 +75,8 @@ def label(text: str) -> nodes.inline:
     return plain(f"{text} ", "pac-label")
 
 
-def folded(title: str, *children: nodes.Node, kind: str = "fold") -> Block:
-    summary = line(title, kind="summary")
+def folded(title: str | Sequence[Part], *children: nodes.Node, kind: str = "fold") -> Block:
+    summary = line(*([title] if isinstance(title, str) else title), kind="summary")
     summary["tag"] = "summary"
     return box(kind, summary, *children, tag="details")
 

@@ -74,7 +74,7 @@ def rule(name: str) -> nodes.Element:
     idea = (
         phrase(words("rules")[name]) if name in words("rules") else [(RULES[name].__doc__ or "").partition("\n\n")[0]]
     )
-    typed = line("A step names it with ", nodes.literal("", f'rule = "{name}"'), ".", kind="source")
+    typed = line("As a hint, a proof may name it with ", nodes.literal("", f"[{name}]"), ".", kind="source")
     return box("claim", line(*idea), unsearched(box("typed", typed)), Backlinks(key=f"rule {name}"))
 
 

@@ -1,7 +1,9 @@
 """A sketch, which is Markdown with $maths$, as docutils nodes. It has no HTML, images or directives."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import count
 
 from docutils import nodes
 from markdown_it import MarkdownIt
@@ -10,6 +12,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from pacproofs.render.cards.elements import Part, link, plain, table
 
+MARK = "\ue000"  # of private use. Round a number, it keeps the place of a node
 CONTAINERS: dict[str, type[nodes.Element]] = {
     "paragraph": nodes.paragraph,
     "heading": nodes.rubric,
@@ -36,6 +39,40 @@ def _parser() -> MarkdownIt:
 
 def markdown(text: str, parser: MarkdownIt | None = None) -> list[nodes.Node]:
     return _convert(SyntaxTreeNode((parser or _parser()).parse(text)))
+
+
+def markdown_with(parts: Sequence[str | nodes.Element]) -> list[nodes.Node]:
+    """Markdown in which some parts are nodes already. It may start in the middle of a sentence, or of a list."""
+    ready = [part for part in parts if isinstance(part, nodes.Element)]
+    numbers = count()
+    texts = (
+        f"{MARK}{next(numbers)}{MARK}" if isinstance(part, nodes.Element) else part.replace(MARK, "") for part in parts
+    )
+    text = re.sub(r"\A([^\n]*(?:\n(?!\d+\. )[^\n]+)*)\n(?=\d+\. )", r"\1\n\n", "".join(texts).strip())
+    holder = nodes.container("", *markdown(text))
+    for node in list(holder.findall(nodes.Text)):
+        if MARK in node:
+            pieces = enumerate(node.astext().split(MARK))
+            _replace_text(node, [ready[int(piece)] if i % 2 else nodes.Text(piece) for i, piece in pieces])
+    return list(holder.children)
+
+
+def _replace_text(text: nodes.Text, parts: Sequence[nodes.Node]) -> None:
+    """A formula cannot stand inside the words that MathJax is told to leave alone, or inside code."""
+    holder = text.parent
+    assert holder is not None
+    replaced = nodes.paragraph() if isinstance(holder, nodes.literal_block) else nodes.inline()
+    replaced.extend(plain(part.astext()) if isinstance(part, nodes.Text) else part for part in parts)
+    holder.replace_self(replaced)
+
+
+def as_maths(typed: str, is_display: bool) -> nodes.Element:
+    """A formula that was not read, within a line."""
+    if NOT_MATHS.search(typed):
+        return nodes.literal("", typed)
+    if is_display:
+        return nodes.inline("", "", nodes.math("", rf"\displaystyle {typed}"), classes=["pac-display", "no-search"])
+    return nodes.math("", typed, classes=["no-search"])
 
 
 def phrase(text: str) -> list[Part]:
@@ -68,5 +105,7 @@ def _convert(token: SyntaxTreeNode) -> list[nodes.Node]:
         case kind if kind in CONTAINERS:
             container = CONTAINERS[kind]()
             container.extend(children)
+            if start := token.attrs.get("start"):
+                container.attributes |= {"start": start, "html": {"start": start}}
             return [container]
     return children

@@ -26,8 +26,8 @@ def claim_lines(claim: Claim, *, brief: bool = False) -> Iterator[nodes.Element]
     if table.in_words:
         yield line(table.in_words)
         return
-    if ranges := [*_implicit(statement), *_given(table.given, statement)]:
-        yield line(label("For all"), *joined(ranges), *_uniform(statement), kind="formula")
+    if variables := [*_implicit(statement), *ranges(table.given, statement)]:
+        yield line(label("For all"), *joined(variables), *_uniform(statement), kind="formula")
     yield from _implication(table.assume, table.show or "", statement.scope)
     lets = [*let_lines(claim, stated_lets(claim), "where"), *_concept_class(statement)]
     if brief and len(lets) > FEW_LETS:
@@ -39,8 +39,8 @@ def claim_lines(claim: Claim, *, brief: bool = False) -> Iterator[nodes.Element]
 def step_lines(step: Step, claim: Claim) -> Iterator[nodes.Element]:
     """A step is checked under its own premises or, if it names none, under all those of the claim."""
     table = step.table
-    if ranges := [*_given(table.given, step.statement)]:
-        yield line(label("For all"), *joined(ranges), kind="formula")
+    if variables := [*ranges(table.given, step.statement)]:
+        yield line(label("For all"), *joined(variables), kind="formula")
     premises = claim.table.assume if table.assume is None else table.assume
     if table.when:
         premises = [*premises, table.when]
@@ -81,7 +81,8 @@ def formulas(claim: Claim, *, with_steps: bool = False) -> list[Written]:
     table, lets = claim.table, claim.statement.scope.lets
     texts = [table.show or "True", *table.assume, *table.given.values()]
     if with_steps:
-        texts += [step.show for step in table.step]
+        texts += [step.table.show for step in claim.steps]
+        texts += claim.written.lets.values() if claim.written else ()
     trees = [parse(text) for text in texts]
     seen: set[str] = set()
     for tree in trees:  # which grows, as lets use other lets
@@ -118,23 +119,26 @@ def _concept_class(statement: Statement) -> Iterator[nodes.Element]:
     if table is None:
         return
     scope = Scope({})
-    ranges: list[Part] = [maths(rf"x \in X = \mathbb{{R}}^{{{table.dimension}}}")]
+    variables: list[Part] = [maths(rf"x \in X = \mathbb{{R}}^{{{table.dimension}}}")]
     limits: list[Part] = [formula(limit, scope) for limit in table.assume]
     if table.parameters:
         parameters = ", ".join(symbol(spell_name(name)) for name in table.parameters)
-        ranges.append(maths(rf"{parameters} \in \mathbb{{R}}"))
+        variables.append(maths(rf"{parameters} \in \mathbb{{R}}"))
     holds = maths(r"g(x) :={}", *latex(parse(table.holds), scope))
-    yield line(label("A member is"), holds, " for ", *joined([*ranges, *limits]), kind="formula")
+    yield line(label("A member is"), holds, " for ", *joined([*variables, *limits]), kind="formula")
     if table.learner and statement.is_about_learner:
         learner = maths("h(x) :={}", *latex(parse(table.learner), statement.scope))
         yield line(label("The learner is"), learner, kind="formula")
 
 
-def _given(given: dict[str, str], statement: Statement) -> Iterator[Part]:
+def ranges(given: dict[str, str], statement: Statement) -> Iterator[Part]:
     scope = statement.scope
     for name, kind in given.items():
         if statement.least(name) is not None:
             continue  # it is the model's own, which has a floor
+        if kind == "set" and "set" not in scope.names():
+            yield maths(rf"\text{{sets }} {symbol(spell_name(name))}")
+            continue
         match parse(kind):
             case Form("call", (Name("subsets"), whole)) if "subsets" not in scope.lets:
                 sign, pieces = r"\subseteq", latex(whole, scope)
