@@ -1,7 +1,8 @@
-"""A proof in prose, laid out as it was written. Each formula that was read is typeset from its reading."""
+"""A proof in prose, laid out as it was written. Each step and each abbreviation is typeset from its reading."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -13,13 +14,17 @@ from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import COMPARISONS, Form, Written, names
 from pacproofs.core.kernel.rules import RULES
+from pacproofs.errors import InputError
 from pacproofs.render.cards.elements import Part, box, joined, label, line, link, maths, plain
 from pacproofs.render.cards.markdown import as_maths, markdown_with
 from pacproofs.render.cards.statement import ranges
 from pacproofs.syntax.latex import RELATIONS, latex
+from pacproofs.syntax.reader import read
 from pacproofs.syntax.strict import strict
 
 SHORT_SIDE = 34  # characters. A chain with a longer left side has that on a line of its own
+# What LaTeX would not set well: a bare word, or a sign such as <=.
+PLAIN_SYNTAX = re.compile(r"(?<![\\{A-Za-z])(?:[A-Za-z]{3,}|in\b|Pr\b|ln\b)(?![^{}]*\})|[<>=!]=|(?<![\^{])\*")
 # Lays out one link: it gets the step and its lines, and puts the check beside them.
 Beside = Callable[[Step, Sequence[nodes.Node]], Sequence[nodes.Node]]
 
@@ -53,11 +58,20 @@ class ProseLayout:
     def inline(self, piece: Reference | Formula) -> nodes.Element:
         if isinstance(piece, Reference):
             return self.reference(piece)
-        if not piece.readings:
-            return nodes.literal("", piece.typed) if piece.is_code else as_maths(piece.typed, piece.is_display)
-        self.said.update(part for text in piece.readings if ":=" not in text for part in _conjuncts(parse(text)))
         scope = self.scope_at(piece.offset)
-        return nodes.inline("", "", *_as_nodes(joined(maths(*_reading(text, scope)) for text in piece.readings)))
+        if piece.lets:
+            return _within_a_line(maths(*self.abbreviation(head, scope)) for head in piece.lets)
+        sides = [_read(side, scope) for side in piece.typed.split(":=")]
+        if len(sides) == 1 and sides[0]:
+            self.said.update(_conjuncts(sides[0]))
+        if piece.is_code:
+            return nodes.literal("", piece.typed)
+        if len(sides) > 2 or None in sides or not PLAIN_SYNTAX.search(piece.typed):
+            return as_maths(piece.typed, piece.is_display)
+        return _within_a_line([maths(*_defining([side for side in sides if side], scope))])
+
+    def abbreviation(self, head: str, scope: Scope) -> list[str]:
+        return _defining([parse(head), parse(self.proof.lets[head])], scope)
 
     def reference(self, reference: Reference) -> nodes.Element:
         for known in (*self.claim.support, *self.claim.definitions()):
@@ -76,7 +90,7 @@ class ProseLayout:
         chain = box("chain")
         for head in display.lets:
             ending = stop if head == display.lets[-1] and not steps else ""
-            chain += box("words", _displayed(*_reading(f"{head} := {self.proof.lets[head]}", scope), ending=ending))
+            chain += box("words", _displayed(*self.abbreviation(head, scope), ending=ending))
         chain.extend(self.links(steps, stop))
         return chain
 
@@ -127,11 +141,19 @@ def _is_read_display(piece: Piece) -> bool:
     return isinstance(piece, Formula) and piece.is_display and bool(piece.steps or piece.lets)
 
 
-def _reading(text: str, scope: Scope) -> list[str]:
-    head, defines, body = text.partition(":=")
-    if not defines:
-        return latex(parse(text), scope)
-    return [*latex(parse(head), scope), "{}:={}", *latex(parse(body), scope)]
+def _read(typed: str, scope: Scope) -> Written | None:
+    """A formula among the words. It may have names that mean nothing in the scope, as a citation's values do."""
+    with suppress(InputError):
+        return read(typed, scope)
+    with suppress(InputError):
+        return parse(typed.strip())
+    return None
+
+
+def _defining(sides: Sequence[Written], scope: Scope) -> list[str]:
+    """The pieces of the sides, with := between them."""
+    first, *others = (latex(side, scope) for side in sides)
+    return [*first, *(piece for other in others for piece in ("{}:={}", *other))]
 
 
 def _conjuncts(written: Written) -> list[Written]:
@@ -178,5 +200,5 @@ def _displayed(*pieces: str, ending: str = "", margin: nodes.Element | None = No
     return line(*([] if margin is None else [margin]), maths(*others, last + ending), kind="link")
 
 
-def _as_nodes(parts: Iterable[Part]) -> list[nodes.Node]:
-    return [part if isinstance(part, nodes.Node) else plain(part) for part in parts]
+def _within_a_line(formulas: Iterable[Part]) -> nodes.Element:
+    return nodes.inline("", "", *(part if isinstance(part, nodes.Node) else plain(part) for part in joined(formulas)))
