@@ -42,10 +42,11 @@ def graph(axes: Axes) -> None:
 
 
 def list_counts(axes: Axes) -> None:
-    statement = claims.find("decision-lists-size").steps[0].statement
+    statement = claims.find("decision-lists-size").statement
+    count_and_bound = statement.show.parts[0].parts
     judge = Judge(statement)
     for k, colour, marker in ((1, BLUE, "o"), (2, ORANGE, "s")):
-        for side, dashes, name in zip(statement.show.parts, ("-", "--"), ("true count", "bound"), strict=True):
+        for side, dashes, name in zip(count_and_bound, ("-", "--"), ("true count", "bound"), strict=True):
             bits = {}
             for n in range(1, 6):
                 with suppress(TooLarge):
