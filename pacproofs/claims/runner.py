@@ -131,7 +131,7 @@ def _likely_work(claim: Claim, policy: Policy) -> int:
         return 1
     stored = certificates_for(claim).entries if policy.replays else {}
     work = 1 if name_of(claim) in stored else WORK_OF_A_CLAIM
-    steps = len(claim.table.step) or displays_in(claim.table.proof)
+    steps = len(claim.table.step) or displays_in(claim.table.proof or "")
     replayed = sum(name.startswith(f"{claim.id}/") for name in stored)
     return work + replayed + WORK_OF_A_STEP * max(steps - replayed, 0)
 
