@@ -19,7 +19,16 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC, fits
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, substitute
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded
-from pacproofs.engine.tactics.aligning import Values, alignments, filled, has_unknowns, head, is_unknown, unknown_for
+from pacproofs.engine.tactics.aligning import (
+    RING,
+    Values,
+    alignments,
+    filled,
+    has_unknowns,
+    head,
+    is_unknown,
+    unknown_for,
+)
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.engine.tactics.likeness import has_locals, is_comparison, local, look
 from pacproofs.errors import Refused
@@ -87,6 +96,12 @@ def likely_values(
         sides = [side for part in ops.conjuncts(show) for side in part.parts if side in alike]
         likely.append(Likely(values, alike, sides, len(alike) / max(1, len(search.of_conclusion))))
     return likely
+
+
+def has_a_part_of(conclusion: Term, goal: Term) -> bool:
+    """Whether the two speak of one thing that is more than arithmetic, or compare the same things."""
+    ours = {look(part) for part in _parts(goal) if part.op not in (*RING, ops.RANGE, ops.SAMPLES)}
+    return any(look(part) in ours for part in _parts(conclusion))
 
 
 def _equal_weights(premises: Iterable[Term], values: Values) -> Values:

@@ -1,7 +1,7 @@
-"""The moves that take an idea: the union bound, independence, Markov's inequality, a cited theorem and a few more."""
+"""The moves that take an idea: the union bound, independence and Markov's inequality."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import reduce
 from itertools import combinations, islice
 
 from pacproofs.core.logic import operators as ops
@@ -10,12 +10,10 @@ from pacproofs.core.logic.operators import MEAN, ONE, SUM, TWO, X, call
 from pacproofs.core.logic.sorts import BOOL, INT, SAMPLE
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, fresh, substitute, walk
 from pacproofs.engine.ideas import INDEPENDENCE, MARKOV, UNION_BOUND
-from pacproofs.engine.tactics import citing
 from pacproofs.engine.tactics.calculation import events
 from pacproofs.engine.tactics.calculation.known import Known
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
 from pacproofs.engine.tactics.calculation.quantities import Side, factors, has_any, put, solved_for
-from pacproofs.engine.tactics.context import Lemma
 
 MOST_TRIES = 4  # of one idea on one quantity
 MOST_EVENTS_JOINED = 4
@@ -233,34 +231,3 @@ def _means_and_levels(position: Position, chance: Bind) -> Iterator[tuple[Term, 
         yield bind(MEAN, drawn, chance.over, large), level
         if large.op is ABS:
             yield bind(MEAN, drawn, chance.over, call(POWER, inner, TWO)), call(POWER, level, TWO)
-
-
-def citations(position: Position) -> Iterator[Move]:
-    """Learn what a theorem says of the goal's terms. Later moves put that in."""
-    cited_here = {move.idea for move in position.moves_made}
-    for name in dict.fromkeys(theorem.name for theorem in position.context.citable):
-        if name not in cited_here and position.may_use(name):
-            for cost, instances in enumerate(_instances(position, name)):
-                yield Move(cost, position.goal, partial(_cite, position, name, instances), name, name)
-
-
-def _instances(position: Position, name: str) -> Iterator[list[Lemma]]:
-    """The theorem at the values of the same names, and then at those that match."""
-    earlier: list[Lemma] = []
-    for theorem in position.context.citable:
-        if theorem.name != name:
-            continue
-        if not theorem.variables:
-            instances = [theorem]
-        else:
-            instances = list(islice(citing.instances(theorem, [position.goal], position.present), MOST_TRIES))
-        known = [instance.theorem.statement for instance in earlier]
-        if new := [instance for instance in instances if instance.theorem.statement not in known]:
-            earlier += new
-            yield new
-
-
-def _cite(position: Position, name: str, instances: list[Lemma]) -> Shown | None:
-    met = [position.calculation.meet(position.context, instance.theorem, name, is_cited=True) for instance in instances]
-    theorems = [theorem for theorem in met if theorem]
-    return Shown(theorems) if theorems else None

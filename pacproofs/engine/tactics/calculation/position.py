@@ -46,6 +46,7 @@ class Move:
     means: str  # what a message calls it
     idea: str | None = None
     calculates: bool = False  # whether to justify it is a calculation of its own
+    is_evident: bool = False  # whether its idea fits the goal so well that the author need not name it
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import EXP, LN, POWER, SQRT
 from pacproofs.core.logic.terms import Term, walk
-from pacproofs.engine.tactics.calculation import bookkeeping, ideas, termwise
+from pacproofs.engine.tactics.calculation import bookkeeping, citations, ideas, termwise
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any
 from pacproofs.engine.tactics.context import Context, Lemma
@@ -31,7 +31,7 @@ MOVES: Sequence[Moves] = (
     bookkeeping.complements,
     bookkeeping.cases,
     termwise.termwise,
-    ideas.citations,
+    citations.citations,
     ideas.union_bound,
     ideas.independence,
     ideas.markov,
@@ -129,7 +129,8 @@ class Calculation:
                 yield from (move for move in moves(position) if move.idea is None or position.may_use(move.idea))
 
     def _cost(self, move: Move) -> int:
-        return move.cost + COST_OF_AN_IDEA if move.idea and move.idea not in self.named else move.cost
+        is_a_guess = move.idea and move.idea not in self.named and not move.is_evident
+        return move.cost + COST_OF_AN_IDEA if is_a_guess else move.cost
 
     def _finishes(self, position: Position) -> Iterator[tuple[int, ProofEffort]]:
         """When to ask whether what is left is bookkeeping. Full effort is kept for where it has a hope."""
