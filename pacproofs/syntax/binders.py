@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from pacproofs.core.formula.prelude import Let
 from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Written
-from pacproofs.core.logic.sorts import BOOL, SAMPLE
+from pacproofs.core.logic.sorts import BOOL, POINT, SAMPLE, set_of
 from pacproofs.errors import InputError
 from pacproofs.syntax import calls, sets
 from pacproofs.syntax.grammar import (
@@ -18,6 +18,7 @@ from pacproofs.syntax.grammar import (
     items_of,
     lone_atom,
     separators_of,
+    subscript_text,
     unexpected,
 )
 from pacproofs.syntax.strict import call, strict
@@ -43,6 +44,9 @@ def limits(
         case [Node("comparison", (first, Token(_, "<="), middle, Token(_, "<="), last)), *conditions] if above is None:
             if var := reader.variable(middle):
                 return var, sets.inclusive_range(reader.number(first), reader.number(last)), conditions
+        case [Node("comparison", (first, Token(_, "<="), middle, Token(_, "<"), stop)), *conditions] if above is None:
+            if var := reader.variable(middle):
+                return var, call("range", reader.number(first), reader.number(stop)), conditions
     cure = r"write them as in \sum_{i = 0}^{n} or \sum_{x \in A}"
     raise InputError(f"the limits of '{word.typed}' are not clear", cure, code="syntax")
 
@@ -63,8 +67,14 @@ def mass(reader: "Reader", bracket: Part) -> Written:
         bracket = lone_atom(items_of(bracket)[0]) or bracket
     if is_bracket(bracket, "{", r"\{") and separators_of(bracket) == [":"]:
         head, event = items_of(bracket)
-        if var := reader.variable(head):
+        member = reader.membership(head)
+        if var := member[0] if member and member[1] == Name("X") else reader.variable(head):
             return Loop("mass", var, Name("X"), TRUE, reader.binding(var.id, Name("X")).read(event))
+    elif reader.vocabulary.is_in_proof:
+        points = reader.bracket(bracket, is_alone=True)
+        if reader.vocabulary.sort(points) == set_of(POINT):
+            var = reader.new_variable()
+            return Loop("mass", var, Name("X"), TRUE, Form("in", (var, points)))
     raise InputError("the distribution measures a set", "write mass(... for x in X)", code="syntax")
 
 
@@ -86,6 +96,8 @@ def mean(reader: "Reader", op: str, below: Part | None, above: Written | None, b
 
 def _drawn(reader: "Reader", below: Part) -> tuple[Name, Written]:
     r"""x \sim \mathcal{D} draws a point, and T \sim \mathcal{D}^k a sample."""
+    if reader.vocabulary.is_in_proof and subscript_text(below) == "x":
+        return Name("x"), Name("X")
     match items_of(below) if is_bracket(below) else []:
         case [Node("comparison", (left, Token("RELATION", "~"), source))] if var := reader.variable(left):
             is_distribution = is_token(first_token(source), "WORD", r"\mathcal{D}") or (

@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING
 from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Numeral, Written, names
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.errors import InputError
-from pacproofs.syntax import sets
+from pacproofs.syntax import events, sets
 from pacproofs.syntax.grammar import (
     Node,
     Part,
     Token,
     ambiguous,
     is_bracket,
+    is_token,
     items_of,
     lone_atom,
+    separators_of,
 )
 from pacproofs.syntax.strict import EULER, ONE, call, strict
 
@@ -26,9 +28,16 @@ SIZES = ("H", "X", "C", "S")  # where one of these is a whole number, it stands 
 
 def arguments(reader: "Reader", name: str, bracket: Part) -> Written:
     """A function at the arguments in this bracket: values, a generator, and perhaps `target=` or `sample=`."""
+    if name == "Pr" and reader.vocabulary.is_in_proof and separators_of(bracket)[:1] == [":"]:
+        if is_token(lone_atom(items_of(bracket)[0]), "WORD", "S"):
+            return call(name, sets.written_set(reader, bracket))
+        cure = "write Pr[A and B] / Pr[B]"
+        raise InputError("a conditional probability is not read", cure, code="syntax")
     items, keywords = reader.listed(bracket), []
     while len(items) > 1 and (keyword := _keyword(items[-1])):
         keywords.append((keyword, reader.read(items.pop().parts[2])))
+    if name == "Pr" and reader.vocabulary.is_in_proof:
+        items = [events.jointly(items)]
     inner = lone_atom(items[0])
     if inner and is_bracket(inner, "(", "[") and [item.rule for item in items_of(inner)] == ["generator"]:
         items[0] = items_of(inner)[0]

@@ -12,7 +12,7 @@ from pacproofs.core.formula.parser import MAX_EXPONENT
 from pacproofs.core.formula.written import Form, Name, Numeral, Written
 from pacproofs.core.logic.sorts import CONCEPT, NUMERIC, POINT, SAMPLE
 from pacproofs.errors import InputError
-from pacproofs.syntax import binders, calls, words
+from pacproofs.syntax import binders, calls, events, words
 from pacproofs.syntax.grammar import (
     Node,
     Part,
@@ -109,6 +109,11 @@ class Factors(Run):
         def raised(exponent: Written) -> Written:
             return call("exp", exponent) if is_euler else Form("**", (base.tree, exponent))
 
+        above = self.peek()
+        is_c = above is not None and subscript_text(above) in ("c", "C")
+        if is_c and (opposite := events.complement(self.reader, base.tree)):
+            self.take()
+            return Factor(opposite, base.start)
         is_tower = self.reader.is_literal and is_token(self.peek(1), "CARET")
         if is_bracket(self.peek(), "{") and not is_tower:
             tree = raised(self.reader.group(self.take()))

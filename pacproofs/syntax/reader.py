@@ -15,7 +15,7 @@ from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Numeral, Written
 from pacproofs.core.logic.sorts import INT, NUMERIC, Sort
 from pacproofs.errors import InputError
-from pacproofs.syntax import calls, sets
+from pacproofs.syntax import calls, events, sets
 from pacproofs.syntax.factors import Factors
 from pacproofs.syntax.grammar import (
     Node,
@@ -108,10 +108,7 @@ class Reader:
             case "sum":
                 return self.sum(node)
             case "union":
-                union = self.read(operands[0])
-                for operand in operands[1:]:
-                    union = call("union", union, self.read(operand))
-                return union
+                return events.combined(self, node)
             case "stacked":
                 return self.stacked(node, is_bracketed=False)
             case "comparison":
@@ -192,7 +189,9 @@ class Reader:
         links: list[Written] = []
         for sign, (left, right) in zip(signs, pairwise(terms), strict=True):
             if sign.text == "⊆":
-                links.append(Form("in", (left, call("subsets", right))))
+                links.append(events.inclusion(self, left, right))
+            elif sign.text == "⊇":
+                links.append(events.inclusion(self, right, left))
             elif sign.text in RELATIONS:
                 links.append(Form(RELATIONS[sign.text], (left, right)))
             else:
@@ -269,7 +268,7 @@ class Reader:
                 if items[0].rule == "stacked" or not is_alone or first_token(bracket).is_latex:
                     return self.group(bracket)
                 member = self.read(items[0])
-                return member if member == EULER else Form("set", (member,))
+                return member if member == EULER or events.is_event(self, member) else Form("set", (member,))
             case "{" | r"\{":
                 return sets.written_set(self, bracket)
         return self.group(bracket)

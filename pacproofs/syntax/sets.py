@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from pacproofs.core.formula.written import FALSE, Form, Loop, Name, Numeral, Written
 from pacproofs.errors import InputError
+from pacproofs.syntax import events
 from pacproofs.syntax.grammar import (
     Node,
     Part,
@@ -22,12 +23,17 @@ def written_set(reader: "Reader", bracket: Part) -> Written:
     items, separators = items_of(bracket), separators_of(bracket)
     if items[0].rule == "generator" and not separators:
         return reader.generator("set", items[0])
+    if reader.vocabulary.is_in_proof and separators[:1] == [":"] and is_token(lone_atom(items[0]), "WORD", "S"):
+        return reader.conditions(items[1:])  # the samples on which they hold
     if separators[:1] == [":"]:
         return _comprehension(reader, items)
     items = reader.listed(bracket)
     if any(is_token(lone_atom(item), "WORD", r"\dots") for item in items):
         return _dotted(reader, items)
-    return Form("set", tuple(map(reader.read, items)))
+    members = tuple(map(reader.read, items))
+    if events.is_event(reader, members[0]):
+        return reader.read(events.jointly(items))
+    return Form("set", members)
 
 
 def _comprehension(reader: "Reader", items: list[Node]) -> Written:

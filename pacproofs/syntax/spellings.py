@@ -20,13 +20,13 @@ _TOKENS = {
     "UNDERSCORE": ["_"],
     "BANG": ["!"],
     "PERCENT": [r"% \%"],
-    "CUP": [r"∪ \cup"],
+    "CUP": [r"∪ \cup", r"∩ \cap", r"∖ \setminus \smallsetminus \backslash"],
     "STACK": ["choose", r"\choose", r"\over"],
     "RELATION": [
         *(r"< \lt", r"> \gt", r"<= =< ≤ ⩽ ≦ \le \leq \leqslant", r">= ≥ ⩾ ≧ \ge \geq \geqslant", "==", "="),
         *(r"!= ≠ \ne \neq", r"≈ ≃ ≅ ≐ ≒ ~= \approx \simeq \cong \doteq", r"~ ∼ \sim", r":= ≔ \coloneqq"),
     ],
-    "IN": [r"in ∈ \in", r"∉ \notin", r"⊆ \subseteq"],
+    "IN": [r"in ∈ \in", r"∉ \notin", r"⊆ \subseteq", r"⊇ \supseteq"],
     "NOT": [r"not ¬ \neg \lnot"],
     "AND": [r"and ∧ \land \wedge"],
     "OR": [r"or ∨ \lor \vee"],
@@ -45,7 +45,7 @@ _TOKENS = {
     # A symbol that keeps its backslash cannot be hidden by a name of the user's.
     "WORD": [
         *(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom \dbinom \tbinom"),
-        *(r"\sum ∑", r"\prod ∏", r"\overline \bar"),
+        *(r"\sum ∑", r"\prod ∏", r"\bigcup ⋃ \bigvee ⋁", r"\bigcap ⋂ \bigwedge ⋀", r"\overline \bar"),
         *("sqrt √", "cbrt ∛", "ln math.log np.log numpy.log", r"log \log", r"lg \lg"),
         *(r"Pr \Pr ℙ \mathbb{P}", r"\mathbb{E} 𝔼", r"\mathbb{R} ℝ", r"\mathbb{Z} ℤ"),
         *(r"\mathcal{D} 𝒟", r"\mathcal{P} 𝒫", r"\mathbf{1} 𝟙 \mathbb{1} \mathbbm{1} \mathds{1} \mathbb{I}"),

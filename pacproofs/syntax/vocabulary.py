@@ -29,6 +29,7 @@ class Vocabulary:
     scope: Scope
     local: Mapping[str, Sort | None] = field(default_factory=dict)  # bound names, with None for an unknown sort
     is_open: bool = False  # whether a name that is not in scope is taken on trust
+    is_in_proof: bool = False  # where a set of samples, such as {error(h) > eps}, is an event
     aliases: Mapping[str, str] = field(default_factory=dict)  # the name that is meant, for one that is typed
     families: Mapping[str, str] = field(default_factory=dict)  # the let that is meant by a name with a subscript
     _let_sorts: dict[str, Sort | None] = field(default_factory=dict)

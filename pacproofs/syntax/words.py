@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from pacproofs.core.formula.parser import is_name, spell_name
 from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written
+from pacproofs.core.logic.sorts import POINT
 from pacproofs.errors import InputError
-from pacproofs.syntax import binders, calls, sets
+from pacproofs.syntax import binders, calls, events, sets
 from pacproofs.syntax.grammar import (
     Part,
     Token,
@@ -55,6 +56,17 @@ def read_symbol(run: "Factors", word: Token) -> Factor | None:
             return _big_operator(run, word, text)
         case _ if text in BIG_OPERATORS and has_script and not run.vocabulary.known(text):
             return _big_operator(run, word, BIG_OPERATORS[text])
+        case r"\bigcup" | r"\bigcap" if has_script:
+            loop = _big_operator(run, word, "all" if text == r"\bigcap" else "any").tree
+            assert isinstance(loop, Loop)
+            tree = events.over_all(run.reader, loop)
+        case r"\overline" if run.vocabulary.is_in_proof:
+            opposite = events.complement(run.reader, run.tex_argument())
+            if opposite is None:
+                raise unexpected(word)
+            tree = opposite
+        case "D" if run.vocabulary.is_in_proof and not run.vocabulary.known(text) and is_bracket(run.peek()):
+            tree = binders.mass(run.reader, run.take())
         case r"\mathbb{E}":
             tree = _mean(run, "E")
         case "Pr" | "E" | "quantile" if has_script and is_built_in:
@@ -68,7 +80,13 @@ def _member_of_family(run: "Factors", word: Token) -> Written | None:
     """A let whose first arguments are its subscripts, as in A_g or Y_{g}(x)."""
     head, _, attached = spell_name(word.text).partition("_")
     name = run.vocabulary.families.get(head)
-    if name is None or (attached and run.vocabulary.known(word.text)):
+    is_a_point = run.vocabulary.sort(Name(head)) == POINT  # whose subscript is a coordinate
+    if (
+        name is None
+        or (is_a_point and head not in run.vocabulary.scope.lets)
+        or head in run.vocabulary.local
+        or (attached and run.vocabulary.known(word.text))
+    ):
         return None
     if attached:
         values = [run.reader.product([Token(_kind(attached), attached, attached)])]
@@ -113,6 +131,9 @@ def read_name(run: "Factors", word: Token) -> Factor:
     is_applied = is_bracket(run.peek()) or (word.text == "P" and is_token(run.peek(), "UNDERSCORE"))
     if word.text in ("C", "P") and name != word.text and not is_applied:
         name = None  # only before a bracket are they short for binomial and Pr
+    if name is None and word.text.endswith("_bar") and (event := run.vocabulary.known(word.text.removesuffix("_bar"))):
+        if opposite := events.complement(run.reader, Name(event)):
+            return Factor(opposite, word)
     if name is None:
         if _take_apart(run, word):
             with run.reader.nested():

@@ -56,7 +56,7 @@ class Names:
         self._used: set[str] = set()  # as a variable, anywhere so far
 
     def vocabulary(self, local: Mapping[str, Sort | None] | None = None) -> Vocabulary:
-        return Vocabulary(self.scope, local or {}, aliases=self.aliases, families=self.families)
+        return Vocabulary(self.scope, local or {}, is_in_proof=True, aliases=self.aliases, families=self.families)
 
     def is_known(self, word: str) -> bool:
         return word in self.families or self.vocabulary().known(word) is not None
