@@ -262,7 +262,8 @@ def _scale(theirs: Polynomial, ours: Polynomial) -> Polynomial:
 def _solved(theirs: Polynomial, ours: Polynomial) -> Values:
     """Solve theirs == ours. If that has several unknowns, compare the coefficients of each quantity."""
     difference = _in_our_atoms(theirs, ours) - ours
-    if not set(_quantities(difference)) <= set(_quantities(ours)):
+    foreign = set(_quantities(difference)) - set(_quantities(ours))
+    if foreign and not (has_locals(ours.as_term()) and all(map(_is_a_fixed_mean, foreign))):
         return {}
     if values := _root(difference):
         return values
@@ -271,6 +272,11 @@ def _solved(theirs: Polynomial, ours: Polynomial) -> Values:
         roots |= _root(_coefficient(difference, atom, 1))
         difference = _coefficient(difference, atom, 0)
     return {**roots, **_root(difference)}
+
+
+def _is_a_fixed_mean(quantity: Term) -> bool:
+    """An event may measure its threshold by a mean, where ours gives a plain number."""
+    return quantity.op is ops.MEAN and not has_locals(quantity) and not has_unknowns(quantity)
 
 
 def _root(polynomial: Polynomial) -> Values:

@@ -73,8 +73,8 @@ def _look_of_a_call(term: Call) -> int:
         return parts[0] * _inverse(parts[1])
     if (exponent := small_exponent(term)) is not None:
         return pow(parts[0] if exponent >= 0 else _inverse(parts[0]), abs(exponent), PRIME)
-    if term.op is WHOLE_POWER:
-        return _arbitrary(POWER, *parts)
+    if term.op in (POWER, WHOLE_POWER):
+        return 1 if parts[0] == 1 else _arbitrary(POWER, *parts)
     if term.op is ABS:
         return _arbitrary(ABS, parts[0] ** 2 % PRIME)
     if is_comparison(term):

@@ -16,7 +16,7 @@ from pacproofs.engine.tactics.aligning import head
 from pacproofs.engine.tactics.calculation.bookkeeping import justify_known
 from pacproofs.engine.tactics.calculation.known import Known, known_in
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
-from pacproofs.engine.tactics.calculation.quantities import Side, put, quantities
+from pacproofs.engine.tactics.calculation.quantities import Side, has_any, is_comparison, put, quantities
 from pacproofs.engine.tactics.calculation.termwise import MOST_DEPTH, Total
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import FULL
@@ -53,7 +53,7 @@ def citations(position: Position) -> Iterator[Move]:
         bounding = [*_bounding(position, forms), *_bounding_each_term(position, forms)]
         yield from (replace(move, idea=name) for move in bounding if move.is_evident or not uses)
         if not uses:
-            yield from _learning(position, forms, has_better=any(move.is_evident for move in bounding))
+            yield from _learning(position, forms, has_better=bool(bounding))
 
 
 def _bounding(position: Position, forms: Sequence[Lemma]) -> Iterator[Move]:
@@ -93,12 +93,17 @@ def _bounds(position: Position, forms: Sequence[Lemma], quantity: Term, side: Si
     ]
     distinct = list({(known.quantity, known.bound): known for known in said if not known.variables}.values())
     if alike := [known for known in distinct if look(known.quantity) == look(quantity)]:
-        return [Bound(quantity, side, known, cost) for cost, known in enumerate(alike)]
+        return [Bound(quantity, side, known, rank + _is_backwards(known)) for rank, known in enumerate(alike)]
     if not ops.is_chance(quantity):
         return []
     others = [known for known in distinct if ops.is_chance(known.quantity) and _has_our_draws(known, quantity)]
     costs = enumerate(others[:MOST_OTHER_EVENTS], COST_OF_ANOTHER_EVENT)
     return [Bound(quantity, side, known, cost) for cost, known in costs]
+
+
+def _is_backwards(known: Known) -> bool:
+    """To read an equation from its simple side is seldom what is meant."""
+    return known.side is Side.EQUAL and has_any(known.bound, ops.SUM) and not has_any(known.quantity, ops.SUM)
 
 
 def _has_our_draws(known: Known, chance: Term) -> bool:
@@ -139,9 +144,18 @@ def _learning(position: Position, forms: Sequence[Lemma], has_better: bool) -> I
         return
     for rank, instance in enumerate(_instances(position, forms, (goal, *_facts(position.context)))):
         bears_on_the_goal = citing.has_a_part_of(instance.theorem.statement.show, goal)
-        if bears_on_the_goal or is_named:
+        if (bears_on_the_goal or is_named) and not _points_the_wrong_way(instance, position):
             cost = rank + (COST_OF_A_GUESS if has_better or instance.variables or not bears_on_the_goal else 0)
             yield Move(cost, goal, partial(_learn, position, instance, bears_on_the_goal and not rank), name, name)
+
+
+def _points_the_wrong_way(instance: Lemma, position: Position) -> bool:
+    """Whether it is one inequality, which bounds a sum or a mean of the goal on the side that does not help."""
+    sides = {look(quantity): side for quantity, side in position.quantities.items() if isinstance(quantity, Bind)}
+    return is_comparison(instance.theorem.statement.show) and any(
+        known.side is not Side.EQUAL and sides.get(look(known.quantity)) is known.side.opposite
+        for known in _comparisons(instance)
+    )
 
 
 def _facts(context: Context) -> list[Term]:
