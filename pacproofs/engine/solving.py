@@ -29,6 +29,11 @@ def follows_by_congruence(goal: Sequent, theorems: Iterable[Theorem], effort: in
     return _asked(goal, theorems, effort, plan)
 
 
+def follows_by_matching(goal: Sequent, theorems: Iterable[Theorem], effort: int = 30_000) -> Theorem | Doubt:
+    """Derive the goal by logic and linear arithmetic, with each quantifier only at the terms that match it."""
+    return _asked(goal, theorems, effort, Plan(_matching_alone))
+
+
 def follows_over_the_reals(goal: Sequent, theorems: Iterable[Theorem], effort: int) -> Theorem | Doubt:
     """Derive the goal by Z3's decision procedure for polynomials alone."""
     return _asked(goal, theorems, effort, Plan(_reals_alone))
@@ -71,6 +76,10 @@ def _is_a_long_identity(formula: Term) -> bool:
 
 def _congruence_alone(text: str) -> tuple[Method, ...]:
     return (Method.WITHOUT_QUANTIFIERS,)
+
+
+def _matching_alone(text: str) -> tuple[Method, ...]:
+    return (Method.MATCHING,)
 
 
 def _reals_alone(text: str) -> tuple[Method, ...]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations, islice
 
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.kernel.theorem import LETTERS, Theorem
+from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.kernel.translate import is_product
 from pacproofs.core.logic.numbers import (
     ADD,
@@ -26,11 +26,13 @@ from pacproofs.core.logic.operators import EQUAL, MEAN, TWO, ZERO, call
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Call, Num, Term, walk
 from pacproofs.engine.passes import Pass
+from pacproofs.engine.tactics.algebra import laws
+from pacproofs.engine.tactics.algebra.laws import Law
 from pacproofs.engine.tactics.effort import Facts
 from pacproofs.engine.tactics.normal import ground_terms, normal
 from pacproofs.errors import Refused
 
-Instance = tuple[str, tuple[Term, ...]]  # the name of a fact, and the terms for its a, b and c
+Instance = tuple[Law | str, tuple[Term, ...]]  # a law or the name of a fact, and the terms for its a, b and c
 Pair = tuple[Term, ...]
 
 ENCLOSE = "enclosures of constants"  # it stands where the name of a fact would
@@ -189,7 +191,7 @@ def _theorem(instance: Instance) -> Theorem | None:
     with suppress(Refused):
         if name == ENCLOSE:
             return kernel.enclose(*terms)
-        return kernel.instantiate(kernel.fact(name), dict(zip(LETTERS, terms, strict=False)))
+        return laws.instance(name, *terms)
     return None
 
 
@@ -199,7 +201,7 @@ def _direct(terms: list[Term]) -> list[Instance]:
     for term in terms:
         if isinstance(term, Call) and term.op not in CHOSEN_OPERATORS:
             chosen += [(name, term.args) for name in term.op.facts if name not in CHOSEN_FACTS]
-    chosen += _recurrences(terms)
+    chosen += _recurrences(terms) + _signs_for_values(terms)
     powers = [term.parts for term in terms if term.op is POWER and not is_product(term)]
     chosen += [("powers grow with the base", (a, b, p)) for a, p in powers for b, q in powers if p == q][:MOST_PAIRS]
     chosen += [("powers are positive", (a, p)) for a, p in powers if p.sort != INT]
@@ -207,6 +209,14 @@ def _direct(terms: list[Term]) -> list[Instance]:
     constants = (part for term in terms for part in walk(term) if not part.free and not part.loose)
     irrational = dict.fromkeys(term for term in constants if term.op in (POWER, EXP, LN, SQRT))
     return chosen + [(ENCLOSE, (term,)) for term in irrational]
+
+
+def _signs_for_values(terms: list[Term]) -> list[Instance]:
+    """Whether a root, a logarithm or a quotient has a value may depend on the sign of an exp or a ln in it."""
+    guarded = [term.parts[-1] for term in terms if term.op in (SQRT, LN, DIVIDE)]
+    inside = dict.fromkeys(part for term in guarded for part in ground_terms(term) if part.free)
+    chosen: list[Instance] = [(laws.SIGN_OF_LN, part.parts) for part in inside if part.op is LN]
+    return chosen + [(laws.EXP_IS_POSITIVE, part.parts) for part in inside if part.op is EXP]
 
 
 def _recurrences(terms: list[Term]) -> list[Instance]:

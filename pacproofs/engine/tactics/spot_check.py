@@ -5,11 +5,14 @@ from fractions import Fraction
 
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.sorts import INT
+from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Num, Term, Var, substitute
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics.algebra import unknowns
+from pacproofs.engine.tactics.algebra.inequalities import points_of
+from pacproofs.engine.tactics.algebra.points import is_a_close_call
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.shapes import needs_no_model
 from pacproofs.report import Wording
@@ -17,11 +20,31 @@ from pacproofs.report import Wording
 Values = Mapping[str, Fraction]
 
 MOST_GUESSES_CHECKED = 3
+SIZES_OF_THE_MODEL = (ops.call(ops.SIZE, ops.H), ops.call(ops.SIZE, ops.X))
 FUEL = 2000  # for each point, in turns of a loop
 
 
 def counterexample(context: Context, goal: Term, guesses: Sequence[Values]) -> Values | None:
     """Look for values at which all that the context knows is true, and the goal is false."""
+    if unknowns.is_about_numbers(goal) and _says_little_else(context, goal):
+        statement = unknowns.isolated(context, goal).statement
+        failing = points_of(statement).failing(statement.show)
+        variables = [var for var in statement.free if var.name != unknowns.UNKNOWN]
+        for point in failing:
+            if not is_a_close_call(statement.show, point):
+                return {var.name: Fraction(f"{point[var]:.12g}") for var in sorted(variables, key=repr)}
+    return _exact_counterexample(context, goal, guesses)
+
+
+def _says_little_else(context: Context, goal: Term) -> bool:
+    """Whether the goal in isolation is all that there is to go on. Of a sum or a chance, more might be shown."""
+    if any(var.sort in NUMERIC for lemma in context.lemmas for var in lemma.variables):
+        return False
+    terms = unknowns.isolated(context, goal).values.values()
+    return all(isinstance(term, Var) or term in SIZES_OF_THE_MODEL for term in terms)
+
+
+def _exact_counterexample(context: Context, goal: Term, guesses: Sequence[Values]) -> Values | None:
     hypotheses = list(context.premises)
     for lemma in context.lemmas:
         if lemma.theorem.rests_on:  # so it may be false, and the goal may follow from it even so

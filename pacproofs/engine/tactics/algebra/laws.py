@@ -17,7 +17,7 @@ from pacproofs.engine.tactics.effort import HARD
 from pacproofs.errors import Refused
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Law:
     """A formula in the reals a, b and c, and what it follows from.
 
@@ -112,6 +112,29 @@ LN_OF_A_POWER = Law("implies(a == b**c and b > 0, ln(a) == c*ln(b))", [("ln of a
 SIGN_OF_LN = Law(
     "implies(a > 0, (ln(a) > 0) == (a > 1) and (ln(a) < 0) == (a < 1))",
     [("ln(x) <= x - 1", "a"), ("ln(x) > 0 for x > 1", "a"), (LN_OF_ONE, "a")],
+)
+
+EXP_IS_INCREASING = Law(
+    "(a < b) == (exp(a) < exp(b)) and (b < a) == (exp(b) < exp(a))",
+    [(EXP_IS_POSITIVE, "a"), (EXP_IS_POSITIVE, "b"), ("ln is increasing", "exp(a)", "exp(b)")],
+)
+SIGN_OF_EXP = Law(
+    "exp(a) > 0 and (exp(a) > 1) == (a > 0) and (exp(a) < 1) == (a < 0)",
+    [(EXP_IS_POSITIVE, "a"), (SIGN_OF_LN, "exp(a)")],
+)
+EXP_TANGENT = Law(
+    "exp(a)*(1 + b - a) <= exp(b)",
+    [("1 + x <= exp(x)", "b - a"), (EXP_OF_A_SUM, "b", "a", "b - a"), (EXP_IS_POSITIVE, "a")],
+)
+LN_TANGENT = Law(
+    "implies(a > 0 and b > 0, ln(b) <= ln(a) + b/a - 1)", [("ln of a quotient", "b", "a"), ("ln(x) <= x - 1", "b/a")]
+)
+LN_OF_TWO = Law(
+    "implies(a > 0 and b > 0, ln(a) + ln(b) <= a*b - 1)", [("ln of a product", "a", "b"), ("ln(x) <= x - 1", "a*b")]
+)
+LN_BY_ITS_ROOT = Law(
+    "implies(a > 0, ln(a) <= 2*sqrt(a) - 2)",
+    [("the square root", "a"), (LN_OF_A_PRODUCT, "a", "sqrt(a)", "sqrt(a)"), ("ln(x) <= x - 1", "sqrt(a)")],
 )
 
 POWER_OF_ZERO = Law("implies(a == 0 and b >= 0, a**b == (1 if b == 0 else 0))", [(SMALL_POWERS, "a", "b")])

@@ -31,7 +31,7 @@ MOST_QUESTIONS = 400  # to Z3, for one goal with all its cases
 MOST_GIVEN_UP = 3  # of those questions, since each costs all the work that it is allowed
 # What says the sign of each of these functions. Of any other function, all the facts are used.
 SIGNS: dict[object, Sequence[Law | str]] = {
-    EXP: [laws.EXP_IS_POSITIVE],
+    EXP: [laws.EXP_IS_POSITIVE, laws.SIGN_OF_EXP],
     LN: [laws.SIGN_OF_LN],
     POWER: ["powers are positive"],
     FACTORIAL: [laws.POSITIVE_FACTORIALS],

@@ -13,7 +13,7 @@ from pacproofs.core.logic.constants import rational
 from pacproofs.core.logic.numbers import BINOMIAL, EXP, MULTIPLY, NUMBERS, POWER
 from pacproofs.core.logic.operators import ONE, ZERO, call
 from pacproofs.core.logic.sorts import INT
-from pacproofs.core.logic.terms import Bind, Num, Term, Var, bind, substitute
+from pacproofs.core.logic.terms import Bind, Num, Term, Var, bind, substitute, walk
 from pacproofs.engine.tactics.algebra import series
 from pacproofs.engine.tactics.algebra.polynomials import Factors, Polynomial, expanded, factored, number, product
 from pacproofs.engine.tactics.algebra.rewriter import Rewriter
@@ -268,3 +268,9 @@ def _by_the_binomial_theorem(rewriter: Rewriter, total: Bind, index: Var, row: _
     split = kernel.apply("split", whole_row, total.over, *before, *after)
     part = rewriter.shown(ops.equal(part_of_row, rest), theorem, split)
     return None if part is None else rewriter.equated(total, call(MULTIPLY, row.scale, rest), scaled, part)
+
+
+def has_loops_of_numbers(formula: Term) -> bool:
+    """Whether it has a loop that one of the rewrites here may write out."""
+    loops = (term for term in walk(formula) if term.op in (ops.SUM, ops.PRODUCT, ops.LEAST, ops.GREATEST))
+    return any(loop.parts[0].op in (ops.RANGE, ops.SET) for loop in loops)

@@ -4,19 +4,32 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.engine.tactics import shapes
 from pacproofs.engine.tactics.algebra import simplify
 from pacproofs.engine.tactics.effort import HARD, QUICK
-from pacproofs.engine.tactics.passes.numbers import is_bare_algebra, rewritten
-from pacproofs.engine.tactics.passes.problem import Problem, is_thorough, registry
+from pacproofs.engine.tactics.passes.numbers import (
+    facts_in_context,
+    has_loops_to_write_out,
+    in_isolation,
+    is_algebra,
+    is_bare_algebra,
+    rewritten,
+)
+from pacproofs.engine.tactics.passes.problem import Problem, registry
 from pacproofs.engine.tactics.passes.quantifiers import has_quantifiers, with_matched_lemmas
 
 PASSES, proof_pass = registry()
 
 
-@proof_pass(lambda problem: is_thorough(problem) and not is_bare_algebra(problem))
+@proof_pass(lambda problem: has_loops_to_write_out(problem) and not is_bare_algebra(problem))
 def late_rewriting(problem: Problem) -> Theorem | None:
     """It helps when a step and its lemmas spell a number in two ways."""
     if shapes.has_means(problem.goal):
         return rewritten(problem, simplify.CLOSED_FORMS)
     return rewritten(problem, simplify.CLOSED_FORMS) or rewritten(problem, simplify.NORMAL_FORM)
+
+
+@proof_pass(lambda problem: problem.known is not problem.context and is_algebra(problem))
+def late_algebra(problem: Problem) -> Theorem | None:
+    """It helps when the obvious steps leave some algebra to be done."""
+    return in_isolation(problem, problem.known, problem.effort.thorough)
 
 
 @proof_pass(lambda problem: problem.effort.thorough or problem.known is not problem.context)
@@ -25,7 +38,7 @@ def last_question(problem: Problem) -> Theorem | None:
     limits = [] if problem.known is problem.context else [QUICK]
     if problem.effort.thorough:
         limits.append(HARD)
-    return problem.prover.solve(problem.known, problem.goal, problem.effort.facts, limits)
+    return problem.prover.solve(problem.known, problem.goal, facts_in_context(problem), limits)
 
 
 @proof_pass(has_quantifiers)

@@ -1,40 +1,69 @@
 """The passes for logic and algebra."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.engine.tactics import shapes
-from pacproofs.engine.tactics.algebra import simplify, sums
+from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.sequent import Sequent
+from pacproofs.engine import solving
+from pacproofs.engine.tactics.algebra import inequalities, simplify, sums, unknowns
 from pacproofs.engine.tactics.algebra.rewriter import Rewrite
-from pacproofs.engine.tactics.effort import Facts
+from pacproofs.engine.tactics.context import Context
+from pacproofs.engine.tactics.effort import QUICK, Facts
 from pacproofs.engine.tactics.passes.problem import GoalIsFalse, Problem, is_thorough, registry
 from pacproofs.engine.tactics.spot_check import counterexample
 
 PASSES, proof_pass = registry()
 
 
-def _has_needless_lemmas(problem: Problem) -> bool:
-    if problem.effort.facts < Facts.LOGARITHMS or shapes.nested_loops(problem.goal):
+def is_algebra(problem: Problem) -> bool:
+    """Whether the goal compares numbers, and the effort allows all that is known of their functions."""
+    is_about_numbers = unknowns.is_about_numbers(problem.goal) and problem.goal != ops.FALSE
+    return is_about_numbers and problem.effort.facts == Facts.LOGARITHMS and not problem.prover.is_spent
+
+
+def facts_in_context(problem: Problem) -> Facts:
+    """The facts about logarithms do better in isolation, where that is possible."""
+    return Facts.EQUATIONS if is_algebra(problem) else problem.effort.facts
+
+
+def in_isolation(problem: Problem, context: Context, is_thorough: bool) -> Theorem | None:
+    """Prove the goal from just what the context says of its numbers."""
+    isolated = unknowns.isolated(context, problem.goal)
+    theorem, work = inequalities.prove(isolated.statement, is_thorough)
+    problem.prover.work += work
+    if theorem is None:
+        return None
+    goal, reasons = Sequent(context.premises, problem.goal), isolated.carried_back(theorem)
+    result = solving.follows_by_congruence(goal, reasons, QUICK)
+    if not isinstance(result, Theorem):  # that the terms of the model have values may take more of the context
+        result = solving.follows_by_matching(goal, [*reasons, *context.theorems(problem.goal)])
+    if isinstance(result, Theorem):
+        return result
+    return problem.prover.solve(context.knowing(*reasons), problem.goal, Facts.DIRECT)
+
+
+def _has_functions(problem: Problem) -> bool:
+    """Z3 needs no help with a goal that is linear, unless what is known of its numbers is not."""
+    if not is_algebra(problem):
         return False
-    return any(shapes.has_means(lemma.theorem.statement.show) for lemma in problem.given.lemmas)
+    return any(map(unknowns.is_nonlinear, (problem.goal, *problem.context.formulas)))
 
 
-@proof_pass(_has_needless_lemmas)
+@proof_pass(_has_functions)
 def numbers_alone(problem: Problem) -> Theorem | None:
-    """It helps with a goal about numbers, when the lemmas about probabilities only distract Z3."""
-    lemmas = tuple(lemma for lemma in problem.given.lemmas if not shapes.has_means(lemma.theorem.statement.show))
-    return problem.prover.solve(replace(problem.given, lemmas=lemmas), problem.goal, Facts.LOGARITHMS)
+    """It helps with algebra, by taking each term of the model for an unknown number, and leaving out all else."""
+    return in_isolation(problem, problem.context, is_thorough=False)
 
 
 @proof_pass(lambda problem: True)
 def quick_question(problem: Problem) -> Theorem | None:
     """It helps when the goal follows by logic and algebra, as most do."""
-    return problem.prover.solve(problem.context, problem.goal, problem.effort.facts)
+    return problem.prover.solve(problem.context, problem.goal, facts_in_context(problem))
 
 
-@proof_pass(lambda problem: is_thorough(problem) and problem.is_about_numbers)
+@proof_pass(lambda problem: is_thorough(problem) and (problem.is_about_numbers or is_algebra(problem)))
 def spot_check(problem: Problem) -> Theorem | None:
     """It helps with a false goal about numbers, by sparing it the passes that follow."""
     values = counterexample(problem.context, problem.goal, problem.prover.guesses)
@@ -45,9 +74,22 @@ def spot_check(problem: Problem) -> Theorem | None:
     raise GoalIsFalse
 
 
+@proof_pass(lambda problem: is_thorough(problem) and _has_functions(problem))
+def long_algebra(problem: Problem) -> Theorem | None:
+    """It helps when the algebra takes a change of spelling, or several bounds one after another."""
+    return in_isolation(problem, problem.context, is_thorough=True)
+
+
+def has_loops_to_write_out(problem: Problem) -> bool:
+    """In isolation a loop is an unknown number, and a goal with a quantifier cannot be isolated."""
+    if not is_thorough(problem):
+        return False
+    return not is_algebra(problem) or any(map(sums.has_loops_of_numbers, (problem.goal, *problem.context.formulas)))
+
+
 def is_bare_algebra(problem: Problem) -> bool:
     """A step that has lemmas mostly follows from those, so it is rewritten only after the obvious steps."""
-    return is_thorough(problem) and problem.is_about_numbers and not problem.context.lemmas
+    return has_loops_to_write_out(problem) and problem.is_about_numbers and not problem.context.lemmas
 
 
 def rewritten(problem: Problem, rewrites: Sequence[Rewrite]) -> Theorem | None:
@@ -59,11 +101,11 @@ def rewritten(problem: Problem, rewrites: Sequence[Rewrite]) -> Theorem | None:
 
 @proof_pass(is_bare_algebra)
 def closed_forms(problem: Problem) -> Theorem | None:
-    """It helps when a sum, a binomial or a constant power has to be written out."""
+    """It helps when a sum has to be written out."""
     return rewritten(problem, simplify.CLOSED_FORMS)
 
 
 @proof_pass(is_bare_algebra)
 def normal_form(problem: Problem) -> Theorem | None:
-    """It helps when powers, roots, logarithms or factorials are spelt in two ways."""
+    """It helps when a sum has to be written out, and powers, logarithms or factorials are then spelt in two ways."""
     return rewritten(problem, simplify.NORMAL_FORM)
