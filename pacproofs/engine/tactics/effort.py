@@ -27,6 +27,7 @@ class Reach(Flag):
 class Stage(Enum):
     """The kinds of step that a proof may leave unsaid."""
 
+    SUMS = auto()
     REARRANGEMENTS = auto()
     EQUALITIES = auto()
     COMPARISONS = auto()
@@ -42,7 +43,7 @@ class ProofEffort:
     thorough: bool = False  # whether to rewrite by the ordinary laws, and to give Z3 more work
 
 
-RESPELLINGS = frozenset([Stage.REARRANGEMENTS, Stage.EQUALITIES])
+RESPELLINGS = frozenset([Stage.SUMS, Stage.REARRANGEMENTS, Stage.EQUALITIES])
 
 # Z3 alone, with ever more facts.
 MINIMAL = ProofEffort(Facts.DIRECT)

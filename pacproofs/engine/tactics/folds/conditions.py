@@ -30,7 +30,11 @@ def derived(show: Term, theorems: Sequence[Theorem] = (), given: Iterable[Term] 
     if len(theorems) == 1 and theorems[0].statement.show == show:
         return theorems[0]
     premises = _needed([*given, *(premise for theorem in theorems for premise in theorem.statement.premises)])
-    return _sure(solving.follows(Sequent(premises, show), theorems, FIRM))
+    return follows(premises, show, theorems)
+
+
+def follows(premises: Iterable[Term], show: Term, theorems: Sequence[Theorem]) -> Theorem:
+    return _sure(solving.follows(Sequent(tuple(premises), show), theorems, FIRM))
 
 
 def _sure(result: object) -> Theorem:

@@ -63,11 +63,7 @@ def _by_rules(*moves: Sequence[str | bool | None]) -> Proof:
     """Each move is the name of a rule, and then its arguments."""
 
     def proof(read: Read, premises: Sequence[Term], show: Term) -> Theorem:
-        rules = [
-            kernel.apply(str(rule), *(read(arg) if isinstance(arg, str) else arg for arg in arguments))
-            for rule, *arguments in moves
-        ]
-        return derived(premises, show, [_met(premises, rule) for rule in rules])
+        return derived(premises, show, [_met(premises, _applied(read, *move)) for move in moves])
 
     return proof
 
@@ -79,6 +75,22 @@ def _by_cases(condition: str, if_true: Proof, if_false: Proof) -> Proof:
         return derived(premises, show, cases)
 
     return proof
+
+
+def _of_each_member(formula: str, of_x: Proof, move: Sequence[str | bool]) -> Proof:
+    """The law follows from a formula that holds for each x in A, and from one rule."""
+
+    def proof(read: Read, premises: Sequence[Term], show: Term) -> Theorem:
+        x, whole = read("x"), read("A")
+        assert isinstance(x, Var)
+        each = of_x(read, [*premises, call(ops.IN, x, whole)], read(formula))
+        return derived(premises, show, [kernel.generalise(each, x, whole), _applied(read, *move)])
+
+    return proof
+
+
+def _applied(read: Read, rule: object, *arguments: object) -> Theorem:
+    return kernel.apply(str(rule), *(read(arg) if isinstance(arg, str) else arg for arg in arguments))
 
 
 def _met(premises: Sequence[Term], theorem: Theorem, *reasons: Theorem) -> Theorem:
@@ -158,21 +170,95 @@ def _extended(fold: str, sign: str, nothing: str) -> Law:
     return Law(premises, f"{old} == {new}", _by_rules(move))
 
 
+def _one_term(fold: str, sign: str, nothing: str) -> Law:
+    picked, alone = f"{fold}(f(i) for i in A if i == x)", f"{fold}(f(i) for i in {{x}})"
+    empty = f"{fold}(f(i) for i in {{j for j in A if False}})"
+    if_a_member = _by_rules(("injection", picked, alone, None, True), ("split", alone, "x"))
+    if_not = _by_rules(("injection", picked, empty, None, True), ("split", empty))
+    premises = ("finite(A)", "implies(x in A, f(x) == f(x))")
+    return Law(premises, f"{picked} == (f(x) if x in A else {nothing})", _by_cases("x in A", if_a_member, if_not))
+
+
+def _over_a_union(fold: str, sign: str, nothing: str) -> Law:
+    whole, others = f"{fold}(f(i) for i in union(A, B))", "{j for j in B if j not in A}"
+    show = f"{whole} == {fold}(f(i) for i in A) {sign} {fold}(f(i) for i in {others})"
+    return Law(("finite(A)", "finite(B)", "f in maps(union(A, B))"), show, _by_rules(("split", whole, "A", others)))
+
+
+def _over_one_member(fold: str, sign: str, nothing: str) -> Law:
+    alone = f"{fold}(f(i) for i in {{x}})"
+    return Law(("f(x) == f(x)",), f"{alone} == f(x)", _by_rules(("split", alone, "x")))
+
+
+def _range_in_parts(fold: str, condition: str, value: str, *parts: str) -> Law:
+    """Where the condition holds, range(low, high) falls into these parts, and the fold over it has this value."""
+    whole = f"{fold}(f(i) for i in range(low, high))"
+    proof = _by_cases(condition, _by_rules(("split", whole, *parts)), _by_rules())
+    return Law(("f in maps(range(low, high))",), f"implies({condition}, {whole} == {value})", proof)
+
+
+def _empty_range(fold: str, sign: str, nothing: str) -> Law:
+    return _range_in_parts(fold, "high <= low", nothing)
+
+
+def _first_term(fold: str, sign: str, nothing: str) -> Law:
+    rest = "range(middle, high)"
+    value = f"f(low) {sign} {fold}(f(i) for i in {rest})"
+    return _range_in_parts(fold, "low + 1 == middle <= high", value, "low", rest)
+
+
+def _last_term(fold: str, sign: str, nothing: str) -> Law:
+    rest = "range(low, middle)"
+    value = f"{fold}(f(i) for i in {rest}) {sign} f(middle)"
+    return _range_in_parts(fold, "low <= middle == high - 1", value, rest, "middle")
+
+
+def _joined_ranges(fold: str, sign: str, nothing: str) -> Law:
+    halves = ("range(low, middle)", "range(middle, high)")
+    value = f" {sign} ".join(f"{fold}(f(i) for i in {half})" for half in halves)
+    return _range_in_parts(fold, "low <= middle <= high", value, *halves)
+
+
 SHIFTED = _of_sums_and_products(lambda fold, *_: _reindexed(fold, "i + d", "range(low - d, high - d)"))
 REFLECTED = _of_sums_and_products(lambda fold, *_: _reindexed(fold, "d - i", "range(d - high + 1, d - low + 1)"))
 EXTENDED = _of_sums_and_products(_extended)
 
-ONLY_X = "sum(f(i) for i in A if i == x)"
-ONE_TERM = Law(
-    ("finite(A)", "implies(x in A, f(x) == f(x))"),
-    f"{ONLY_X} == (f(x) if x in A else 0)",
-    _by_cases(
-        "x in A",
-        _by_rules(
-            ("injection", ONLY_X, "sum(f(i) for i in {x})", None, True), ("split", "sum(f(i) for i in {x})", "x")
-        ),
-        _by_rules(("linearity", ONLY_X, "0")),
+ONE_TERM = _of_sums_and_products(_one_term)
+OVER_A_UNION = _of_sums_and_products(_over_a_union)
+OVER_ONE_MEMBER = _of_sums_and_products(_over_one_member)
+EMPTY_RANGE = _of_sums_and_products(_empty_range)
+FIRST_TERM = _of_sums_and_products(_first_term)
+LAST_TERM = _of_sums_and_products(_last_term)
+JOINED_RANGES = _of_sums_and_products(_joined_ranges)
+
+SUM_OF_F = "sum(f(i) for i in A)"
+OTHERS = "{j for j in A if j != x}"
+SUM_OF_OTHERS = f"sum(f(i) for i in {OTHERS})"
+X_APART = (("split", SUM_OF_F, OTHERS, "x"), ("sum-bound", SUM_OF_OTHERS, "0", False))
+NOT_NEGATIVE = ("finite(A)", "all(f(i) >= 0 for i in A)")
+TERMS_AND_THEIR_SUM = Law(
+    NOT_NEGATIVE,
+    f"{SUM_OF_F} >= 0 and all(f(i) <= {SUM_OF_F} for i in A)",
+    _of_each_member(f"f(x) <= {SUM_OF_F}", _by_rules(*X_APART), ("sum-bound", SUM_OF_F, "0", False)),
+)
+POSITIVE_SUM = Law(
+    ("finite(A)", "all(f(i) > 0 for i in A)"),
+    f"all({SUM_OF_F} > 0 for i in A) and implies(size(A) >= 1, {SUM_OF_F} > 0)",
+    _of_each_member(f"{SUM_OF_F} > 0", _by_rules(*X_APART), ("split", "size(A)")),
+)
+SIZE_AND_MEMBERS = Law(
+    ("finite(A)",),
+    "(size(A) >= 1) == any(True for i in A)",
+    _of_each_member("size(A) >= 1", _by_rules(("split", "size(A)", OTHERS, "x")), ("split", "size(A)")),
+)
+ONLY_ONE_TERM = Law(
+    (
+        "finite(A)",
+        "all(f(i) <= 1 for i in A)",
+        "all(f(i) == 0 or f(j) == 0 or i == j for i in A for j in A)",
     ),
+    f"{SUM_OF_F} <= 1",
+    _by_rules(("injection", SUM_OF_F, "sum(1 for i in {0})", "{0 for i in A}"), ("split", "sum(1 for i in {0})", "0")),
 )
 
 OF_F = ("finite(A)", "all(f(i) == f(i) for i in A)")
@@ -223,5 +309,10 @@ POSITIVE_PRODUCT = Law(("finite(A)", "all(f(i) > 0 for i in A)"), "prod(f(i) for
 ORDERED_PRODUCTS = Law(
     ("finite(A)", "all(0 <= f(i) <= g(i) for i in A)"),
     "0 <= prod(f(i) for i in A) <= prod(g(i) for i in A)",
+    _member_by_member(),
+)
+OPPOSITE_FACTORS = Law(
+    OF_F_AND_G,
+    "prod(f(i) for i in A) == prod(f(i) for i in A if g(i) == 1)*prod(f(i) for i in A if g(i) != 1)",
     _member_by_member(),
 )

@@ -89,6 +89,12 @@ def normal_form(prover: "Prover", context: Context, fold: Term, style: Style | N
     return None
 
 
+def likely_normal_form(fold: Term, style: Style) -> Term:
+    """What the fold equals, if its parts have values."""
+    equation = _normalised(fold, style) if fold.size <= LARGEST_FOLD else None
+    return sides(equation)[1] if equation else fold
+
+
 def is_fold(term: Term) -> bool:
     return term.op in (SUM, PRODUCT, MEAN) or (term.op is ops.SIZE and term.parts[0].sort != SAMPLE)
 
@@ -109,6 +115,10 @@ def _outer_folds(term: Term) -> Iterator[Term]:
 def replaced(term: Term, equations: Sequence[Theorem]) -> Term:
     """The term with the right side of each equation put for its left side, outside all binders."""
     return _replaced(term, dict(sides(equation) for equation in equations))
+
+
+def with_folds_replaced(term: Term, new: Callable[[Term], Term]) -> Term:
+    return _replaced(term, {fold: new(fold) for fold in outer_folds(term)})
 
 
 def _replaced(term: Term, values: dict[Term, Term]) -> Term:
@@ -169,12 +179,33 @@ def as_a_sum(size: Term) -> Theorem:
 
 
 def _counted(size: Term, style: Style) -> Theorem | None:
-    """The size of a comprehension is a count."""
-    if size.parts[0].op is not ops.FILTER:
+    """The size of a comprehension, a union or a list is a count."""
+    if size.parts[0].op not in (ops.FILTER, ops.UNION, ops.SET):
         return None
     ones = as_a_sum(size)
-    unfiltered = without_a_filter(sides(ones)[1], style)
-    return unfiltered and _then(ones, unfiltered)
+    _, count = sides(ones)
+    in_parts = without_a_filter(count, style) or _in_parts(count, style)
+    return in_parts and _then(ones, in_parts)
+
+
+def _in_parts(fold: Term, style: Style) -> Theorem | None:
+    """A fold over a union is that over one set, and that over what the other adds. A list is a union of members."""
+    fold, member, body = _opened(fold, style)
+    over = fold.over
+    if over.op is ops.UNION:
+        first, second = sorted(over.parts, key=lambda part: part.op is ops.SET)
+    elif over.op is ops.SET and len(over.parts) > 1:
+        first, second = call(ops.SET, *over.parts[:-1]), call(ops.SET, over.parts[-1])
+    elif over.op is ops.SET:
+        return laws.OVER_ONE_MEMBER[fold.op].at(member, x=over.parts[0], f=body)
+    else:
+        return None
+    parts = laws.OVER_A_UNION[fold.op].at(member, A=first, B=second, f=body)
+    union, result = sides(parts)
+    if union == fold:
+        return parts
+    same_members = derived(equal(over, union.parts[0]), given=[call(ops.DEFINED, over)])
+    return derived(equal(fold, result), [parts, same_members])
 
 
 def by_places(fold: Term, style: Style) -> Theorem | None:
@@ -257,7 +288,14 @@ def _in_order(guards: Sequence[Term]) -> list[Term]:
     return [by_spelling[spelling] for spelling in sorted(by_spelling)]
 
 
-def condition(fold: Bind, member: Var, guard: Term) -> Term:
+def guards_of(fold: Bind) -> list[Bind]:
+    """The conditions of a simple fold."""
+    member = fold.fresh()
+    guards, _ = _guards_and_factors(fold.at(member))
+    return [condition(fold, member, guard) for guard in guards]
+
+
+def condition(fold: Bind, member: Var, guard: Term) -> Bind:
     """A guard of a fold, in a form that depends neither on its spelling nor on the name of the variable."""
     common = Var("any member", member.sort)
     test = plain_guard(ops.for_all(member, fold.over, guard).at(common))
@@ -265,8 +303,10 @@ def condition(fold: Bind, member: Var, guard: Term) -> Term:
 
 
 def _cases(fold: Bind, member: Var) -> Iterator[Term]:
-    """The negative case of each `if` that has two."""
+    """The negative case of each `if` that has two, and each condition that leaves out one member."""
     for term in walk(fold.at(member)):
+        if term.op is ops.NOT and not term.loose and _picked(term.parts[0], member):
+            yield condition(fold, member, term)
         if term.op is ops.IF and not term.loose and ZERO not in term.parts[1:]:
             test = term.parts[0]
             is_negative = plain_guard(test).op is ops.NOT and len(conjuncts(test)) == 1
@@ -289,15 +329,25 @@ def _one_term(fold: Term, style: Style) -> Theorem | None:
     fold, member, body = _opened(fold, style)
     guards, factors = _guards_and_factors(body)
     for guard in guards:
-        if guard.op is ops.EQUAL and member in guard.parts:
-            only = guard.parts[0] if guard.parts[1] == member else guard.parts[1]
-            if member not in only.free and only.sort == member.sort:
-                rest = guarded(times(*factors), [other for other in guards if other != guard])
-                single = laws.ONE_TERM.at(member, A=fold.over, x=only, f=rest)
-                written, _ = sides(single)
-                assert isinstance(written, Bind)
-                return _then(with_body(fold, member, written.at(member)), single)
+        if only := _picked(guard, member):
+            rest = guarded(times(*factors), [other for other in guards if other != guard])
+            return _at_one_member(fold, member, only, rest)
     return None
+
+
+def _picked(guard: Term, member: Var) -> Term | None:
+    """The one value of the member at which the guard holds, if it has that form."""
+    if guard.op is not ops.EQUAL or member not in guard.parts:
+        return None
+    only = guard.parts[0] if guard.parts[1] == member else guard.parts[1]
+    return only if member not in only.free and only.sort == member.sort else None
+
+
+def _at_one_member(fold: Bind, member: Var, only: Term, term: Term) -> Theorem:
+    single = laws.ONE_TERM[fold.op].at(member, A=fold.over, x=only, f=term)
+    written, _ = sides(single)
+    assert isinstance(written, Bind)
+    return _then(with_body(fold, member, written.at(member)), single)
 
 
 def _nested_in_order(fold: Term, style: Style) -> Theorem | None:
@@ -334,16 +384,20 @@ def _rank(fold: Bind, own: Var, other: Var, body: Term) -> tuple[bool, bool, str
 
 def _recounted(fold: Term, style: Style) -> Theorem | None:
     """Shift or reflect the index of a range."""
-    fold, index, body = _opened(fold, style)
+    fold, index, _ = _opened(fold, style)
     if fold.over.op is not ops.RANGE or any(end.sort != INT for end in fold.over.parts):
         return None
-    recount = indices.plainest(fold, index)
+    return counted_as(fold, index, indices.plainest(fold, index))
+
+
+def counted_as(fold: Bind, index: Var, recount: indices.Recount) -> Theorem | None:
+    """Equate the fold with the same terms counted in this way, unless that changes nothing."""
     result = replace(recount.of(fold, index), hint=fold.hint)
     if recount == indices.Recount():
         return None if result.body == fold.body else with_body(fold, index, result.at(index))
     law = (laws.REFLECTED if recount.is_reflected else laws.SHIFTED)[fold.op]
     low, high = fold.over.parts
-    moved = law.at(index, f=body, low=low, high=high, d=recount.offset)
+    moved = law.at(index, f=fold.at(index), low=low, high=high, d=recount.offset)
     _, untidy = sides(moved)
     assert isinstance(untidy, Bind)
     return derived(equal(fold, result), [moved, with_body(untidy, index, result.at(index))])
@@ -366,6 +420,8 @@ def _factored(fold: Term, style: Style) -> Theorem | None:
         case Call(ops.IF, (test, a, b)) if b != ONE:
             cases = times(guarded(a, [test], ONE) if a != ONE else ONE, guarded(b, [opposite(test)], ONE))
             return with_body(fold, member, cases)
+        case Call(ops.IF, (test, a, _)) if only := _picked(test, member):
+            return _at_one_member(fold, member, only, a)
         case Call(ops.IF, (test, a, _)) if member not in a.free:
             counted = laws.COUNTED_FACTORS.at(member, A=over, a=a, f=ops.indicator(test))
             product, power = counted.statement.show.parts[0].parts
@@ -379,7 +435,7 @@ def _factored(fold: Term, style: Style) -> Theorem | None:
 
 REWRITES: dict[object, Sequence[Callable[[Term, Style], Theorem | None]]] = {
     ops.SIZE: [_counted],
-    SUM: [by_places, without_a_filter, _with_normal_parts, _spread, _one_term, _nested_in_order, _recounted],
+    SUM: [by_places, without_a_filter, _in_parts, _with_normal_parts, _spread, _one_term, _nested_in_order, _recounted],
     MEAN: [_with_normal_parts, _spread, _nested_in_order],
-    PRODUCT: [by_places, without_a_filter, _factored, _recounted],
+    PRODUCT: [by_places, without_a_filter, _in_parts, _factored, _recounted],
 }

@@ -3,6 +3,6 @@
 `tox -e bench -- proofs` prints how often each is tried and how often it succeeds.
 """
 
-from pacproofs.engine.tactics.passes import folds, last, numbers, opening, quantifiers
+from pacproofs.engine.tactics.passes import folds, last, numbers, opening, quantifiers, sums
 
-PASSES = [*opening.PASSES, *numbers.PASSES, *quantifiers.PASSES, *folds.PASSES, *last.PASSES]
+PASSES = [*opening.PASSES, *numbers.PASSES, *sums.PASSES, *quantifiers.PASSES, *folds.PASSES, *last.PASSES]

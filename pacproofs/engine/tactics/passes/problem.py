@@ -48,6 +48,11 @@ class Problem:
         return self.context
 
     @cached_property
+    def signed(self) -> Context:
+        """The context, with the signs of the sums and products on which the goal's value depends."""
+        return self.context
+
+    @cached_property
     def terms(self) -> Terms:
         """Those from which obvious steps are guessed."""
         return Terms(self.goal, self.context)
