@@ -134,12 +134,14 @@ OF_SEQUENCES = [
     ("True", "sum(binomial(n, i) for i in range(k + 1)) >= 1", (">= 1", ">= 2")),
     (
         "True",
-        "sum(binomial(n + 1, i) for i in range(k + 1)) == sum(binomial(n, i) for i in range(k + 1)) + sum(binomial(n, i) for i in range(k))",
+        "sum(binomial(n + 1, i) for i in range(k + 1))"
+        " == sum(binomial(n, i) for i in range(k + 1)) + sum(binomial(n, i) for i in range(k))",
         ("range(k))", "range(k + 1))"),
     ),
     (
         "True",
-        "sum(sum(f(i)*g(j) for j in range(i + 1)) for i in range(n + 1)) == sum(sum(f(i)*g(j) for j in range(i + 1)) for i in range(n)) + f(n)*sum(g(j) for j in range(n + 1))",
+        "sum(sum(f(i)*g(j) for j in range(i + 1)) for i in range(n + 1))"
+        " == sum(sum(f(i)*g(j) for j in range(i + 1)) for i in range(n)) + f(n)*sum(g(j) for j in range(n + 1))",
         ("+ f(n)*", "+ g(n)*"),
     ),
 ]
