@@ -79,7 +79,7 @@ def test_every_form_is_read_back_beside_every_other(model):
 def formulas_of(claim):
     """Each with its scope."""
     table, scope = claim.table, claim.statement.scope
-    collections = [kind for kind in table.given.values() if kind not in ("int", "real")]
+    collections = [kind for kind in table.given.values() if kind not in ("int", "real", "set")]
     yield from ((text, scope) for text in (*collections, *table.assume, table.show or "True"))
     for step in claim.steps:
         own = step.table
@@ -95,7 +95,7 @@ def claims():
 
 def test_every_formula_of_the_catalogue_is_read_back(claims):
     formulas = [entry for claim in claims for entry in formulas_of(claim)]
-    assert len(formulas) > 1500
+    assert len(formulas) > 1000
     assert [fault for text, scope in formulas for fault in faults(text, scope)] == []
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
+from operator import ne
 from typing import NamedTuple
 
 from pacproofs.claims.prose.names import Names
@@ -27,6 +29,8 @@ USUAL_SORTS_IN_A_MODEL = {
     "A": set_of(POINT),
     "B": set_of(POINT),
 }
+SORTS = (INT, CONCEPT, POINT, set_of(POINT), set_of(CONCEPT), SAMPLE, REAL)
+MOST_GUESSED, MOST_GUESSES = 3, 20
 DRAWS = r"[({\\\s]*\(?([a-z])_\{?1\}?\b.*(?:dots|\.\.\.|…).*\1_\{?m\b.*"
 
 
@@ -115,9 +119,7 @@ def _define(known: Names, head: Head, body: str) -> str | None:
     name, parameters = head.name if indices else head.whole_name, (*indices, *head.parameters)
     if len(set(parameters)) < len(parameters):
         raise InputError("two parameters have the same name", "rename one", code="name-taken")
-    tree = known.read(body, sorts_of(known, parameters))
-    if not parameters:
-        known.term(tree, None)
+    tree = read_body(known, parameters, body)
     if _is_meant_already(known, name, parameters, tree):
         return None
     if known.meant(name) in known.statement.scope.variables or (name == "m" and known.scope.has_model):
@@ -125,6 +127,29 @@ def _define(known: Names, head: Head, body: str) -> str | None:
         cure = f"to treat one case write 'Suppose ${name} = ...$', and for an abbreviation choose another name"
         raise InputError(cause, cure, code="name-taken", name=name)
     return known.define(name, parameters, tree, is_family=bool(indices))
+
+
+def read_body(known: Names, parameters: tuple[str, ...], body: str) -> Written:
+    """With sorts for the parameters that give it a meaning: z(x) is a product only if z and x are numbers."""
+    usual = sorts_of(known, parameters)
+    if not parameters:
+        tree = known.read(body)
+        known.term(tree, None)
+        return tree
+    choices = [dict.fromkeys([usual[name] or REAL, *SORTS]) for name in parameters[:MOST_GUESSED]]
+    first = [next(iter(choice)) for choice in choices]
+    guesses = sorted(product(*choices), key=lambda sorts: sum(map(ne, sorts, first)))
+    for guess in guesses[:MOST_GUESSES]:
+        sorts = {name: sort or REAL for name, sort in usual.items()} | dict(zip(parameters, guess, strict=False))
+        try:
+            tree = known.read(body, sorts)
+            known.term(tree, None, {name: Var(name, sort) for name, sort in sorts.items()})
+        except InputError as error:
+            if error.diagnostic.code == "unknown-name":
+                break
+        else:
+            return tree
+    return known.read(body, usual)  # each use of it is checked
 
 
 def name_the_draws(known: Names, letter: str) -> str | None:

@@ -119,7 +119,7 @@ def _other_names(used: set[str], models: Iterable[Model]) -> Iterator[str]:
 
 def _names_in(claim: Claim) -> set[str]:
     table = public_claim(claim)
-    kinds = [kind for kind in table.given.values() if kind not in ("int", "real")]
+    kinds = [kind for kind in table.given.values() if kind not in ("int", "real", "set")]
     trees = [parse(formula) for formula in (*kinds, *table.let.values(), *table.assume, table.show or "True")]
     loops = {node.op for tree in trees for node in walk(tree) if isinstance(node, Loop)}
     return loops.union(*map(names, trees)) - claim.statement.scope.lets.keys() - table.given.keys()
