@@ -9,7 +9,7 @@ from pacproofs.claims.citations import Citation, read_citation
 from pacproofs.claims.cited import cited_lemmas
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.corollary import ResultOf, from_the_library
-from pacproofs.claims.derive import definitions, dimension
+from pacproofs.claims.derive import definitions, dimension, has_examples
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.operators import conjuncts
@@ -88,6 +88,7 @@ class Offer:
     ) -> Context:
         """What a step names is in play, and the rest is in reserve."""
         in_play = [*self.lemmas(named), *definitions(named_definitions), *dimension(self.ledger, self.claim, statement)]
+        in_play += has_examples(self.ledger, statement)
         reserve = self.lemmas([name for name in reversed(steps) if name not in named])
         reserve += definitions([other for other in self.claim.definitions() if other not in named_definitions])
         return replace(context_of(self.ledger, statement.sequent.premises, in_play), reserve=tuple(reserve))

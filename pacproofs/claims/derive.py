@@ -9,13 +9,15 @@ from pacproofs.claims.claim import Claim
 from pacproofs.claims.ledger import ClaimLedger, stated
 from pacproofs.core.formula.shattering import VC
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.logic.operators import FALSE, THE_SAMPLE
+from pacproofs.core.logic.numbers import DIVIDE
+from pacproofs.core.logic.operators import FALSE, ONE, SAMPLE_SIZE, THE_SAMPLE, at_most
+from pacproofs.core.logic.terms import walk
 from pacproofs.engine.decide.derivation import context_of, lemma
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.dimension import ends
 from pacproofs.engine.statement import Statement
-from pacproofs.engine.tactics.context import Lemma
-from pacproofs.engine.tactics.effort import BRIEF
+from pacproofs.engine.tactics.context import Context, Lemma
+from pacproofs.engine.tactics.effort import BRIEF, Facts
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Diagnostic, NoValue
 
@@ -41,6 +43,24 @@ def dimension(ledger: ClaimLedger, claim: Claim, statement: Statement) -> list[L
         if model.concepts.proves_dimension and (theorem := ends(Run.of(model, Case({}))).theorem):
             return [Lemma(theorem)]
     return [Lemma(kernel.assume(ledger.citation(known))) for known in claim.dimension]
+
+
+def has_examples(ledger: ClaimLedger, statement: Statement) -> list[Lemma]:
+    """An average over the sample has a value only if m >= 1, which a sample bound implies but does not say."""
+    divisors = (term.parts[1] for term in walk(statement.show) if term.op is DIVIDE)
+    if not any(SAMPLE_SIZE in divisor.free for divisor in divisors):
+        return []
+    theorem = _at_least_one_example(context_of(ledger, statement.sequent.premises))
+    return [Lemma(theorem)] if theorem else []
+
+
+@lru_cache(maxsize=1 << 6)
+def _at_least_one_example(context: Context) -> kernel.Theorem | None:
+    """None too if it is so plain that no lemma is needed."""
+    goal, prover = at_most(ONE, SAMPLE_SIZE), Prover()
+    if prover.solve(context, goal, Facts.DIRECT):
+        return None
+    return prover.prove(context, goal, BRIEF)
 
 
 def are_contradictory(ledger: ClaimLedger, claim: Claim, used: Sequence[Claim]) -> bool:
