@@ -17,7 +17,7 @@ from pacproofs.core.logic.constants import rational
 from pacproofs.core.logic.numbers import DIVIDE, INEQUALITIES, SUBTRACT, is_arithmetic
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC, fits
-from pacproofs.core.logic.terms import Bind, Call, Term, Var, substitute
+from pacproofs.core.logic.terms import Bind, Call, Term, Var, substitute, walk
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded
 from pacproofs.engine.tactics.aligning import (
     RING,
@@ -142,6 +142,7 @@ class _Search:
                 if part not in self.ours[head(part)]:
                     self.ours[head(part)].append(part)
         self.of_conclusion = _parts(statement.show)
+        self.is_about_chance = _holds_a_chance(statement.show)
         premises = (conjunct for premise in statement.premises for conjunct in ops.conjuncts(premise))
         of_premises = (part for premise in premises if not _is_a_limit(premise) for part in _parts(premise))
         self.of_premises = [part for part in dict.fromkeys(of_premises) if part not in self.of_conclusion]
@@ -170,12 +171,17 @@ class _Search:
         self.tried.add((guess, part))
         pattern = filled(part, guess.values)
         most = MOST_FORMULAS_ALIKE if head(pattern) == "arithmetic" else MOST_PARTS_ALIKE
-        for ours in self.ours[head(pattern)][:most]:
+        candidates = self.ours[head(pattern)]
+        if is_comparison(pattern) and not has_locals(pattern):  # what a theorem concludes is not an event of ours
+            candidates = [ours for ours in candidates if not has_locals(ours)]
+        for ours in candidates[:most]:
             if self.alignments_left == 0:
                 return
             self.alignments_left -= 1
             for values in alignments(pattern, ours):
                 spelt = {unknown: self._as_we_spell(value, unknown) for unknown, value in values.items()}
+                if self.is_about_chance and any(map(_holds_a_chance, spelt.values())):
+                    continue  # a bound on one probability is not another of ours
                 if part in self.of_conclusion:
                     yield _Guess({**guess.values, **spelt}, guess.clues + len(spelt))
                 elif look(filled(pattern, spelt)) == look(ours):  # a premise is a clue only where we have just that
@@ -240,6 +246,10 @@ def _parts(term: Term, depth: int = 0) -> list[Term]:
     else:
         inner = list(term.parts)
     return list(dict.fromkeys([term, *(part for child in inner for part in _parts(child, depth))]))
+
+
+def _holds_a_chance(term: Term) -> bool:
+    return any(ops.is_chance(part) and part.parts[0] != ops.X for part in walk(term))
 
 
 def _is_known(part: Term, values: Values) -> bool:
