@@ -10,7 +10,7 @@ from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.members import for_members
 from pacproofs.core.logic.sorts import Sort
 from pacproofs.core.logic.terms import Term, Var
-from pacproofs.engine.tactics import citing, drawing
+from pacproofs.engine.tactics import citing
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import FULL
 from pacproofs.engine.tactics.prover import Prover
@@ -70,7 +70,7 @@ def _in_this_model(ledger: ClaimLedger, cited: Claim, members: Sort, context: Co
     for need in assumption.needs:
         if need in ledger.facts:
             continue
-        proof = drawing.prove(Prover(), replace(context, premises=need.statement.premises), need.statement.show, FULL)
+        proof = Prover().prove(replace(context, premises=need.statement.premises), need.statement.show, FULL)
         if proof is None or not proof.statement.covers(need.statement):
             cause = f"'{cited.id}' rests on {need.name}, which was not derived here"
             return Diagnostic("cited-model", cause, "show it in an earlier step", {"cited": cited.id})

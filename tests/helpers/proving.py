@@ -63,3 +63,11 @@ def follows(model, rule, show, library=LIBRARY, **keys):
     table = ClaimTable.model_validate({"id": "own", "model": model, "show": "True", "step": [step]})
     claim = read_claim(table, "own.toml", library.sources())
     return step_follows(claim, claim.steps[0])
+
+
+def last_step(model, *shows, **keys):
+    """The derivation of the last of these steps, which name no reason. Those before it are granted."""
+    steps = [{"id": f"s{place}", "show": show} for place, show in enumerate(shows)]
+    table = ClaimTable.model_validate({"id": "own", "model": model, "show": "True", "step": steps, **keys})
+    claim = read_claim(table, "own.toml", LIBRARY.sources())
+    return derivation_of(claim, claim.steps[-1])

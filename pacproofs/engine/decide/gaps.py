@@ -7,15 +7,17 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, AT_MOST, SUBTRACT
 from pacproofs.core.logic.operators import AND, IMPLIES, NOT, ONE, ZERO, call, equal
 from pacproofs.core.logic.sorts import SAMPLE
-from pacproofs.core.logic.terms import Bind, Call, Term, Var, walk
+from pacproofs.core.logic.terms import Bind, Call, Term, Var, substitute, walk
 from pacproofs.engine.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics import values
 from pacproofs.engine.tactics.calculation.known import known_in
 from pacproofs.engine.tactics.calculation.quantities import is_comparison, sides_of
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.notes import Reached, Unmet
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.engine.tactics.step import VARYING, Hints
+from pacproofs.engine.tactics.values import MayLackValue
 from pacproofs.errors import Diagnostic
 
 ADD_A_STEP = "add the step that lies between"
@@ -59,6 +61,9 @@ class Failure:
 
     def explanations(self) -> Iterator[Diagnostic]:
         """The most telling first."""
+        lack = values.has_value(Prover(), self.context, self.goal)
+        if isinstance(lack, MayLackValue) and lack.condition:
+            yield self._no_value(lack, lack.condition)
         unmet = [each for each in self.prover.notes.unmet if each.means]
         yield from (self._unmet(each) for each in unmet if each.means in self.hints.cited)
         if self.hints.rule in VARYING:
@@ -69,6 +74,14 @@ class Failure:
         if self.hints.terms or self.prover.concluded:
             yield from self._of_the_rule()
         yield self._beside_the_steps()
+
+    def _no_value(self, lack: MayLackValue, condition: Term) -> Diagnostic:
+        """A sample that is drawn is called S, as a step would call it."""
+        drawn = {var: ops.THE_SAMPLE for var, _ in lack.opened if var.sort == SAMPLE}
+        names = drawn if len(drawn) == 1 and ops.THE_SAMPLE not in lack.part.free else {}
+        cause = f"{self.text(substitute(lack.part, names))} may have no value"
+        cure = f"show that {self.text(condition)}{self._for_each(lack.opened, condition)}"
+        return Diagnostic("may-have-no-value", cause, cure, {"term": lack.part, "missing": condition})
 
     def _unmet(self, unmet: Unmet) -> Diagnostic:
         source = _called(unmet.means, self.context)

@@ -13,17 +13,14 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import CONCEPT
 from pacproofs.core.logic.terms import Term
 from pacproofs.engine import solving
-from pacproofs.engine.needing import needed
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts, ProofEffort
+from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
 from pacproofs.engine.tactics.relevance import witnesses
 from pacproofs.engine.tactics.relevance.selection import Instance, Round, selection
 from pacproofs.models.facts import EXTENSIONAL, F, G
 
 if TYPE_CHECKING:
     from pacproofs.engine.tactics.prover import Prover
-
-__all__ = ["ask", "needed", "prove", "with_nearest"]
 
 
 class Try(NamedTuple):
@@ -38,11 +35,6 @@ class Try(NamedTuple):
 FEW_TRIES = (Try(1), Try(3))
 MORE_TRIES = (Try(2, is_ground=True), Try(2), Try(5, is_ground=True), Try(3, naming=True))
 LAST_TRIES = (Try(1, limit=FIRM), Try(3, limit=FIRM), Try(5, naming=True, limit=FIRM))
-
-
-def prove(prover: "Prover", context: Context, goal: Term, effort: ProofEffort) -> Theorem | None:
-    """Prove the goal by bookkeeping, from the lemmas in play and any of those in reserve."""
-    return prover.prove(context, goal, effort)
 
 
 def ask(prover: "Prover", context: Context, goal: Term, facts: Facts, tries: Sequence[Try]) -> Theorem | None:

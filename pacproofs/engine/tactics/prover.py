@@ -14,7 +14,7 @@ from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Bind, Term
 from pacproofs.engine import solving
-from pacproofs.engine.tactics import instances, shapes
+from pacproofs.engine.tactics import instances, shapes, values
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, HARD, MINIMAL, PLAIN, QUICK, Facts, ProofEffort
 from pacproofs.engine.tactics.guesses import Misfit, Move, misfit, moves_of
@@ -176,10 +176,9 @@ class Prover:
         return theorem
 
     def prove_defined(self, context: Context, goal: Term) -> Theorem | None:
-        """Prove that a term has a value. The premises are mostly enough, and Z3 does better without the rest."""
-        premises = tuple(premise for premise in context.premises if not shapes.is_doubt(premise))
-        bare = Context(premises, facts=context.facts)
-        return self.solve(bare, goal, Facts.DIRECT) or self.solve(context, goal, Facts.EQUATIONS)
+        """Prove `defined(term)`."""
+        result = values.has_value(self, context, goal.parts[0])
+        return result if isinstance(result, Theorem) else None
 
     def join(self, context: Context, goal: Term, theorems: Iterable[Theorem]) -> Theorem | None:
         """Derive the goal from just these theorems."""

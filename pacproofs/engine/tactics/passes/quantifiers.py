@@ -1,7 +1,8 @@
 """The passes for when Z3 is lost among quantifiers."""
 
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.engine.tactics import drawing, shapes
+from pacproofs.core.logic import operators as ops
+from pacproofs.engine.tactics import drawing, shapes, values
 from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
 from pacproofs.engine.tactics.passes.problem import Problem, is_thorough, registry
 
@@ -24,6 +25,25 @@ def with_matched_lemmas(problem: Problem, limit: int) -> Theorem | None:
             if theorem := problem.prover.ask(context, known, goal, Facts.EQUATIONS, [limit], naming):
                 return theorem
     return None
+
+
+def _may_lack_a_value(problem: Problem) -> bool:
+    goal = problem.goal
+    return goal.op is not ops.DEFINED and problem.effort.facts > Facts.DIRECT and not values.is_total(goal)
+
+
+@proof_pass(_may_lack_a_value)
+def values_first(problem: Problem) -> Theorem | None:
+    """It helps when it takes an argument that the goal's terms have values, by giving that first."""
+    prover, context, goal = problem.prover, problem.given, problem.goal
+    if values.plainly_has_value(prover, context, goal):
+        return None
+    theorem = values.has_value(prover, context, goal)
+    if not isinstance(theorem, Theorem):
+        return None
+    problem.given = context.knowing(theorem)
+    problem.context = problem.known = problem.context.knowing(theorem)
+    return prover.solve(problem.context, goal, problem.effort.facts)
 
 
 def _may_draw(problem: Problem) -> bool:
