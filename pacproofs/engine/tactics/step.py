@@ -179,13 +179,10 @@ def _rules_that_fit(goal: Term) -> Iterator[str]:
 
 def _by_a_rule(link: Link, rule: str, on: Var | None) -> Shown | None:
     if rule in VARYING:
-        variables = [on] if on else []
-        theorems = (
-            by_varying(rule, link.prover, known, link.goal, var) for var in variables for known in _ever_wider(link)
-        )
+        theorem = by_varying(rule, link.prover, link.context, link.goal, on)
     else:
         theorems = (link.prover.prove_by(rule, known, link.goal) for known in _ever_wider(link))
-    theorem = next(filter(None, theorems), None)
+        theorem = next(filter(None, theorems), None)
     return Shown([theorem], _idea_of(rule)) if theorem else None
 
 
