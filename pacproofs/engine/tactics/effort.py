@@ -49,6 +49,8 @@ RESPELLINGS = frozenset([Stage.SUMS, Stage.REARRANGEMENTS, Stage.EQUALITIES])
 MINIMAL = ProofEffort(Facts.DIRECT)
 PLAIN = ProofEffort(Facts.EQUATIONS)
 BRIEF = ProofEffort(Facts.LOGARITHMS)
+# Bookkeeping on sums too.
+OF_SUMS = ProofEffort(depth=3, stages=frozenset([Stage.SUMS]))
 # Every pass.
 FULL = ProofEffort(depth=3, thorough=True)
 # Every pass but the obvious steps that do more than respell a sum or a mean.

@@ -19,7 +19,7 @@ from pacproofs.engine.tactics.calculation.position import Ideas, Shown
 from pacproofs.engine.tactics.calculation.quantities import has_any
 from pacproofs.engine.tactics.calculation.search import Calculation
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import FULL, PLAIN, Reach
+from pacproofs.engine.tactics.effort import FULL, OF_SUMS, PLAIN, Reach
 from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
 
@@ -97,6 +97,16 @@ def prove_link(
             prover.ideas = max(prover.ideas, shown.ideas, key=len)
             return shown.theorems[0]
     return None
+
+
+def _by_bookkeeping_on_sums(link: Link) -> Shown | None:
+    """A link that has no mean is unlikely to need an idea, and this costs less than a calculation."""
+    if has_any(link.goal, ops.MEAN) or not has_any(
+        link.goal, ops.SUM, ops.PRODUCT, ops.FILTER, ops.GREATEST, ops.LEAST
+    ):
+        return None
+    theorem = link.prover.prove(link.context, link.goal, OF_SUMS)
+    return Shown([theorem]) if theorem else None
 
 
 def _by_calculation(link: Link) -> Shown | None:
@@ -209,6 +219,7 @@ class Way:
 
 M = 1_000_000
 WAYS: Sequence[Way] = (
+    Way(_by_bookkeeping_on_sums, Reach.QUICK, 4 * M),
     Way(_by_calculation, Reach.QUICK, 6 * M),
     Way(_by_the_named_rule, Reach.USUAL, 15 * M),
     Way(_by_bookkeeping, Reach.USUAL, 15 * M),

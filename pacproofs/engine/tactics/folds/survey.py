@@ -50,9 +50,9 @@ def known_folds(context: Context, goal: Term) -> list[Term]:
     return [fold for fold in folds if fold not in own and foreign.isdisjoint(fold.free)][:MOST_KNOWN_FOLDS]
 
 
-def by_form(prover: "Prover", context: Context, goal: Term) -> list[Theorem]:
+def by_form(prover: "Prover", context: Context, goal: Term, known: Sequence[Term]) -> list[Theorem]:
     """The normal forms of the goal's folds and of the known ones that are like them, and how those are related."""
-    own, known = folds_in([goal]), known_folds(context, goal)
+    own = folds_in([goal])
     style = Style.of(context)
     style = replace(style, avoided=_with_their_opposites(_simple_folds([*own, *known], style)))
     theorems: dict[Theorem, None] = {}

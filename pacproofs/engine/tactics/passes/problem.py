@@ -12,6 +12,7 @@ from pacproofs.engine.tactics import shapes
 from pacproofs.engine.tactics.algebra.rewriter import Allowance
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import ProofEffort
+from pacproofs.engine.tactics.folds.survey import known_folds
 from pacproofs.engine.tactics.terms import Terms
 
 if TYPE_CHECKING:
@@ -51,6 +52,11 @@ class Problem:
     def signed(self) -> Context:
         """The context, with the signs of the sums and products on which the goal's value depends."""
         return self.context
+
+    @cached_property
+    def folds(self) -> list[Term]:
+        """The sums and the like that are known of, besides the goal's."""
+        return known_folds(self.context, self.goal)
 
     @cached_property
     def terms(self) -> Terms:

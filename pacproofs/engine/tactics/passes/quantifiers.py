@@ -1,5 +1,7 @@
 """The passes for when Z3 is lost among quantifiers."""
 
+from dataclasses import replace
+
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.engine.tactics import drawing, shapes, values
@@ -84,5 +86,8 @@ def firm_drawn_instances(problem: Problem) -> Theorem | None:
 @proof_pass(lambda problem: problem.effort.depth > 0 and bool(problem.given.reserve))
 def nearest_steps(problem: Problem) -> Theorem | None:
     """It helps when an earlier step is needed together with an obvious one, by bringing it into play for those."""
+    learnt = problem.known.lemmas[len(problem.context.lemmas) :]
     problem.context = problem.known = drawing.with_nearest(problem.context, problem.goal)
+    if learnt:
+        problem.known = replace(problem.known, lemmas=(*problem.known.lemmas, *learnt))
     return None

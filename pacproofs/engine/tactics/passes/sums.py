@@ -9,6 +9,7 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ABS, DIVIDE, EXP, LN, NEGATE, NUMBERS, POWER
 from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.terms import Bind, Term, walk
+from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import PLAIN, Facts, ProofEffort, Stage
@@ -19,6 +20,7 @@ from pacproofs.engine.tactics.folds.extremes import attained
 from pacproofs.engine.tactics.folds.normal import Style, is_fold, likely_normal_form, outer_folds, with_folds_replaced
 from pacproofs.engine.tactics.folds.termwise import is_a_sum, members_written
 from pacproofs.engine.tactics.normal import ground_terms, normal
+from pacproofs.engine.tactics.passes.numbers import in_isolation, is_algebra
 from pacproofs.engine.tactics.passes.problem import Problem, registry
 from pacproofs.errors import Refused
 
@@ -48,18 +50,17 @@ def _has_sums(problem: Problem) -> bool:
     return _may_take(problem) and bool(_sums_and_products(survey.folds_in([problem.goal])))
 
 
-def _has_powers(goal: Term) -> bool:
-    return any(term.op in (EXP, LN, POWER) for term in ground_terms(normal(goal)))
-
-
 def _learn(problem: Problem, theorems: Sequence[Theorem]) -> Theorem | None:
     """Add the theorems to what is known, and see whether the goal now follows."""
     if not theorems:
         return None
     problem.known = problem.known.knowing(*theorems)
-    return problem.prover.solve(
-        problem.known, problem.goal, problem.effort.facts if _has_powers(problem.goal) else Facts.EQUATIONS
+    if theorem := problem.prover.solve(problem.known, problem.goal, Facts.EQUATIONS):
+        return theorem
+    needs_algebra = is_algebra(problem) and any(
+        term.op in (EXP, LN, POWER) for term in ground_terms(normal(problem.goal))
     )
+    return in_isolation(problem, problem.known, is_thorough=False) if needs_algebra else None
 
 
 def _comparer(problem: Problem, effort: ProofEffort) -> Comparer:
@@ -129,10 +130,20 @@ def value_by_value(problem: Problem) -> Theorem | None:
     return _learn(problem, [theorem] if theorem else [])
 
 
+@proof_pass(lambda problem: _has_folds(problem) and bool(problem.given.reserve))
+def steps_about_sums(problem: Problem) -> Theorem | None:
+    """It helps when an earlier step speaks of a sum like the goal's, by bringing that into play."""
+    nearest = drawing.with_nearest(problem.context, problem.goal).lemmas[len(problem.context.lemmas) :]
+    ground = (lemma.theorem for lemma in nearest if not lemma.variables)
+    problem.known = problem.known.knowing(*(step for step in ground if survey.folds_in([step.statement.show])))
+    problem.folds = survey.known_folds(problem.known, problem.goal)
+    return None
+
+
 @proof_pass(_has_folds)
 def normal_forms(problem: Problem) -> Theorem | None:
     """It helps with linearity, with splitting or reindexing a fold, and with swapping two."""
-    return _learn(problem, survey.by_form(problem.prover, problem.signed, problem.goal))
+    return _learn(problem, survey.by_form(problem.prover, problem.signed, problem.goal, problem.folds))
 
 
 @proof_pass(lambda problem: _has_sums(problem) and Comparison.of(problem.goal) is not None)
@@ -161,7 +172,7 @@ def _forms_of_new_products(problem: Problem, theorems: Sequence[Theorem]) -> lis
     shown = ops.conjunction(*(theorem.statement.show for theorem in theorems))
     if all(fold.op is not ops.PRODUCT for fold in survey.folds_in([shown])):
         return []
-    return survey.by_form(problem.prover, problem.signed, ops.conjunction(problem.goal, shown))
+    return survey.by_form(problem.prover, problem.signed, ops.conjunction(problem.goal, shown), ())
 
 
 def _signs(problem: Problem, folds: Sequence[Term]) -> list[Theorem]:
@@ -176,7 +187,7 @@ def _signs(problem: Problem, folds: Sequence[Term]) -> list[Theorem]:
 def _signed_folds(problem: Problem) -> list[Term]:
     """The goal's own, and any known sum of which the goal has a term."""
     goal, context = problem.goal, problem.context
-    known = (fold for fold in survey.known_folds(context, goal) if fold.op is ops.SUM)
+    known = (fold for fold in problem.folds if fold.op is ops.SUM)
     with_terms = [
         fold for fold in known if not ops.is_indicator(fold.parts[1]) and members_written(fold, goal, context)
     ]
@@ -195,7 +206,7 @@ def pairs_of_sums(problem: Problem) -> Theorem | None:
     """It helps when a sum must be compared with one that is known, or with one inside a power or a product."""
     goal, comparer = problem.goal, _comparer(problem, PLAIN)
     own = _sums_and_products(survey.folds_in([goal]))
-    folds = [*own, *_sums_and_products(survey.known_folds(problem.context, goal))]
+    folds = [*own, *_sums_and_products(problem.folds)]
     pairs = [(a, b) for place, a in enumerate(own) for b in folds[place + 1 :] if _are_comparable(a, b, goal)]
     for first, second in pairs[:MOST_PAIRS]:
         theorems: list[Theorem] = []
