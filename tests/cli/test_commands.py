@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -54,10 +55,40 @@ def test_the_exit_status_follows_what_is_expected(run, spec, show, expect, statu
 
 def test_a_named_claim_shows_its_steps(run):
     output = run("verify", "finite").stdout
-    assert "solve-for-m: size(H) * (1 - eps)**m <= delta" in output
+    assert re.search(r"3. line \d+: size\(H\)\*exp\(-eps\*m\) <= delta", output)
     assert "closest call" in output
-    assert "rules: complement; independence; monotonicity; sum-bound; union-bound" in output
+    assert re.search("rules: .*independence; .*union-bound", output)
     assert "definitions: consistent-learner" in output
+
+
+PROSE = """[[claim]]
+id = "own"
+given = { x = "real" }
+show = "x**2 + 1 > 0"
+proof = '''
+Let $s := x^2$. Suppose $x > 0$. Then
+$$s + 1 > s
+  > 1.$$
+'''
+"""
+
+
+def test_a_step_in_prose_is_shown_with_its_line_and_its_reading(run, write):
+    output = run("verify", write(PROSE, "own.toml")).stdout
+    assert "let s := x**2" in output
+    assert "1. line 7: when x > 0, s + 1 > s" in output
+    assert "2. line 8: when x > 0, s > 1" in output
+
+
+def test_the_lines_in_a_report_follow_a_proof_that_moves(run, write):
+    for blank_lines in (0, 3):
+        path = write("\n" * blank_lines + PROSE, "own.toml")
+        [claim] = json.loads(run("verify", "--json", path).stdout)["claims"]
+        assert claim["verdict"] == "flawed"
+        assert [(step["line"] - blank_lines, step["read_as"], step["verdict"]) for step in claim["steps"]] == [
+            (7, "when x > 0, s + 1 > s", "proved"),
+            (8, "when x > 0, s > 1", "refuted"),
+        ]
 
 
 def test_a_title_is_printed_as_text(run, spec):

@@ -27,6 +27,7 @@ from pacproofs.render.live import calculator, checker, page, rectangles
 from pacproofs.sphinxext.sources import editable
 from pacproofs.support import markup, reading
 
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 CLAIM = '[[claim]]\nid = "a"\ngiven = { x = "real" }\nshow = "x**2 >= 0"\n'
 STEP = '[[claim.step]]\nid = "s"\nshow = "x == x"\n'
 
@@ -55,7 +56,7 @@ def test_each_example_to_start_from_has_its_verdict_and_shows_why(text, verdict)
 
 @pytest.mark.parametrize(
     "text",
-    [checker.examples()[0].replace("m >= 1/eps", "m >= 4/eps"), checker.examples()[2]],
+    [checker.examples()[0].replace("m >= 1/eps", "m >= 4/eps"), (EXAMPLES / "generous.toml").read_text("utf-8")],
     ids=["follows", "cites"],
 )
 def test_a_built_in_theorem_can_be_leant_on(text):
@@ -87,8 +88,8 @@ def test_the_certificates_of_a_theorem_do_not_prove_a_false_claim_of_its_name():
         (CLAIM + 'model = "rectangels"', 5),
         (CLAIM + 'assume = [\n  "x > 0",\n  "y > 0",\n]', 7),
         (CLAIM + '[claim.let]\np = "1"\n"q(z)" = "z +"', 7),
-        (CLAIM + STEP + 'rule = "unoin-bound"', 8),
-        (CLAIM + STEP + 'cite = "nothing"', 8),
+        (CLAIM + STEP + 'when = "y > 0"', 8),
+        (CLAIM + "proof = '''\nPlainly\n$$x^2 >= y.$$\n'''", 7),
         (CLAIM + STEP + CLAIM.replace('"a"', '"b"') + STEP.replace("x == x", "x = x"), 14),
         ("\ufeff# A note\r\n\r\n" + CLAIM.replace("x**2", "2x").replace("\n", "\r\n"), 6),
         ("", None),

@@ -149,7 +149,7 @@ class Card:
         if step.rule and step.rule != result.rule and step.rule in result.rules:
             right.extend(_links("Rule", [step.rule], "rule "))
         right.extend([*_gap(result), *_links("Cites", [citation.claim.id for citation in step.citations])])
-        if any(citation.values for citation in step.citations) and not step.unread_hints:
+        if table.substitution and step.citations and not step.unread_hints:
             scope = step.statement.scope
             values = (
                 maths(*latex(parse(name), Scope({})), "{}:={}", *latex(parse(value), scope))
