@@ -26,7 +26,6 @@ def test_the_premises_need_only_imply_that_a_term_has_a_value(assume):
     [
         (["m >= 1", POSITIVE], "sqrt(ln(2/w(g))) may have no value", "show that w(g) <= 2 for each g in H"),
         (["m >= 1"], "2/w(g) may have no value", "show that w(g) > 0 for each g in H"),
-        (["all(0 < w(g) <= 1 for g in H)"], "empirical_error(g) may have no value", "show that m > 0"),
     ],
 )
 def test_a_failure_names_the_part_and_the_condition(assume, cause, cure):
@@ -51,3 +50,8 @@ def test_a_part_needs_a_value_only_where_it_is_reached(show, has_value):
 def test_a_premise_that_is_not_needed_breaks_nothing():
     show = "all(sum(w(k) for k in {k for k in H if k != g}) >= 0 for g in H)"
     assert last_step("agnostic", show, given=WEIGHTS, assume=[POSITIVE, "sum(w(k) for k in H) <= 1"]).theorem
+
+
+def test_an_average_needs_a_draw():
+    gap = last_step("agnostic", UNION_BOUND, given=WEIGHTS, assume=["all(0 < w(g) <= 1 for g in H)"]).gap
+    assert (gap.code, gap.cure) == ("may-have-no-value", "show that m > 0")
