@@ -1,6 +1,6 @@
 """What to offer the prover, for each step and for the conclusion. A bad choice only loses a proof."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +15,8 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.operators import conjuncts
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.derivation import context_of, derive, derive_step, lemma, outright
+from pacproofs.engine.decide.trials import Trials
+from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import Reach
@@ -34,6 +36,7 @@ class Offer:
     theorems: Mapping[str, Theorem]  # of the earlier steps, each taken as true
     results: Mapping[str, Result]
     result_of: ResultOf  # checks a definition or a library theorem
+    cases_of: Callable[[Statement], Sequence[Case]]  # on which the subgoals of a statement are tried
 
     def lemmas(self, names: Sequence[str]) -> list[Lemma]:
         """These steps, each for use at any values of its own variables."""
@@ -114,7 +117,7 @@ class Offer:
     def _derive(
         self, context: Context, statement: Statement, hints: Hints, most_ideas: int, reach: Reach
     ) -> Derivation:
-        derivation = derive_step(context, statement, hints, most_ideas, reach)
+        derivation = derive_step(context, statement, hints, most_ideas, reach, Trials(statement, self.cases_of))
         if derivation.theorem:
             self.ledger.admit_definitions(derivation.theorem, self.claim.definitions(), self.result_of)
         return derivation

@@ -1,7 +1,7 @@
 """The verdict on a claim, from the decisions on its steps and on its conclusion."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -25,6 +25,7 @@ from pacproofs.engine.decide.argument import Argument, Attempt
 from pacproofs.engine.decide.certificate import Certificate, Grounds
 from pacproofs.engine.decide.decision import Decision, decide
 from pacproofs.engine.decide.policy import VERIFY, Policy
+from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import CutShort, InternalError, Refused
@@ -249,7 +250,12 @@ class Check:
         """What the prover may draw on, after the steps that have been checked."""
         from pacproofs.claims.attempts import Offer
 
-        return Offer(self.ledger, self.claim, self.theorems, self.results, self.check_theorem)
+        return Offer(self.ledger, self.claim, self.theorems, self.results, self.check_theorem, self._telling_cases)
+
+    def _telling_cases(self, statement: Statement) -> Sequence[Case]:
+        from pacproofs.engine.decide.order import quick_check
+
+        return quick_check(statement, self.claim.table.scope, self.cross_checked).telling_cases
 
     def _attempts(self, step: Step | None) -> Iterator[Attempt]:
         yield from self.offer().for_a_step(step, self._is_hurried()) if step else self.offer().for_the_conclusion()

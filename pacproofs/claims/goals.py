@@ -73,7 +73,11 @@ class Goal:
         return check.offer().derive(supposing_it, [], reach=Reach.SHORT).theorem is not None
 
     def is_restated_by(self, step: Step) -> bool:
-        return any(self._is_restated_by(link.says) for link in self._links([step]))
+        return any(self._is_restated_by(link.says) or self._is_denied_in_vain(link) for link in self._links([step]))
+
+    def _is_denied_in_vain(self, link: Link) -> bool:
+        """Whether it supposes that the goal fails, and says only that this is absurd."""
+        return bool(link.conditions) and are_equivalent(self.ranges, link.formula, self.show, Means.ADDING)
 
     def is_made_easier_by(self, steps: Sequence[Step]) -> bool:
         """Whether it takes less to get from the steps than from nothing. A restatement does not count."""

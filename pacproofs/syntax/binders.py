@@ -21,7 +21,7 @@ from pacproofs.syntax.grammar import (
     subscript_text,
     unexpected,
 )
-from pacproofs.syntax.strict import call, strict
+from pacproofs.syntax.strict import ONE, call, strict
 from pacproofs.syntax.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def limits(
 ) -> tuple[Name, Written, list[Node]]:
     """The variable of a sum or the like, its collection, and any conditions on it."""
     items = items_of(below) if below and is_bracket(below) else []
+    is_in_proof = reader.vocabulary.is_in_proof
     if len(items) == 1 and (stack := lone_atom(items[0])) and is_bracket(stack, "{"):
         items = items_of(stack)
     if items and above is None and (member := reader.membership(items[0])):
@@ -47,6 +48,11 @@ def limits(
         case [Node("comparison", (first, Token(_, "<="), middle, Token(_, "<"), stop)), *conditions] if above is None:
             if var := reader.variable(middle):
                 return var, call("range", reader.number(first), reader.number(stop)), conditions
+        case [Node("comparison", (left, Token(_, "<"), stop)), *conditions] if above is None and is_in_proof:
+            if var := reader.variable(left):
+                return var, call("range", reader.number(stop)), conditions
+    if is_in_proof and above is None and below and subscript_text(below) == "i" and reader.vocabulary.scope.has_model:
+        return Name("i"), sets.inclusive_range(ONE, Name("m")), []  # the draws
     cure = r"write them as in \sum_{i = 0}^{n} or \sum_{x \in A}"
     raise InputError(f"the limits of '{word.typed}' are not clear", cure, code="syntax")
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Numeral, Written, names
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.errors import InputError
-from pacproofs.syntax import events, sets
+from pacproofs.syntax import customs, events, sets
 from pacproofs.syntax.grammar import (
     Node,
     Part,
@@ -38,6 +38,8 @@ def arguments(reader: "Reader", name: str, bracket: Part) -> Written:
         keywords.append((keyword, reader.read(items.pop().parts[2])))
     if name == "Pr" and reader.vocabulary.is_in_proof:
         items = [events.jointly(items)]
+        if of_a_point := customs.chance_of_a_point(reader, items[0]):
+            return of_a_point
     inner = lone_atom(items[0])
     if inner and is_bracket(inner, "(", "[") and [item.rule for item in items_of(inner)] == ["generator"]:
         items[0] = items_of(inner)[0]

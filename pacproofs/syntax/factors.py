@@ -12,7 +12,7 @@ from pacproofs.core.formula.parser import MAX_EXPONENT
 from pacproofs.core.formula.written import Form, Name, Numeral, Written
 from pacproofs.core.logic.sorts import CONCEPT, NUMERIC, POINT, SAMPLE
 from pacproofs.errors import InputError
-from pacproofs.syntax import binders, calls, events, words
+from pacproofs.syntax import binders, calls, customs, events, words
 from pacproofs.syntax.grammar import (
     Node,
     Part,
@@ -107,6 +107,8 @@ class Factors(Run):
 
     def power(self, base: Factor, is_euler: bool) -> Factor:
         def raised(exponent: Written) -> Written:
+            if base.tree == Numeral(Fraction(2)) and customs.is_a_set(self.reader, exponent):
+                return call("subsets", exponent)
             return call("exp", exponent) if is_euler else Form("**", (base.tree, exponent))
 
         above = self.peek()
@@ -210,6 +212,8 @@ class Factors(Run):
         for name, symbol in (self.vocabulary.scope.symbols or {}).items():
             if symbol.latex == SUBSCRIPTED and symbol.takes[0] == sort:
                 return call(name, tree, self.reader.product([below]))
+        if self.vocabulary.is_in_proof and (usual := customs.subscripted(self.reader, tree, sort, below)):
+            return usual
         if isinstance(tree, Name) and sort in NUMERIC and (subscript := subscript_text(below)):
             raise self.vocabulary.unknown(f"{tree.id}_{subscript}")
         raise InputError(f"'{strict(tree)[:40]}' takes no subscript", "write an index as in x[0]", code="syntax")

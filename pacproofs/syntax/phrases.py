@@ -50,11 +50,14 @@ PROBABILITY = [
     (r"(?<![\w.}{^_])1\s*(?=\[|\\\{)|\bI(?=\[)", r"\\mathbf{1}"),
 ]
 LEARNING = [
+    (rf"\\(?:wide)?hat\s*(?:\{{\s*[LR]\s*\}}|[LR])(?=\s*[_(])|{START}[LR]_(?:S|\{{S\}})(?=\()", " empirical_error"),
+    (rf"{START}[LR]_(?:{DISTRIBUTION}|\{{\s*{DISTRIBUTION}\s*\}})(?=\()", " error"),
+    (r"(?<=[\w}])(?:\||\\vert|\\big\||\\restriction|\\upharpoonright)\s*(?=_)", ""),
     (rf"\\(?:wide)?hat\s*(?:\{{\s*{ERROR}\s*\}}|{ERROR})|{ERROR}\s*_\s*(?:S|\{{\s*S\s*\}})", " empirical_error"),
     (rf"{STYLE}\{{(?:empirical|emp)[ _-]err(?:or)?\}}|{START}(?:empirical |emp_)err(?:or)?\b", " empirical_error"),
     (r"empirical_error\s*_\s*(?:[Sm]|\{\s*[Sm]\s*\})", "empirical_error"),
     (rf"({ERROR})\s*_\s*(?:{DISTRIBUTION}|\{{\s*{DISTRIBUTION}\s*\}})", r"\1"),
-    (r"(?:\\Pi|Π|\\tau|τ)\s*_\s*(?:H|\\mathcal\s*\{H\}|\{\s*(?:H|\\mathcal\s*\{?H\}?)\s*\})", " growth"),
+    (r"(?:\\Pi|Π|\\tau|τ|\bm)\s*_\s*(?:H|\\mathcal\s*\{H\}|\{\s*(?:H|\\mathcal\s*\{?H\}?)\s*\})", " growth"),
     (rf"{STYLE}\{{VC-?dim\}}|{START}VC-dim", " vc"),
 ]
 TEXTS = [

@@ -83,7 +83,8 @@ class Reader:
         return replace(self, vocabulary=self.vocabulary.binding(name, over))
 
     def parsed(self, tokens: Sequence[Token]) -> Node:
-        return parse_tokens(with_paired_bars(with_names(tokens, self.vocabulary.scope)))
+        named = with_names(tokens, self.vocabulary.scope)
+        return parse_tokens(with_paired_bars(named, prefers_flat=self.vocabulary.is_in_proof))
 
     def formula(self, tokens: Sequence[Token], *, is_number: bool = False) -> Written:
         """The one formula that these tokens make."""
@@ -231,6 +232,8 @@ class Reader:
         is_universal = is_token(quantifier, "QUANTIFIER", "∀")
         if is_universal and body is None:
             raise InputError("'for all' says nothing here", "add a colon, and what holds", code="syntax")
+        if body is None and self.vocabulary.is_in_proof:
+            where, body = TRUE, where
         return Loop("all" if is_universal else "any", var, over, where, body or TRUE)
 
     def generator(self, op: str, node: Node, args: tuple[Written, ...] = ()) -> Written:

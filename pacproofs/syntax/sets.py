@@ -30,10 +30,10 @@ def written_set(reader: "Reader", bracket: Part) -> Written:
     items = reader.listed(bracket)
     if any(is_token(lone_atom(item), "WORD", r"\dots") for item in items):
         return _dotted(reader, items)
-    members = tuple(map(reader.read, items))
-    if events.is_event(reader, members[0]):
-        return reader.read(events.jointly(items))
-    return Form("set", members)
+    first = reader.read(items[0])
+    if events.is_event(reader, first):
+        return reader.read(events.jointly(items)) if items[1:] else first
+    return Form("set", (first, *map(reader.read, items[1:])))
 
 
 def _comprehension(reader: "Reader", items: list[Node]) -> Written:

@@ -182,8 +182,11 @@ def _leads_groups(token: Token, before: Token | None) -> bool:
     return is_short_or_grouped and (before is None or before.kind not in ("CARET", "UNDERSCORE", "SLASH", "WORD"))
 
 
-def with_paired_bars(tokens: Sequence[Token]) -> list[Token]:
-    """With each plain bar as an opening or a closing bracket, or as the colon of {x in A | ...}."""
+def with_paired_bars(tokens: Sequence[Token], *, prefers_flat: bool = False) -> list[Token]:
+    """With each plain bar as an opening or a closing bracket, or as the colon of {x in A | ...}.
+
+    With `prefers_flat`, the pairs of |a| b |c| stand side by side. Otherwise that is ambiguous.
+    """
     result = list(tokens)
     groups: list[tuple[str, list[int]]] = [("", [])]  # for each open bracket, the places of the bars directly inside
     for place, token in enumerate([*tokens, Token("CLOSE", "")]):
@@ -196,13 +199,13 @@ def with_paired_bars(tokens: Sequence[Token]) -> list[Token]:
             if len(bars) == 1 and opening in ("{", r"\{"):
                 result[bars[0]] = replace(tokens[bars[0]], kind="COLON", text=":")
             elif bars:
-                for bar, opens in zip(bars, _pairing(tokens, bars), strict=True):
+                for bar, opens in zip(bars, _pairing(tokens, bars, prefers_flat), strict=True):
                     kind, text = ("OPEN", r"\lvert") if opens else ("CLOSE", r"\rvert")
                     result[bar] = replace(tokens[bar], kind=kind, text=text)
     return result
 
 
-def _pairing(tokens: Sequence[Token], bars: list[int]) -> tuple[bool, ...]:
+def _pairing(tokens: Sequence[Token], bars: list[int], prefers_flat: bool) -> tuple[bool, ...]:
     """Whether each bar opens. Of the pairings that parse, the one wins in which the fewest signs become unary."""
     if len(bars) > MOST_BARS:
         raise too_deep()
@@ -229,6 +232,6 @@ def _pairing(tokens: Sequence[Token], bars: list[int]) -> tuple[bool, ...]:
     ways = best(0, 0, False)
     if not ways:
         raise InputError("the bars do not pair up", "write abs(...) or size(...)", code="brackets")
-    if len(ways) == 2 and ways[0][0] == ways[1][0]:
+    if len(ways) == 2 and ways[0][0] == ways[1][0] and not prefers_flat:
         raise ambiguous("the bars", "side by side", "one pair inside another", cure="write abs(...) or size(...)")
     return ways[0][1]

@@ -8,7 +8,7 @@ from pacproofs.core.formula.parser import is_name, spell_name
 from pacproofs.core.formula.written import FALSE, TRUE, Form, Loop, Name, Numeral, Written
 from pacproofs.core.logic.sorts import POINT
 from pacproofs.errors import InputError
-from pacproofs.syntax import binders, calls, events, sets
+from pacproofs.syntax import binders, calls, customs, events, sets
 from pacproofs.syntax.grammar import (
     Part,
     Token,
@@ -34,9 +34,11 @@ BIG_OPERATORS = {r"\sum": "sum", r"\prod": "prod", "Σ": "sum", "Π": "prod", "S
 def read_symbol(run: "Factors", word: Token) -> Factor | None:
     """What is no name, or is not used as one here."""
     text, has_script = word.text, is_token(run.peek(), "UNDERSCORE") or is_token(run.peek(), "CARET")
-    is_built_in = run.vocabulary.is_built_in(text)
+    is_built_in = run.vocabulary.is_built_in(text) and text not in run.vocabulary.aliases
     if family := _member_of_family(run, word):
         return Factor(family, word)
+    if run.vocabulary.is_in_proof and (usual := customs.word(run, word)):
+        return Factor(usual, word)
     match text:
         case r"\frac":
             return Factor(Form("/", (run.tex_argument(), run.tex_argument())), word, is_fraction=True)

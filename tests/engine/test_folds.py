@@ -153,6 +153,9 @@ OF_MEANS = [
     ),
     ("True", "E(a*empirical_error(g) + 1) == a*E(empirical_error(g)) + 1", ("+ 1) ==", "+ 2) ==")),
     ("True", "sum(1 - (g(x) != c(x)) for x in S) == m - m*empirical_error(g)", ("m - m", "1 - m")),
+    ("empirical_error(g) == 0", "consistent(g)", ("== 0", "< 1")),
+    ("consistent(g)", "empirical_error(g) == 0", ("consistent(g)", "consistent(h)")),
+    ("any(empirical_error(f) <= 0 for f in H)", "any(consistent(f) for f in H)", ("<= 0", ">= 0")),
     ("True", "0 <= empirical_error(g) <= 1", ("<= 1", "< 1")),
     (
         "all(Pr(consistent(f)) <= a for f in H)",

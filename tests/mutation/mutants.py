@@ -1,8 +1,10 @@
 """Small changes to the built-in claims, and broken learners."""
 
 import ast
+import re
 from dataclasses import dataclass, field
 
+from pacproofs.claims.prose import Formula
 from pacproofs.claims.schema import ClaimTable
 from pacproofs.models import MODELS, eliminate, eliminate_clauses, greedy, memorise, tightest_box
 from pacproofs.models.boolean import Conjunction, literals
@@ -10,6 +12,11 @@ from pacproofs.models.boxes import Box
 from pacproofs.models.decision_lists import DecisionList
 
 FLIPPED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
+# As a proof in prose has them, in the plain syntax or in LaTeX.
+TURNED = {"<=": ">=", "<": ">", "==": "!=", r"\le": r"\ge", r"\leq": r"\geq"}
+TURNED |= {new: old for old, new in TURNED.items()} | {"=": "!=", r"\ne": "=", r"\neq": "="}
+RELATION = re.compile(r"\\[lgn]eq?(?![a-z])|(?<![-:<>=!])(?<!target)(?<!sample)(?:[<>=!]=|[<>=])(?![<>=])")
+NUMERAL = re.compile(r"(?<![\w.])(?<!log_\{)\d+(?!\d|\.\d)")
 DATA = 12  # a formula with more numerals than this is a table of data, and only a few are changed
 
 
@@ -18,7 +25,6 @@ class Mutant:
     name: str
     kind: str
     table: ClaimTable
-    step: str | None = None  # the step that was changed, if it was one
     models: dict = field(default_factory=dict)
 
 
@@ -45,8 +51,7 @@ def spec_mutants(table, label):
 
     def step(index, kind, name, **update):
         steps = [old.model_copy(update=update) if i == index else old for i, old in enumerate(table.step)]
-        changed = table.step[index].id
-        return Mutant(f"{label}/{changed}: {name}", kind, table.model_copy(update={"step": steps}), changed)
+        return Mutant(f"{label}/{table.step[index].id}: {name}", kind, table.model_copy(update={"step": steps}))
 
     for kind, new in changes(table.show):
         yield claim(kind, f"show {new}", show=new)
@@ -65,6 +70,36 @@ def spec_mutants(table, label):
             yield step(index, "premise", "drop when", when=None)
             for kind, new in changes(old.when):
                 yield step(index, kind, f"when {new}", when=new)
+
+
+def typed_changes(typed):
+    """The same changes, made to a formula as it was typed."""
+    numerals = [*NUMERAL.finditer(typed)]
+    for match in numerals[:: 1 if len(numerals) <= 2 * DATA else DATA]:
+        old = int(match[0])
+        for new in [old + 1, old - 1] if old >= 1 else [old + 1]:
+            yield "constant", f"{typed[: match.start()]}{new}{typed[match.end() :]}"
+    for match in RELATION.finditer(typed):
+        yield "relation", typed[: match.start()] + TURNED[match[0]] + typed[match.end() :]
+
+
+def prose_mutants(claim, label):
+    """The text itself is changed, in each formula that is read, so a mutant goes through the reader as well."""
+    for piece in claim.written.pieces if claim.written else ():
+        if not isinstance(piece, Formula) or not (piece.steps or piece.lets or piece.readings):
+            continue
+        before, after = claim.written.text[: piece.offset], claim.written.text[piece.offset + len(piece.typed) :]
+        changed = [(kind, new, " ".join(new.split())) for kind, new in typed_changes(piece.typed)]
+        if is_a_condition(piece, claim):
+            changed.append(("premise", "True", f"drop {' '.join(piece.typed.split())}"))
+        for kind, new, name in changed:
+            yield Mutant(f"{label}/proof: {name}", kind, claim.table.model_copy(update={"proof": before + new + after}))
+
+
+def is_a_condition(formula, claim):
+    """Whether it is supposed, and neither defines a name nor gives a variable its range."""
+    ranges = {f"{name} in {kind}" for step in claim.steps for name, kind in step.table.given.items()}
+    return not formula.is_display and not any(":=" in text or text in ranges for text in formula.readings)
 
 
 def _open_box(points, labels, d=2):

@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from fates import LIBRARY, fate
-from mutants import learner_mutants, spec_mutants
+from mutants import learner_mutants, prose_mutants, spec_mutants
 
 from pacproofs.claims.runner import check_claims
 
@@ -46,6 +46,7 @@ MUTANTS = [
     if claim.table.show and not claim.table.is_erratum
     for mutant in [
         *spec_mutants(claim.table, label(claim)),
+        *prose_mutants(claim, label(claim)),
         *(learner_mutants(claim.table, label(claim)) if claim.statement.is_about_learner else ()),
     ]
 ]

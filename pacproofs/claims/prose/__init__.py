@@ -8,6 +8,7 @@ defining.py     reads "Let $B := ...$", and fixing.py reads "Fix $g \\in H$ with
 cases.py        knows which conditions are in force, and induction.py how far an induction has come
 reasons.py      turns "by the union bound" and [hoeffding] into hints
 drafts.py       makes a table of each link, and puts the tables in the order in which they are checked
+cues.py         has the patterns of the words that carry the logic
 reader.py       goes through the sentences, and calls on the others
 """
 

@@ -23,6 +23,8 @@ from pacproofs.core.logic.terms import Term
 from pacproofs.errors import InputError
 from pacproofs.syntax.strict import ONE
 
+USUAL_COLLECTIONS = {"g": "H", "i": "range(1, m + 1)"}  # of a letter that is used and was never introduced
+
 
 class Goal(Enum):
     """Whether a display is said before it is proved."""
@@ -90,6 +92,10 @@ class Argument:
         if self.awaits_case:
             kind, self.awaits_case = Kind.CASE, False
         self.cases.add(trees, kind, replaces)
+
+    def deny_the_claim(self) -> None:
+        self.cases.add([Form("not", (self.claim,))], Kind.SUPPOSITION)
+        self.cases.mark_for_refuting()
 
     def announce_induction(self, variable: str | None, offset: int) -> None:
         if self.induction and self.induction.has_step:
@@ -164,8 +170,9 @@ class Argument:
         if not read:
             return
         trees, terms = [tree for _, tree, _, _ in read], [term for _, _, term, _ in read]
-        if trees == [self.claim]:
-            self.cases.drop(lambda old: old.is_stale)
+        if terms == [self.known.statement.show]:
+            trees = [self.claim]
+            self.cases.drop(lambda old: old.is_stale or old.is_to_be_refuted)
         hypothesis = self._hypothesis(trees, goal, links[0].continues)
         in_force = [*self.cases.on(trees, terms), *hypothesis, *filter(self.cases.is_news, conditions)]
         drafts = []
@@ -194,6 +201,9 @@ class Argument:
             others = self.known.mentioned([self.known.read(typed, {name: None})]) if name in "xyztu" else {"m"}
             if name == "k" and self.induction and self.induction.is_in_step:
                 self.known.fix(name, Name("int"))
+            elif name in USUAL_COLLECTIONS and self.known.scope.has_model:
+                self.known.fix(name, parse(USUAL_COLLECTIONS[name]))
+                self.notes.has_unread = True
             elif all(other == name or self.known.vocabulary().is_built_in(other) for other in others):
                 self.known.fix(name, Name("real"))
                 self.notes.has_unread = True

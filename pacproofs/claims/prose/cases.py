@@ -26,6 +26,7 @@ class Condition:
     kind: Kind
     is_used: bool = False  # whether a display has come since
     is_stale: bool = False  # whether its paragraph may have ended
+    is_to_be_refuted: bool = False  # if so it lasts until the contradiction, in whichever paragraph that comes
 
 
 class Cases:
@@ -68,6 +69,16 @@ class Cases:
         self.alternatives = []
         return True
 
+    def mark_for_refuting(self) -> None:
+        if self.conditions:
+            self.conditions[-1].is_to_be_refuted = True
+
+    def contradiction(self) -> None:
+        """It ends the supposition that was made for its sake, or else the last one that a step has used."""
+        marked = [number for number, old in enumerate(self.conditions) if old.is_to_be_refuted]
+        if self.conditions and self.conditions[-1].is_used:
+            del self.conditions[marked[-1] if marked else -1 :]
+
     def drop(self, is_over: Callable[[Condition], bool] = lambda _: True) -> None:
         self.conditions = [condition for condition in self.conditions if not is_over(condition)]
 
@@ -75,14 +86,10 @@ class Cases:
         """A supposition that no display has followed yet goes on into the next paragraph."""
         if gap is Break.PARAGRAPH:
             self._paragraphs_since += any(condition.is_used for condition in self.conditions) or not self.conditions
-            self.drop(
-                lambda old: (
-                    old.kind is Kind.ALTERNATIVE or (old.is_used and not (old.kind is Kind.CASE and has_later_case))
-                )
-            )
+            self.drop(lambda old: old.kind is Kind.ALTERNATIVE or (old.is_used and not _lasts(old, has_later_case)))
         elif gap is Break.SOFT:
             for condition in self.conditions:
-                condition.is_stale = True
+                condition.is_stale = not condition.is_to_be_refuted
 
     def on(self, trees: Sequence[Written], terms: Sequence[Term]) -> list[Written]:
         """The conditions on a chain.
@@ -101,6 +108,10 @@ class Cases:
         sample = {"S"} if any(ops.THE_SAMPLE in term.free for term in terms) else set()
         members = {name for name, fixed in self.known.given_for(trees).items() if fixed.kind and not fixed.is_number}
         return sample | members
+
+
+def _lasts(condition: Condition, has_later_case: bool) -> bool:
+    return condition.is_to_be_refuted or (condition.kind is Kind.CASE and has_later_case)
 
 
 def is_about_chance(term: Term) -> bool:

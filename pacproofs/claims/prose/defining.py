@@ -14,9 +14,9 @@ from pacproofs.core.formula.written import Form, Name, Written, names
 from pacproofs.core.logic.sorts import CONCEPT, INT, POINT, REAL, SAMPLE, Sort, set_of
 from pacproofs.core.logic.terms import Var
 from pacproofs.errors import InputError
+from pacproofs.syntax.customs import draw
 from pacproofs.syntax.declarations import read_name
 from pacproofs.syntax.phrases import in_symbols
-from pacproofs.syntax.strict import ONE
 from pacproofs.syntax.tokens import spelt
 
 EQUALS = rf"{DEFINES}|(?<![<>=!])==?(?![<>=])|\\equiv{END}"
@@ -154,9 +154,9 @@ def read_body(known: Names, parameters: tuple[str, ...], body: str) -> Written:
 
 def name_the_draws(known: Names, letter: str) -> str | None:
     """After "S = (x_1, ..., x_m)", x_i is a draw."""
-    if letter in known.families or not known.scope.has_model:
+    if letter in ("S", "x", *known.families) or not known.scope.has_model:
         return None
-    return known.define(letter, ("i",), Form("index", (Name("S"), Form("-", (Name("i"), ONE)))), is_family=True)
+    return known.define(letter, ("i",), draw(Name("S"), Name("i")), is_family=True)
 
 
 def _are_parameters(known: Names, head: Head, body: str) -> bool:

@@ -1,5 +1,4 @@
 """Parting a display into statements, each with the conditions and the remarks that stand beside it."""
-# ruff: noqa
 
 import re
 from collections.abc import Callable
@@ -153,6 +152,10 @@ class _Parter:
             return self.condition(start)
         if self.at(f"‹|{REMARK}", start):
             return self.remark(start)
+        bracket = self.at(r"[(\[](░*)[)\]]", start)
+        if self.row and not self.is_unfinished() and bracket and self.is_reason(bracket):
+            self.remarks.append(self.text.cut(*bracket.span()))
+            return bracket.end()
         stop = self.end_of_statement(start)
         part = self.text.cut(start, stop)
         if self.row and not self.is_unfinished() and not self.at(SIGN, start):
@@ -167,6 +170,16 @@ class _Parter:
                 return stop
         self.statement(start, stop)
         return stop
+
+    def is_reason(self, bracket: re.Match[str]) -> bool:
+        """Whether a bracket holds words or a citation, as (union bound) does, and no factor."""
+        inside = self.text.text[slice(*bracket.span(1))]
+        if bracket[0][0] == "[" and re.fullmatch(ID, inside):
+            return not self.is_known(inside)
+        if re.match(rf"\s*(?:{TEXT}\{{\s*)?{CONDITION}", inside):
+            return False
+        word = re.match(rf"\s*(?:{TEXT}\{{\s*)?([A-Za-z]{{4,}}) +[A-Za-z]", inside)
+        return bool(re.match(REASON_IN_BRACKETS, inside) or (word and not self.is_known(word[1])))
 
     def is_remark(self, part: Text, is_bracketed: bool) -> bool:
         """Whether a part with no relation is one, and not a statement such as consistent(h)."""
@@ -196,8 +209,7 @@ class _Parter:
             follows_term = not re.search(
                 rf"(?:{SIGN}|Pr|\\left|\\[bB]igg?l?)\s*$", self.outline[start : bracket.start()]
             )
-            is_citation = bracket[0][0] == "[" and re.fullmatch(ID, inside) and not self.is_known(inside)
-            if is_last and follows_term and (is_citation or re.match(rf"{REASON_IN_BRACKETS}|{CONDITION}", inside)):
+            if is_last and follows_term and (self.is_reason(bracket) or re.match(CONDITION, inside)):
                 return bracket.start()
         return stop
 

@@ -1,5 +1,4 @@
 r"""Reading a clause that introduces names or conditions: what follows "Fix", "Let", "For every", "Suppose" and the like."""
-# ruff: noqa
 
 import re
 from collections.abc import Iterator

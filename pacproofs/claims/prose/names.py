@@ -67,10 +67,17 @@ class Names:
 
     def read(self, typed: str, local: Mapping[str, Sort | None] | None = None) -> Written:
         try:
-            tree = read_with(self.vocabulary(local), in_symbols(typed))
+            tree = read_with(self.vocabulary(local), self._with_a_base(in_symbols(typed)))
         except InputError as error:
             raise self.failures.get(error.diagnostic.terms.get("name", ""), error) from None
         return self._with_free_loop_variables(tree)
+
+    def _with_a_base(self, text: str) -> str:
+        """A plain log is the logarithm that the claim has. If that has two, the reader asks which is meant."""
+        bases = self.of_statement & {"ln", "log2"} or {"ln"}
+        if len(bases) > 1:
+            return text
+        return re.sub(r"(?:\\|\b)log(?!\w|\s*_)", r"\\ln " if "ln" in bases else r"\\log_{2} ", text)
 
     def term(self, tree: Written, sort: Sort | None = BOOL, variables: Mapping[str, Term] | None = None) -> Term:
         scope = replace(self.scope, variables={**self.scope.variables, **variables}) if variables else self.scope

@@ -1,24 +1,24 @@
 """Going through the sentences of a proof, and acting on the words that carry its logic."""
-# ruff: noqa
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from pacproofs.claims.prose import cues
 from pacproofs.claims.prose.argument import Argument, Goal
 from pacproofs.claims.prose.cases import Kind
 from pacproofs.claims.prose.defining import Definition, Head, define, definition_in, is_new, name_in, name_the_draws
 from pacproofs.claims.prose.displays import Assertion, Display, read_display
-from pacproofs.claims.prose.fixing import OF_THE_LEARNER, Clause, Mood
+from pacproofs.claims.prose.fixing import Clause, Mood
 from pacproofs.claims.prose.links import links_of
 from pacproofs.claims.prose.names import Names
 from pacproofs.claims.prose.notes import Notes
 from pacproofs.claims.prose.outline import ARROW, DEFINES, MEMBER, RELATION, Text
 from pacproofs.claims.prose.reasons import Reasons
 from pacproofs.claims.prose.sentences import (
-    CITATION,
     DISPLAY,
+    FIRST_INLINE,
     FORMULA,
     INLINE,
     SIGNS_IN_WORDS,
@@ -28,29 +28,14 @@ from pacproofs.claims.prose.sentences import (
     sentences_of,
 )
 from pacproofs.claims.prose.spans import cited_in_remark, pieces_of
-from pacproofs.claims.prose.wordings import SUBJECT, SUCH_THAT, Wordings
+from pacproofs.claims.prose.wordings import SUBJECT, Wordings
 from pacproofs.claims.prose.written import Formula, Piece, WrittenProof, WrittenStep
 from pacproofs.core.formula.written import Written
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError
 
-START = r"(?:^|(?<=[,;:(] )|(?<=\()|(?<=\band )|(?<=\bnow )|(?<=\bfirst )|(?<=\bnext )|(?<=\bthen )|(?<=\bso )|(?<=\bwe )|(?<=\bus )|(?<=\balso )|(?<=\bmay )|(?<=\bcan )|(?<=\bfinally ))"
-BEFORE_A_NAME = rf"(?= (?:(?!(?:over|of|on|to|in|from|at|into|the|for|by)\b)[\w-]+ ){{0,4}}{INLINE})"
-EVERY = r"(?:all|every|each|any|an?|fixed|arbitrary|such)"
-THE_CLAIM = r"(?:it|this|that|(?:the |our |this )?(?:\w+ )?(?:claim|statement|result|formula|identity|inequality|bound|equation|equality|proposition|theorem|lemma|assertion|hypothesis))"
-HYPOTHESIS = r"\binducti(?:on|ve) (?:hypothesis|assumption)|\bI\.?H\b"
-# A clause ends before one of these.
-CLAUSE_END = (
-    rf"[;:]|\b(?:then|we|so(?! that)|hence|thus|therefore|since|because|it|(?<!returned )(?<!output )(?<!shattered )(?<!chosen )(?<!produced )by(?! {INLINE})"
-    r"|let|define|write|put|fix|suppose|assume|if|note|apply|consider|take|call|gives?|yields?|shows?)\b"
-    rf"|(?<=and )set\b|,(?! ?(?:and |or )?(?:{INLINE}|{SUCH_THAT}|that is|so that|an? |for ))|{CITATION}"
-    rf"|(?<!with )(?<!such that )(?<!event that )(?<!^ that )(?<!satisfying )(?<!event )(?<!be )(?<!denote )(?<!as )(?<!^ ){DISPLAY}|$"
-)
-AFTER_A_DISPLAY = r",? ?\(?(?:(?:which )?(?:holds|is true|is valid) )?(?P<opener>for(?! (?:the|this|that|which)\b)|whenever|when|if|provided|as long as|where|with)\b"
-ANNOUNCES = r"(?i)\b(?:(?:we|I) (?:\w+ ){0,3}?(?:claim|show|prove)|(?:to|us) (?:show|prove)(?! (?:this|it)\b)|goal|aim|^claim|suffices)\b(?: (?!\bwe\b|\bnote\b)[^ ,]+){0,9}?[ :,]*$"
-EXPLAINS = r"(?i)(?:here|the (?:\w+ ){1,3}?(?:(?:in)?equalit|step|line|bound)|this (?:is|uses|holds|follows))"
-ENDS_CASES = r"(?i)\b(?:either|both|all|any|each|every|the two|these) (?:\w+ )?cases?\b|\beither way|^(?:combining|altogether|in conclusion|to conclude|putting)"
-ENDS_INDUCTION = r"(?i)\b(?:complet|clos|finish|conclud|end)\w* the induct|induction is (?:complete|done|finished)"
+DRAWS = r"(?s)(?:S\s*=\s*)?\W*([a-z])_\{?1\b.*(?:dots|\.\.\.|…).*\1_\{?m\W*"
+OF_A_CHAIN = r"\\?(?:Pr|mathbb|E\b|sum|mass|integral)"  # what is defined, where a chain may go on from it
 
 
 class ProofReader:
@@ -62,6 +47,7 @@ class ProofReader:
         self.reasons = Reasons()  # those that the words have given since the last display
         self.words = ""  # of the sentence that is being read
         self.offset = 0  # of the last formula so far
+        self.seeks_a_contradiction = False  # from the next supposition
 
     def read(self) -> WrittenProof:
         sentences = list(sentences_of(self.pieces, self.marks))
@@ -88,28 +74,22 @@ class ProofReader:
         return replace(piece, steps=tuple(ids.get(piece.offset, ())), lets=lets, slip=slip)
 
     def sentence(self, sentence: Sentence) -> None:
-        self.words = re.sub(
-            r"(?i),? (?:for|towards?|by way of) (?:the sake of |a )?contradiction,?|,? for (?:now|the moment|brevity|short|convenience),?",
-            "",
-            sentence.words,
-        )
-        self.words = self.with_dollars(self.words)
-        if re.search(ENDS_CASES, self.words):
-            self.argument.cases.drop()
-        elif re.match(r"(?i)finally|now\b|next\b|step\b", self.words):
+        self.seeks_a_contradiction |= bool(re.search(cues.SEEKS_A_CONTRADICTION, sentence.words))
+        self.words = self.with_dollars(re.sub(cues.ASIDES, "", sentence.words))
+        if re.search(cues.ENDS_CASES, self.words):
+            self.argument.cases.drop(lambda condition: not condition.is_to_be_refuted)
+        elif re.match(cues.MOVES_ON, self.words):
             self.argument.cases.drop(lambda condition: condition.is_stale and condition.kind is not Kind.CASE)
-        if re.search(rf"{OF_THE_LEARNER}\w*", self.words) and re.search(
-            r"learner|ERM|algorithm|output|returned", self.words
-        ):
+        if re.search(cues.SPEAKS_OF_THE_LEARNER, self.words):
             self.argument.doubts_h = True
-        explains = bool(self.argument.last) and re.match(EXPLAINS, self.words) and not re.search(DISPLAY, self.words)
+        explains = self.argument.last and re.match(cues.EXPLAINS, self.words) and not re.search(DISPLAY, self.words)
         before, self.reasons = self.reasons, Reasons()
         place, has_display = 0, False
-        while match := CUES.search(self.words, place):
+        while match := cues.CUE.search(self.words, place):
             self.hear(self.words[place : match.start()])
             if match.lastgroup == "display" and match[0] not in self.taken:
                 self.reasons, before, has_display = before + self.reasons, Reasons(), True
-            place = max(match.end(), ACTIONS[match.lastgroup or ""](self, match))
+            place = max(match.end(), getattr(self, match.lastgroup or "")(match))
         self.hear(self.words[place:])
         if has_display or explains:
             self.argument.explain_last(self.reasons)
@@ -117,16 +97,12 @@ class ProofReader:
 
     def with_dollars(self, words: str) -> str:
         """The formulas of a sentence such as "Fix g in H with error(g) > eps", whose writer left the dollars out."""
-        match = re.match(
-            rf"(?i)((?:now |first )?(?:fix|let|take|suppose|assume|define|for|if) )((?:(?!{FORMULA}|{CITATION}).)*)",
-            words,
-        )
+        match = re.match(cues.WITHOUT_DOLLARS, words)
         if not match or not re.search(rf"{SIGNS_IN_WORDS}|\b\w in [A-Z]\b", match[2]):
             return words
         offset = max(self.text.find(match[2][:12], self.offset), self.offset)
-        return (
-            f"{match[1]}{self.marks.among_words(Text(match[2], offset), self.known.is_symbol)} {words[match.end() :]}"
-        )
+        marked = self.marks.among_words(Text(match[2], offset), self.known.is_symbol)
+        return f"{match[1]}{marked} {words[match.end() :]}"
 
     def hear(self, words: str) -> None:
         self.reasons.hear(words)
@@ -135,18 +111,15 @@ class ProofReader:
 
     def clause_at(self, start: int) -> str:
         rest = self.words[start:]
-        end = re.search(CLAUSE_END, rest, re.IGNORECASE)
+        end = re.search(cues.CLAUSE_END, rest, re.IGNORECASE)
         assert end
         return rest[: end.start()]
 
     def clause(self, words: str, mood: Mood, is_required: bool = False) -> Clause:
-        induction = self.argument.induction
-        clause = Clause(
-            self.known, self.marks, self.notes, mood, is_required, induction.variable if induction else None
-        )
-        if mood in (Mood.LET, Mood.SUPPOSE) and (
-            range_ := re.search(rf"(?<={FORMULA}),? for (?:{EVERY} |some )?(?={INLINE})", words)
-        ):
+        cases_of = self.argument.induction.variable if self.argument.induction else None
+        clause = Clause(self.known, self.marks, self.notes, mood, is_required, cases_of)
+        range_ = re.search(rf"(?<={FORMULA}),? for (?:{cues.EVERY} |some )?(?={INLINE})", words)
+        if range_ and mood in (Mood.LET, Mood.SUPPOSE):
             is_inside = Wordings(self.known, self.marks).as_formulas(words) != words and mood is Mood.SUPPOSE
             is_abbreviation = name_in(self.marks.formula(words[range_.start() - 1]).text) is not None
             if not is_inside and not is_abbreviation:
@@ -186,24 +159,28 @@ class ProofReader:
             label = re.compile(rf"[^:]{{0,12}}:(?= ?{INLINE})").match(self.words, match.end())
             words = self.clause_at(label.end()) if label else ""
         is_supposition = opener.startswith(("suppos", "assum"))
-        if not is_supposition:
-            words = (
-                re.split(DISPLAY, words)[0]
-                if not re.match(rf" ?{DISPLAY},? then", self.words[match.end() :])
-                else words
-            )
+        if not is_supposition and not re.match(rf" ?{DISPLAY},? then", self.words[match.end() :]):
+            words = re.split(DISPLAY, words)[0]
         clause = self.clause(words, Mood.SUPPOSE, is_required=is_supposition and not self.argument.induction)
-        kind = (
-            Kind.SUPPOSITION
-            if is_supposition
-            else Kind.CASE
-            if re.match(r"(?i)(?:base )?case", self.words)
-            else Kind.ALTERNATIVE
-        )
-        replaces = re.search(
-            r"(?i)\b(?:now|instead|next|other hand|conversely|finally)\b", self.words[: match.end() + 10]
-        )
+        if is_supposition:
+            kind = Kind.SUPPOSITION
+        else:
+            kind = Kind.CASE if re.match(r"(?i)(?:base )?case", self.words) else Kind.ALTERNATIVE
+        replaces = re.search(cues.REPLACES, self.words[: match.end() + 10])
         self.argument.suppose(clause.conditions, kind, replaces=bool(replaces))
+        if self.seeks_a_contradiction and is_supposition and clause.conditions:
+            self.argument.cases.mark_for_refuting()
+            self.seeks_a_contradiction = False
+        return match.end()
+
+    def deny_the_claim(self, match: re.Match[str]) -> int:
+        """As in "Suppose not"."""
+        self.argument.deny_the_claim()
+        self.seeks_a_contradiction = False
+        return match.end()
+
+    def contradiction(self, match: re.Match[str]) -> int:
+        self.argument.cases.contradiction()
         return match.end()
 
     def bare_case(self, match: re.Match[str]) -> int:
@@ -271,9 +248,7 @@ class ProofReader:
             else:
                 formula = Text(words.split()[-1] if words.split() else "", self.offset)
             self.argument.assume_the_claim(induction, formula, is_strong=bool(re.search(r"\b(?:all|every)\b", words)))
-        if stated := re.compile(rf"[,:]? ?(?:that is|namely|so|meaning)?,? ?(?:that )?({FORMULA})").match(
-            self.words, match.end() + len(words)
-        ):
+        if stated := re.compile(cues.SPELLS_OUT).match(self.words, match.end() + len(words)):
             self.taken.add(stated[1])  # which spells the hypothesis out
         self.taken |= set(re.findall(DISPLAY, words))
         return match.end() + len(words)
@@ -291,9 +266,7 @@ class ProofReader:
         self.reasons.cite(name)
         if name == "induction":
             self.argument.announce_induction(None, self.offset)
-        values = re.compile(
-            rf"\)?,? ?\(?(?:(?:applied|used) )?(?:with|at|to|for|taking|where) ((?:{INLINE}(?:,? (?:and )?)?)+)"
-        ).match(self.words, match.end())
+        values = re.compile(cues.VALUES).match(self.words, match.end())
         for mark in re.findall(INLINE, values[1]) if values else ():
             definitions = [definition_in(part) for part in self.marks.formula(mark).split("[,;]")[::2]]
             for definition in filter(None, definitions):
@@ -317,7 +290,7 @@ class ProofReader:
         if match[0] in self.taken:
             return match.end()
         definition = definition_in(formula)
-        if draws := re.fullmatch(r"(?s)(?:S\s*=\s*)?\W*([a-z])_\{?1\b.*(?:dots|\.\.\.|…).*\1_\{?m\W*", formula.text):
+        if draws := re.fullmatch(DRAWS, formula.text):
             name_the_draws(self.known, draws[1])
         elif definition and definition.is_marked:
             self.clause(match[0], Mood.LET)
@@ -333,22 +306,8 @@ class ProofReader:
         if match[0] in self.taken:
             return match.end()
         before = re.split(DISPLAY, self.words[: match.start()])[-1]
-        after = re.compile(AFTER_A_DISPLAY).match(self.words, match.end())
-        trailing = [after["opener"] + self.clause_at(after.end())] if after else []
-        if after and re.match(
-            rf",? (?:then |we (?:\w+ ){{1,2}})?{DISPLAY}",
-            self.words[after.end("opener") + len(self.clause_at(after.end())) :],
-        ):
-            trailing = trailing if not re.match(",", after[0]) and after["opener"] in ("for", "where", "with") else []
-        goal = Goal.NONE
-        if re.search(ANNOUNCES, before) and not re.search(r"(?i)\b(?:this|which) (?:shows|proves)", before):
-            goal = Goal.LAST if re.search(r"(?i)suffic|enough|remains|goal|aim|want|need|must", before) else Goal.NEXT
-        if re.search(r"(?i)\binduction\b(?! hyp| step| ass)", self.words):
-            goal = Goal.OF_INDUCTION
-        is_defining = (
-            re.search(r"(?i)\b(?:let|define[ds]?|write|set|put|denote|where|choose|take)\b[^,]{0,40}$", before)
-            is not None
-        )
+        trailing, end = self.condition_after(match.end())
+        goal, is_defining = self.goal_after(before), bool(re.search(cues.INTRODUCES, before))
         self.argument.begin_display()
         with self.notes.reading(typed.offset):
             display = read_display(typed, self.known.is_known)
@@ -356,7 +315,27 @@ class ProofReader:
                 self.assertion(display, assertion, trailing, typed.offset, goal, is_defining)
         if self.argument.last:
             self.reasons = Reasons()
-        return match.end() + (len(trailing[0]) + after.start("opener") - match.end() if after and trailing else 0)
+        return end
+
+    def condition_after(self, end: int) -> tuple[list[str], int]:
+        """Any phrase such as "for all $g \\in H$" after the display that ends here, and where that ends."""
+        after = re.compile(cues.AFTER_A_DISPLAY).match(self.words, end)
+        if not after:
+            return [], end
+        clause = self.clause_at(after.end())
+        stop = after.end() + len(clause)
+        is_attached = not after[0].startswith(",") and after["opener"] in ("for", "where", "with")
+        if re.match(cues.LEADS_TO_A_DISPLAY, self.words[stop:]) and not is_attached:
+            return [], end
+        return [after["opener"] + clause], stop
+
+    def goal_after(self, words: str) -> Goal:
+        """Whether a display after these words is said before it is proved."""
+        if re.search(cues.BY_INDUCTION, self.words):
+            return Goal.OF_INDUCTION
+        if not re.search(cues.ANNOUNCES, words) or re.search(cues.CONCLUDES, words):
+            return Goal.NONE
+        return Goal.LAST if re.search(cues.LEAVES_FOR_LAST, words) else Goal.NEXT
 
     def assertion(
         self, display: Display, assertion: Assertion, trailing: list[str], place: int, goal: Goal, is_defining: bool
@@ -366,89 +345,64 @@ class ProofReader:
         with self.notes.reading(statement.offset), self.known.for_a_while():
             conditions = [condition for phrase in phrases for condition in self.beside_a_display(phrase)]
             definition = definition_in(statement)
-            if definition and (
-                definition.is_marked
-                or is_new(definition.head, self.known)
-                or (is_defining and self.may_define(definition))
-            ):
+            if definition and self.defines(definition, is_defining):
                 self.define_in_display(statement, definition, conditions, place, goal)
-                return
-            self.argument.chain(
-                links_of(statement, self.argument.last_side),
-                conditions,
-                place,
-                goal,
-                self.reasons_in(display, statement),
-            )
+            else:
+                links = links_of(statement, self.argument.last_side)
+                self.argument.chain(links, conditions, place, goal, self.reasons_in(display, statement))
 
-    def may_define(self, definition: Definition) -> bool:
-        """Whether an equation after "define" may give a name that is in use another meaning."""
+    def defines(self, definition: Definition, is_introduced: bool) -> bool:
+        """After a word such as "define", an equation may give a name that is in use another meaning."""
+        if definition.is_marked or is_new(definition.head, self.known):
+            return True
         name = self.known.meant(definition.head.whole_name)
         is_variable = name in self.known.statement.scope.variables or name in ("m", "h", "S", "H")
-        return not is_variable and name not in self.known.scope.lets and not definition.head.parameters
+        is_free = not is_variable and name not in self.known.scope.lets
+        return is_introduced and is_free and not definition.head.parameters
 
     def define_in_display(
         self, statement: Text, definition: Definition, conditions: list[Written], place: int, goal: Goal
     ) -> None:
         """In "p := Pr(A) = 1 - q <= 1" a chain goes on from what is defined."""
         sides = definition.body.split(RELATION)
-        is_chain = (
-            len(sides) > 1
-            and not definition.head.parameters
-            and re.match(r"\\?(?:Pr|mathbb|E\b|sum|mass|integral)", sides[0].text)
-        )
-        clause = self.clause(
-            self.marks.add(
-                0xF0000,
-                Text(
-                    f"{statement.split(f'{DEFINES}|=')[0].text} := {sides[0].text if is_chain else definition.body.text}",
-                    statement.offset,
-                ),
-            ),
-            Mood.LET,
-            is_required=True,
-        )
-        self.argument.last_side = statement.split(f"{DEFINES}|=")[0].text
+        is_chain = len(sides) > 1 and not definition.head.parameters and re.match(OF_A_CHAIN, sides[0].text)
+        head, body = statement.split(f"{DEFINES}|=")[0].text, sides[0].text if is_chain else definition.body.text
+        mark = self.marks.add(FIRST_INLINE, Text(f"{head} := {body}", statement.offset))
+        self.clause(mark, Mood.LET, is_required=True)
+        self.argument.last_side = head
         if is_chain:
             self.argument.chain(links_of(definition.body, ""), conditions, place, goal, lambda _: self.reasons)
 
     def beside_a_display(self, phrase: str) -> list[Written]:
         """Act on "for all g in H", "whenever t > 0" or "where p := ...", and give the conditions."""
-        opener, rest = re.match(r"(?i)(for|whenever|when|if|provided|as long as|where|with)?(.*)", phrase).groups("")
-        is_every = (
-            not opener
-            or re.match(rf"(?i)for {EVERY}", phrase)
-            or (
-                opener.lower() == "for"
-                and any(self.marks.formula(mark).has(MEMBER) for mark in re.findall(INLINE, rest))
-            )
-        )
+        opening = re.match(f"(?i)(?:for|{cues.CONDITIONS})?", phrase)
+        assert opening
+        opener, rest = opening[0].lower(), phrase[opening.end() :]
+        formulas = [self.marks.formula(mark) for mark in re.findall(INLINE, rest)]
         if re.match(r"(?i)for some", phrase):
-            raise InputError(
-                "'for some' is not read after a formula", r"write \exists g \in H: ... before it", code="syntax"
-            )
-        if opener.lower() in ("where", "with"):
-            definitions = [definition_in(self.marks.formula(mark)) for mark in re.findall(INLINE, rest)]
-            if not any(
-                one
-                and (
-                    one.is_marked
-                    or is_new(one.head, self.known)
-                    or self.known.meant(one.head.whole_name) in self.known.fixed
-                )
-                for one in definitions
-            ):
-                if re.match(rf" {INLINE} (?:is|denotes) the (?:set|event)", rest):
-                    self.clause(rest, Mood.LET)
-                else:
-                    self.reasons.hear(rest)
-                    self.clause(rest, Mood.MENTION)
-                return []
-            return self.clause(rest, Mood.LET).conditions
+            cure = r"write \exists g \in H: ... before it"
+            raise InputError("'for some' is not read after a formula", cure, code="syntax")
+        if opener in ("where", "with"):
+            return self.where(rest, formulas)
+        has_a_member = opener == "for" and any(formula.has(MEMBER) for formula in formulas)
+        is_every = not opener or has_a_member or re.match(rf"(?i)for {cues.EVERY}", phrase)
         return self.clause(rest, Mood.FIX if is_every else Mood.SUPPOSE).conditions
 
+    def where(self, words: str, formulas: list[Text]) -> list[Written]:
+        """After a display, "where" defines a name, or else it only gives a reason."""
+        for definition in filter(None, map(definition_in, formulas)):
+            is_fixed = self.known.meant(definition.head.whole_name) in self.known.fixed
+            if definition.is_marked or is_fixed or is_new(definition.head, self.known):
+                return self.clause(words, Mood.LET).conditions
+        if re.match(rf" {INLINE} (?:is|denotes) the (?:set|event)", words):
+            self.clause(words, Mood.LET)
+        else:
+            self.reasons.hear(words)
+            self.clause(words, Mood.MENTION)
+        return []
+
     def reasons_in(self, display: Display, statement: Text) -> Callable[[int], Reasons]:
-        """The reasons for the link at each place. A remark belongs to the link that it stands on, or else to the one before it."""
+        """The reasons for the link at each place. A remark is for the link that it stands on, or the one before."""
         signs = [part.offset for part in display.body.split(RELATION)[1::2]]
         own: dict[int, Reasons] = {}
         for remark in display.remarks:
@@ -458,60 +412,8 @@ class ProofReader:
             reasons.hear(remark.text)
             for name in cited_in_remark(remark.text):
                 reasons.cite(name)
-            if re.search(HYPOTHESIS, remark.text):
+            if re.search(cues.HYPOTHESIS, remark.text):
                 self.argument.begin_step(remark.offset)
-        if re.search(HYPOTHESIS, self.words, re.IGNORECASE):
+        if re.search(cues.HYPOTHESIS, self.words, re.IGNORECASE):
             self.argument.begin_step(statement.offset)
         return lambda offset: self.reasons + own.get(offset, Reasons())
-
-
-Action = Callable[[ProofReader, re.Match[str]], int]
-# The words that carry the logic, each with what is done about them. Where two match, the first counts.
-PATTERNS: list[tuple[str, str, Action]] = [
-    ("display", DISPLAY, ProofReader.display),
-    ("bare_case", rf"^{INLINE}$", ProofReader.bare_case),
-    (
-        "assume_the_claim",
-        rf"\b(?:assum|suppos)\w+,? (?:(?:now|inductively|next|as the \w+ hypothesis|by induction),? )*(?:that )?(?:{THE_CLAIM} )?(?:(?:already )?(?:holds?|is true|true|is valid|is correct|is proved|has been \w+|to hold|to be true) (?:for|at|when|with|up to)|(?<=[a-z] )(?<!that )(?<!assume )(?<!suppose )for)\b",
-        ProofReader.assume_the_claim,
-    ),
-    (
-        "call",
-        rf"(?:\b(?:call|say(?: that)?) (?:an? \w+ ?)?{INLINE}?|^an? \w+ ?{INLINE}?(?= is )) ?(?:is )?(?:called |said to be )?'?(?P<adjective>[a-z]{{3,}})'? (?:if and only if|iff?|when(?:ever)?)\b",
-        ProofReader.call,
-    ),
-    ("inline", INLINE, ProofReader.inline),
-    ("citation", CITATION, ProofReader.citation),
-    ("end_induction", ENDS_INDUCTION.removeprefix("(?i)"), ProofReader.end_induction),
-    ("inductive_step", rf"\binducti(?:on|ve) (?:step|case)|^step case|{HYPOTHESIS}", ProofReader.inductive_step),
-    ("base", r"\bbase case|\binduction bas(?:e|is)|^bas(?:e|is)\b(?: step)?", ProofReader.base),
-    (
-        "induction",
-        rf"\binduct(?:ion|ing)?\b(?: (?:on|over|in) (?:the \w+ (?:of )?)?(?:(?P<variable>{INLINE})|(?P<letter>[a-zA-Z])\b))?",
-        ProofReader.induction,
-    ),
-    (
-        "derivative",
-        rf"\b(?:with respect to|(?:derivatives?|differentiat\w+|function) (?:in|of|by)) {INLINE}",
-        ProofReader.derivative,
-    ),
-    (
-        "otherwise",
-        rf"{START}(?:otherwise|else|if not(?=,)|in the (?:other|remaining) case(?! ?,? ?{INLINE}))\b",
-        ProofReader.otherwise,
-    ),
-    ("case", r"^case\b(?: \(?(?:\d|[ivab]+\b)\)?)?", ProofReader.case),
-    (
-        "suppose",
-        rf"\b(?:suppos(?:e|ing)|assum(?:e|ing))\b|(?<!only )(?<!even )\b(?:if(?! and only)|when(?:ever)?|provided|in (?:the )?case(?: where)?|on the event(?: that)?)\b(?=(?: that| instead| now)?,? (?:\w+ ){{0,3}}{FORMULA})",
-        ProofReader.suppose,
-    ),
-    ("for_a_value", rf"\bfor(?= {INLINE})", ProofReader.for_a_value),
-    (
-        "fix",
-        rf"\b(?:let|fix(?:ing)?|define|denote)\b(?! us\b)|\bfor(?= {EVERY}\b){BEFORE_A_NAME}|\bthere (?:is|exists?|are){BEFORE_A_NAME}|(?:{START}(?:take|consider|pick|choose|given|write|set|put|with)|\b(?:taking|choosing|setting|writing|putting|letting|where)){BEFORE_A_NAME}",
-        ProofReader.fix,
-    ),
-]
-CUES = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern, _ in PATTERNS), re.IGNORECASE)
-ACTIONS = {name: action for name, _, action in PATTERNS}

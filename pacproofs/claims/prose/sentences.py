@@ -1,5 +1,4 @@
 """The words of a proof as sentences. Each formula and each citation is one character there, so that patterns are short."""
-# ruff: noqa
 
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,5 +1,4 @@
 """Conditions and sets that are put into words, as in "$g$ is bad" or "the set of hypotheses with $...$"."""
-# ruff: noqa
 
 import re
 
@@ -97,7 +96,7 @@ class Wordings:
             rf"({INLINE})?(?: ?in ({INLINE}))?(?:,? ?(?:that is,? (?:those )?)?(?:{SUCH_THAT} )+({FORMULA})|(?= ?(?:$|,|and\b)))"
         )
         words = re.sub(a_set, self._set, words)
-        a_thing = r"(?:the |this )?(?:(?:event|indicator(?: variable| function)?(?: of the event)?)(?: that| of)? |(?:\w+ )?(?:quantity|sum|set|mean|value|number|function|probability|term|difference|variable) )?"
+        a_thing = r"(?:the |this )?(?:(?:event|indicator(?: variable| function)?(?: of the event)?)(?: that| of)? |(?:\w+ )?(?:quantity|sum|set|mean|value|number|function|probability|term|difference|variable|statement|claim|proposition|assertion) )?"
         return re.sub(rf"({INLINE}) {stands_for} {a_thing}({FORMULA})", self._thing, words)
 
     def _thing(self, match: re.Match[str]) -> str:

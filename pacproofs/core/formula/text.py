@@ -42,6 +42,15 @@ def disagreement(term: Term) -> tuple[Term, Term] | None:
     return None
 
 
+def _mistaken(count: Bind, size: Term) -> Term | None:
+    """The hypothesis, if this sum over this size is empirical_error(g)."""
+    is_the_sample = isinstance(count.over, Var) and count.over.name == ops.THE_SAMPLE.name and size == SAMPLE_SIZE
+    if not is_the_sample or not ops.is_indicator(count.body) or (event := count.body.parts[0]).op is not ops.NOT:
+        return None
+    pair = _compared(event.parts[0])
+    return pair[0] if pair and pair[1] == TARGET else None
+
+
 def _compared(body: Term) -> tuple[Term, Term] | None:
     """The two concepts of g(x) == f(x), where x is the variable of the nearest binder."""
     match body:
@@ -83,6 +92,8 @@ class _Writer:
                 return self.at(test, ATOM)
             case Call(ops.HOLDS, (inner,)):
                 return self.at(inner, level)
+            case Call(op, (Bind(ops.SUM) as count, size)) if op is DIVIDE and (g := _mistaken(count, size)):
+                return f"empirical_error({self.at(g)})"
             case Call(op) if op in LEVELS:
                 shown, own = self.operation(term)
                 return f"({shown})" if own < level else shown

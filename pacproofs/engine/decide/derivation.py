@@ -10,6 +10,7 @@ from pacproofs.core.logic.terms import Term, Var
 from pacproofs.engine.decide import gaps
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.ledger import Ledger
+from pacproofs.engine.decide.trials import Trials
 from pacproofs.engine.needing import needed
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context, Lemma
@@ -79,10 +80,15 @@ def _ask_the_prover(ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma
 
 
 def derive_step(
-    context: Context, statement: Statement, hints: Hints = NO_HINTS, most_ideas: int = 0, reach: Reach = Reach.LONG
+    context: Context,
+    statement: Statement,
+    hints: Hints = NO_HINTS,
+    most_ideas: int = 0,
+    reach: Reach = Reach.LONG,
+    trials: Trials | None = None,
 ) -> Derivation:
     """Prove a statement as a step of a proof. The theorem rests on no more of the context than it needs."""
-    prover = Prover()
+    prover = Prover(is_false=trials.refute) if trials else Prover()
     renamed = (_with_member_renamed(given, statement) for given in context.lemmas)
     context = replace(context, lemmas=tuple(renamed), hints=hints.terms)
     theorem = prove_step(prover, context, statement.show, hints, most_ideas, reach)

@@ -8,6 +8,7 @@ from pacproofs.core.logic.numbers import ADD, AT_MOST, SUBTRACT
 from pacproofs.core.logic.operators import AND, IMPLIES, NOT, ONE, ZERO, call, equal
 from pacproofs.core.logic.sorts import SAMPLE
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, substitute, walk
+from pacproofs.engine.decide.quoting import quoted
 from pacproofs.engine.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics import values
@@ -57,7 +58,7 @@ class Failure:
         return missing if missing and missing in ops.conjuncts(self.statement.show) else self.statement.show
 
     def text(self, term: Term) -> str:
-        return self.statement.scope.text(_tidy(term))
+        return quoted(_tidy(term), self.statement.scope)
 
     def explanations(self) -> Iterator[Diagnostic]:
         """The most telling first."""
@@ -71,7 +72,7 @@ class Failure:
         yield from map(self._left_over, self._nearest())
         yield from (self._unmet(each) for each in unmet if each.means in self.hints.ideas)
         yield from (self._unmet(each) for each in unmet if each.means not in IDEA_OF_A_RULE.values())
-        if self.hints.terms or self.prover.concluded:
+        if self.hints.rule:
             yield from self._of_the_rule()
         yield self._beside_the_steps()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pacproofs.core.logic.sequent import Sequent
 from pacproofs.engine.decide.argument import Argument, Attempt, Cost, Derivation
 from pacproofs.engine.decide.policy import Policy
 from pacproofs.engine.evaluate.case import Case
@@ -9,6 +10,7 @@ from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.search.effort import FULL, FULL_WITHOUT_HYPOTHESIS, PROOF_CHECK, STEP_CHECK, SearchEffort
 from pacproofs.engine.search.examine import Backing, examine, find_counterexample
 from pacproofs.engine.statement import Statement
+from pacproofs.models.scene import Sizes
 from pacproofs.report import Verdict
 
 
@@ -81,12 +83,16 @@ def cross_check(
 
 
 def _check_of_a_step(statement: Statement, argument: Argument) -> Evaluation:
+    return quick_check(statement, argument.scope, argument.cross_checked)
+
+
+def quick_check(statement: Statement, scope: Sizes, earlier: dict[Sequent, Evaluation]) -> Evaluation:
     """A witness is not shared with other proofs, since it quotes the step as it was written."""
-    if statement.sequent in argument.cross_checked:
-        return argument.cross_checked[statement.sequent]
-    evaluation = examine(statement, STEP_CHECK, Backing.PROOF_OF_A_STEP, argument.scope)
+    if statement.sequent in earlier:
+        return earlier[statement.sequent]
+    evaluation = examine(statement, STEP_CHECK, Backing.PROOF_OF_A_STEP, scope)
     if evaluation.witness is None:
-        argument.cross_checked[statement.sequent] = evaluation
+        earlier[statement.sequent] = evaluation
     return evaluation
 
 

@@ -18,6 +18,7 @@ class Evaluation:
     doubt: Diagnostic | None = None  # why it is undecided
     is_exhaustive: bool = False  # whether every case that the premises allow was evaluated
     cases_that_met_the_premises: Callable[[], list[Case]] = list  # a few, if it is backed by a theorem
+    telling_cases: tuple[Case, ...] = ()  # a few on which it holds, and on which a slightly stronger statement may not
 
     @classmethod
     def of(cls, witness: Witness) -> "Evaluation":

@@ -24,6 +24,7 @@ from pacproofs.models.scene import Sizes
 from pacproofs.report import Verdict
 
 FEW_CASES = 10
+CLOSEST_CASES, OTHER_CASES = 2, 5  # of the telling ones
 
 
 class Backing(Enum):
@@ -66,7 +67,13 @@ def examine(
         evaluation = replace(evaluation, closest=closest_text(*closest))
     if backing is Backing.THEOREM:
         evaluation = replace(evaluation, cases_that_met_the_premises=partial(cases_meeting_premises, search))
-    return evaluation
+    return replace(evaluation, telling_cases=_telling_cases(search))
+
+
+def _telling_cases(search: Search) -> tuple[Case, ...]:
+    closest = [case for _, case in search.evidence.closest(CLOSEST_CASES)]
+    others = [case for case in informative_cases(search) if case not in closest]
+    return (*closest, *others[::-1][:: 1 + len(others) // OTHER_CASES])
 
 
 def find_counterexample(statement: Statement) -> Case | None:

@@ -104,6 +104,11 @@ def has_a_part_of(conclusion: Term, goal: Term) -> bool:
     return any(look(part) in ours for part in _parts(conclusion))
 
 
+def says(conclusion: Term, goal: Term) -> bool:
+    """Whether the goal is one of the things that it concludes, in any spelling."""
+    return look(goal) in map(look, ops.conjuncts(conclusion))
+
+
 def _equal_weights(premises: Iterable[Term], values: Values) -> Values:
     """Weights that are to add up to 1, and that our sums do not show, are those of a plain average."""
     for premise in premises:

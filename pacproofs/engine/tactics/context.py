@@ -14,6 +14,7 @@ from pacproofs.core.logic.sequent import Assumption, Sequent
 from pacproofs.core.logic.sorts import fits, members
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, fresh, walk
 from pacproofs.engine import solving
+from pacproofs.engine.tactics.folds.counts import about_counts
 from pacproofs.engine.tactics.matching import key_terms, matches
 from pacproofs.engine.tactics.normal import ground_terms
 from pacproofs.errors import Refused
@@ -113,6 +114,7 @@ class Context:
         for lemma in self.lemmas:
             theorems += _at_hints(lemma, self.hints)
         theorems += dict.fromkeys(theorem for formula in (goal, *self.formulas) for theorem in _about_subsets(formula))
+        theorems += dict.fromkeys(theorem for formula in (goal, *self.formulas) for theorem in about_counts(formula))
         return theorems
 
     def matched(self, goal: Term, by_name: bool) -> list[Theorem]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
@@ -22,7 +22,7 @@ from pacproofs.core.logic.numbers import (
     SQRT,
     SUBTRACT,
 )
-from pacproofs.core.logic.operators import EQUAL, MEAN, TWO, ZERO, call
+from pacproofs.core.logic.operators import EQUAL, MEAN, ONE, TWO, ZERO, call
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Call, Num, Term, walk
 from pacproofs.engine.passes import Pass
@@ -242,9 +242,21 @@ def _equations(terms: list[Term]) -> list[Instance]:
     powers = [term.parts for term in terms if term.op is POWER and term.parts[1].sort == INT and term.parts[1].free]
     if 2 < len(powers) <= MOST_EXPONENTS:
         chosen += [("powers of a product", (a, b, p)) for (a, p), (b, q) in combinations(powers, 2) if p == q]
+    if 1 < len(powers) <= MOST_EXPONENTS:
+        chosen += _one_factor_less(powers)
     if any(term.op is FACTORIAL for term in terms):
         chosen += [(BINOMIAL_BY_FACTORIALS, term.parts) for term in terms if term.op is BINOMIAL]
     return chosen + [(SMALL_POWERS, pair) for pair in powers]
+
+
+def _one_factor_less(powers: list[Pair]) -> list[Instance]:
+    """To compare a**p + a**(p - 1) with b**p is to compare a**(p - 1) with b**(p - 1)."""
+    chosen: list[Instance] = []
+    for (a, p), (b, q) in permutations(powers, 2):
+        if a != b and p == q and any(base == a and exponent != p for base, exponent in powers):
+            less = call(SUBTRACT, p, ONE)
+            chosen += [("one more factor", (b, p)), *(("powers grow with the base", (*two, less)) for two in ((a, b), (b, a)))]
+    return chosen
 
 
 def _increasing(pairs: Iterable[Pair]) -> list[Instance]:

@@ -17,6 +17,7 @@ from pacproofs.engine import solving
 from pacproofs.engine.tactics import instances, shapes, values
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, HARD, MINIMAL, PLAIN, QUICK, Facts, ProofEffort
+from pacproofs.engine.tactics.folds import sizes
 from pacproofs.engine.tactics.guesses import Misfit, Move, misfit, moves_of
 from pacproofs.engine.tactics.notes import Notes
 from pacproofs.engine.tactics.passes import PASSES
@@ -57,6 +58,7 @@ class Prover:
     names_a_rule: bool = False  # then the closed form of a sum may not stand in for that rule
     ideas: tuple[str, ...] = ()  # those that the hardest link took
     notes: Notes = field(default_factory=Notes)
+    is_false: Callable[[Context, Term], bool] = lambda context, goal: False  # on some small case
     work: int = 0
     most_work: int = MOST_WORK
     conditions_met: int = 0
@@ -72,7 +74,7 @@ class Prover:
     @contextmanager
     def part(self, most_work: int, is_extra: bool = False) -> Iterator["Prover"]:
         """A prover for one part of the task. Its work counts as this one's, and its notes are kept if it `is_extra`."""
-        part = Prover(self.guesses, most_work=most_work, notes=self.notes)
+        part = Prover(self.guesses, most_work=most_work, notes=self.notes, is_false=self.is_false)
         try:
             yield part
         finally:
@@ -204,6 +206,7 @@ class Prover:
         sequent = Sequent(context.premises, goal)
         formulas = [*sequent.formulas, *context.hints]
         formulas += [formula for theorem in known for formula in theorem.statement.formulas]
+        known = [*known, *sizes.facts(formulas)]
         work_of_reading = WORK_OF_A_SUBTERM * sum(map(shapes.length, formulas))
         if not shapes.may_need_logarithms(goal):
             facts = min(facts, Facts.EQUATIONS)

@@ -13,14 +13,14 @@ from itertools import combinations, permutations
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import AT_MOST, EXP, LESS, LN
+from pacproofs.core.logic.numbers import AT_MOST, EXP, LESS, LN, POWER
 from pacproofs.core.logic.operators import ZERO, call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC, fits
 from pacproofs.core.logic.terms import Call, Num, Term, Var, substitute, walk
 from pacproofs.engine import solving
 from pacproofs.engine.tactics import instances
-from pacproofs.engine.tactics.algebra import laws, monotone, simplify
+from pacproofs.engine.tactics.algebra import binomials, laws, monotone, simplify
 from pacproofs.engine.tactics.algebra.points import Points
 from pacproofs.engine.tactics.algebra.rewriter import Allowance, signs
 from pacproofs.engine.tactics.context import Context
@@ -76,7 +76,8 @@ class _Search:
 
     def by_any_means(self, goal: Term) -> Theorem | None:
         plain = normal(goal)
-        theorem = self.with_a_definition_put_in(plain) or self.prove(plain) or self.by_tangents(plain)
+        theorem = self.with_a_definition_put_in(plain) or self.prove(plain)
+        theorem = theorem or self.by_tangents(plain) or self.by_bounds_on_binomials(plain)
         if theorem is None and self.budget.is_thorough:
             theorem = (
                 self.by_rewriting(plain)
@@ -232,6 +233,15 @@ class _Search:
         [premises] = self._premises_for(goal)
         for theorems in filter(None, tangents):
             if theorem := self.asked(goal, premises, [*theorems, *signs([goal])], QUICK):
+                return theorem
+        return None
+
+    def by_bounds_on_binomials(self, goal: Term) -> Theorem | None:
+        if goal.op not in (LESS, AT_MOST) or not any(term.op is POWER for term in walk(goal)):
+            return None
+        for theorems in binomials.bounds(goal):
+            *_, tier = instances.tiers([goal, *(theorem.statement.show for theorem in theorems)], Facts.DIRECT)
+            if theorem := self.asked(goal, self.premises, [*theorems, *tier.theorems], QUICK):
                 return theorem
         return None
 

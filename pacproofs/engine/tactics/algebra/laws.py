@@ -101,6 +101,8 @@ EXP_AS_POWER = Law("implies(b > 0 and a == c*ln(b), exp(a) == b**c)", [(POWER_AS
 POWER_OF_EXP = Law("implies(a == exp(b), a**c == exp(c*b))", [(POWER_AS_EXP, "a", "c"), (EXP_IS_POSITIVE, "b")])
 EXP_OF_A_MULTIPLE = Law("implies(a == c*b, exp(a) == exp(b)**c)", [(POWER_OF_EXP, "exp(b)", "b", "c")])
 
+SCALED = Law("implies(a <= b and c >= 0, c*a <= c*b)", [])
+
 SAME_LN = Law("implies(a == b and b > 0, ln(a) == ln(b))", [])
 LN_OF_EXP = Law("implies(a == exp(b), ln(a) == b)", [(EXP_IS_POSITIVE, "b")])
 LN_OF_ONE = Law("implies(a == 1, ln(a) == 0)", [("ln(x) <= x - 1", "a"), ("ln(x) >= 1 - 1/x", "a")])

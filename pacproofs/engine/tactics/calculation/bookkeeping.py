@@ -14,7 +14,7 @@ from pacproofs.engine.tactics.calculation.known import Known
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any, put
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.folds import normal_form
+from pacproofs.engine.tactics.folds.normal import normal_form
 
 FOLDS = (MEAN, SUM, ops.PRODUCT, ops.SIZE, ops.GREATEST, ops.LEAST)
 COMPLEMENT, LINEARITY, MONOTONICITY = "the complement", "linearity", "monotonicity"

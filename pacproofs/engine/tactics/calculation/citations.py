@@ -175,7 +175,9 @@ def _instances(position: Position, forms: Sequence[Lemma], terms: tuple[Term, ..
     """The likeliest first. One that still has a function for a variable is of no use."""
     matched = [instance for form in forms if form.variables for instance in _matched(form, terms, position.present)]
     by_name = [form for form in forms if not form.variables]
-    distinct = {instance.theorem.statement: instance for instance in (*matched[:1], *by_name, *matched[1:])}
+    saying_it = [form for form in by_name if citing.says(form.theorem.statement.show, terms[0])]
+    in_order = (*saying_it, *matched[:1], *by_name, *matched[1:])
+    distinct = {instance.theorem.statement: instance for instance in in_order}
     return [each for each in distinct.values() if all(var.sort.name != "function" for var in each.variables)]
 
 

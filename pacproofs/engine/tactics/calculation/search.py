@@ -96,6 +96,8 @@ class Calculation:
             with_its_idea = frozenset(_joined(position.ideas, [move.idea] if move.idea else []))
             if move.left != position.goal and (move.left, with_its_idea, position.context.lemmas) in seen:
                 continue
+            if move.left not in (position.goal, ops.TRUE) and self.prover.is_false(position.context, move.left):
+                continue
             if justified := self._justified(move, task.effort):
                 reached = _after(position, move, justified, cost)
                 seen.add((reached.goal, frozenset(reached.ideas), reached.context.lemmas))

@@ -92,16 +92,14 @@ class Comparer:
         over, term = fold.parts[0], term_of(fold, member)
         if fold.op is ops.SIZE:
             return self._by_a_law(laws.SIZE_AND_MEMBERS.at(member, A=over))
-        if over.sort == SAMPLE:
-            return self._compared(Combination(((fold, negative(ONE)),)), AT_MOST)
-        bounds = self._by_a_law(laws.TERMS_AND_THEIR_SUM.at(member, A=over, f=term))
+        bounds = self._by_a_law(laws.terms_and_their_sum(member, over, term))
         if not bounds:
             return self._compared(Combination(((fold, ONE),)), AT_MOST)
         for one in members_written(fold, goal, self.context)[: termwise.MOST_MEMBERS_APART]:
             _, each_term = bounds[0].statement.show.parts
             assert isinstance(each_term, Bind)
             bounds.append(kernel.instance(each_term, one))
-        if ops.is_indicator(term):
+        if ops.is_indicator(term) or over.sort == SAMPLE:
             return bounds
         return [*bounds, *self._by_a_law(laws.POSITIVE_SUM.at(member, A=over, f=term))]
 

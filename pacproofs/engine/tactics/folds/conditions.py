@@ -79,11 +79,25 @@ def justified(prover: "Prover", context: Context, theorem: Theorem) -> Theorem |
     if proof := prover.solve(bare, ops.conjunction(*lacking), Facts.DIRECT):
         return kernel.cut(_with_one_condition(theorem, lacking), proof)
     for condition in sorted(lacking, key=lambda condition: condition.size):
-        proof = plainly(prover, context, condition)
+        proof = _shown(prover, context, condition)
         if proof is None:
             return None
         theorem = kernel.cut(theorem, proof)
     return theorem
+
+
+def _shown(prover: "Prover", context: Context, condition: Term) -> Theorem | None:
+    """Most conditions say that a term has a value, perhaps at each member. A law says so by `a == a`."""
+    if condition.op is ops.DEFINED:
+        return prover.prove_defined(context, condition)
+    if condition.op is ops.EQUAL and condition.parts[0] == condition.parts[1]:
+        has_value = prover.prove_defined(context, call(ops.DEFINED, condition.parts[0]))
+        return has_value and follows(has_value.statement.premises, condition, [has_value])
+    if isinstance(condition, Bind) and condition.op is ops.ALL:
+        member, inside = context.under(condition)
+        each = _shown(prover, inside, condition.at(member))
+        return each and prover.meet(context, kernel.generalise(each, member, condition.over), PLAIN)
+    return plainly(prover, context, condition)
 
 
 def plainly(prover: "Prover", context: Context, goal: Term, effort: ProofEffort = PLAIN) -> Theorem | None:

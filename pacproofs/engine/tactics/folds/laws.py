@@ -12,7 +12,7 @@ from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.operators import call
-from pacproofs.core.logic.sorts import INT, REAL, Sort, function_of, set_of
+from pacproofs.core.logic.sorts import INT, REAL, SAMPLE, Sort, function_of, set_of
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, substitute, walk
 from pacproofs.engine.tactics.algebra import laws as of_numbers
 from pacproofs.engine.tactics.algebra.laws import derived
@@ -48,6 +48,7 @@ def _letters(member: Sort) -> dict[str, Var]:
         **dict.fromkeys(("f", "g"), function_of(member)),
         **dict.fromkeys(("low", "middle", "high", "d"), INT),
         "x": member,
+        "s": SAMPLE,
         "a": REAL,
     }
     return {name: Var(f"any {name}", sort) for name, sort in sorts.items()}
@@ -241,6 +242,25 @@ TERMS_AND_THEIR_SUM = Law(
     f"{SUM_OF_F} >= 0 and all(f(i) <= {SUM_OF_F} for i in A)",
     _of_each_member(f"f(x) <= {SUM_OF_F}", _by_rules(*X_APART), ("sum-bound", SUM_OF_F, "0", False)),
 )
+SUM_OF_DRAWS = "sum(f(i) for i in s)"
+
+
+def _by_the_places(read: Read, premises: Sequence[Term], show: Term) -> Theorem:
+    """Each draw of a sample is at some place."""
+    place = Var("place", INT)
+    by_places = _applied(read, "draws", SUM_OF_DRAWS)
+    total = by_places.statement.show.parts[1]
+    assert isinstance(total, Bind)
+    draws = _applied(read, "draws", "s")
+    over_places = _met(premises, TERMS_AND_THEIR_SUM.at(place, A=total.over, f=total.at(place)), draws)
+    return derived(premises, show, [by_places, draws, over_places])
+
+
+DRAWS_AND_THEIR_SUM = Law(
+    ("all(f(i) >= 0 for i in s)",),
+    f"{SUM_OF_DRAWS} >= 0 and all(f(i) <= {SUM_OF_DRAWS} for i in s)",
+    _by_the_places,
+)
 POSITIVE_SUM = Law(
     ("finite(A)", "all(f(i) > 0 for i in A)"),
     f"all({SUM_OF_F} > 0 for i in A) and implies(size(A) >= 1, {SUM_OF_F} > 0)",
@@ -316,3 +336,10 @@ OPPOSITE_FACTORS = Law(
     "prod(f(i) for i in A) == prod(f(i) for i in A if g(i) == 1)*prod(f(i) for i in A if g(i) != 1)",
     _member_by_member(),
 )
+
+
+def terms_and_their_sum(member: Var, over: Term, term: Term) -> Theorem:
+    """If no term is negative, then nor is the sum, and no term is larger."""
+    if over.sort == SAMPLE:
+        return DRAWS_AND_THEIR_SUM.at(member, s=over, f=term)
+    return TERMS_AND_THEIR_SUM.at(member, A=over, f=term)

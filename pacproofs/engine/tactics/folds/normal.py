@@ -18,10 +18,10 @@ from pacproofs.core.logic.numbers import DIVIDE, EXP, MULTIPLY, POWER
 from pacproofs.core.logic.operators import MEAN, ONE, PRODUCT, SUM, ZERO, call, conjuncts, equal
 from pacproofs.core.logic.sorts import INT, SAMPLE
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, bind, fresh, substitute, walk
-from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials
+from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.folds import indices, laws
-from pacproofs.engine.tactics.folds.conditions import derived, justified, with_identity
+from pacproofs.engine.tactics.folds.conditions import derived, follows, justified, with_identity
 from pacproofs.engine.tactics.folds.summands import (
     Expansion,
     added,
@@ -206,6 +206,18 @@ def _in_parts(fold: Term, style: Style) -> Theorem | None:
         return parts
     same_members = derived(equal(over, union.parts[0]), given=[call(ops.DEFINED, over)])
     return derived(equal(fold, result), [parts, same_members])
+
+
+def _empty(fold: Term, style: Style) -> Theorem | None:
+    """A fold over a range that is empty by its form."""
+    over = fold.parts[0]
+    if over.op is not ops.RANGE or any(end.sort != INT for end in over.parts):
+        return None
+    length = expanded(over.parts[1]) - expanded(over.parts[0])
+    if not length.is_constant or length.constant_term > 0:
+        return None
+    nothing = kernel.apply("split", fold)
+    return follows([call(ops.DEFINED, over)], nothing.statement.show, [nothing])
 
 
 def by_places(fold: Term, style: Style) -> Theorem | None:
@@ -435,7 +447,7 @@ def _factored(fold: Term, style: Style) -> Theorem | None:
 
 REWRITES: dict[object, Sequence[Callable[[Term, Style], Theorem | None]]] = {
     ops.SIZE: [_counted],
-    SUM: [by_places, without_a_filter, _in_parts, _with_normal_parts, _spread, _one_term, _nested_in_order, _recounted],
+    SUM: [_empty, by_places, without_a_filter, _in_parts, _with_normal_parts, _spread, _one_term, _nested_in_order, _recounted],
     MEAN: [_with_normal_parts, _spread, _nested_in_order],
-    PRODUCT: [by_places, without_a_filter, _in_parts, _factored, _recounted],
+    PRODUCT: [_empty, by_places, without_a_filter, _in_parts, _factored, _recounted],
 }

@@ -1,5 +1,6 @@
 """Finding the folds that bear on a goal, and saying what their form shows."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +24,7 @@ from pacproofs.engine.tactics.folds.normal import (
     outer_folds,
     sides,
 )
-from pacproofs.engine.tactics.folds.relations import relations
+from pacproofs.engine.tactics.folds.relations import is_over_a_range, relations
 from pacproofs.engine.tactics.normal import ground_terms
 from pacproofs.errors import Refused
 
@@ -75,9 +76,21 @@ def by_form(prover: "Prover", context: Context, goal: Term, known: Sequence[Term
         bodies = set(map(_body, simple))
         met = folds_in(theorem.statement.show for theorem in theorems)
         waiting = [fold for fold in met if fold not in done and _body(fold) not in bodies]
+        waiting += [fold for fold in _like(known, waiting, style) if fold not in done]
         if not waiting:
             break
     return [*theorems]
+
+
+def at_their_ends(prover: "Prover", context: Context, goal: Term, known: Sequence[Term]) -> list[Theorem]:
+    """How folds are related that are written alike, but for their ranges."""
+    own = folds_in([goal])
+    bodies = Counter(_body(fold) for fold in (*own, *known) if isinstance(fold, Bind) and is_over_a_range(fold))
+    repeated = {_body(fold) for fold in own if bodies[_body(fold)] > 1}
+    alike = [fold for fold in (*own, *known) if _body(fold) in repeated]
+    with suppress(Refused, TooManyMonomials):
+        return [theorem for relation in relations(alike) if (theorem := justified(prover, context, relation))]
+    return []
 
 
 def _logarithms_of_products(goal: Term) -> Iterator[Theorem]:
@@ -100,10 +113,7 @@ def _like(known: Sequence[Term], own: Sequence[Term], style: Style) -> list[Term
     """The known folds whose normal forms have a part in common with the goal's, or with one that stands inside them."""
     inner = [term for fold in own for term in walk(fold) if is_fold(term) and not term.loose]
     bodies = set(map(_body, _simple_folds(inner, style)))
-    has_nested_folds = any(is_fold(term) and term.loose for fold in own for term in walk(fold))
-    return [
-        fold for fold in known if has_nested_folds or not bodies.isdisjoint(map(_body, _simple_folds([fold], style)))
-    ]
+    return [fold for fold in known if not bodies.isdisjoint(map(_body, _simple_folds([fold], style)))]
 
 
 def _with_their_opposites(folds: Sequence[Term]) -> frozenset[Term]:

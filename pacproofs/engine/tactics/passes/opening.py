@@ -8,10 +8,18 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.operators import call, conjuncts
 from pacproofs.core.logic.terms import Bind
 from pacproofs.engine.tactics.effort import PLAIN, Facts
-from pacproofs.engine.tactics.passes.problem import Problem, registry
+from pacproofs.engine.tactics.passes.problem import GoalIsFalse, Problem, registry
 from pacproofs.engine.tactics.restate import restated
 
 PASSES, proof_pass = registry()
+
+
+@proof_pass(lambda problem: problem.goal.op is not ops.DEFINED)
+def trial(problem: Problem) -> Theorem | None:
+    """It helps with a goal that is false on a small case, by sparing it all the passes."""
+    if problem.prover.is_false(problem.given, problem.goal):
+        raise GoalIsFalse
+    return None
 
 
 @proof_pass(lambda problem: len(conjuncts(problem.goal)) > 1, is_final=True)

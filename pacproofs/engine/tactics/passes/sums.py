@@ -57,10 +57,9 @@ def _learn(problem: Problem, theorems: Sequence[Theorem]) -> Theorem | None:
     problem.known = problem.known.knowing(*theorems)
     if theorem := problem.prover.solve(problem.known, problem.goal, Facts.EQUATIONS):
         return theorem
-    needs_algebra = is_algebra(problem) and any(
-        term.op in (EXP, LN, POWER) for term in ground_terms(normal(problem.goal))
-    )
-    return in_isolation(problem, problem.known, is_thorough=False) if needs_algebra else None
+    formulas = (problem.goal, *(theorem.statement.show for theorem in theorems))
+    has_functions = any(term.op in (EXP, LN, POWER) for formula in formulas for term in ground_terms(normal(formula)))
+    return in_isolation(problem, problem.known, is_thorough=False) if has_functions and is_algebra(problem) else None
 
 
 def _comparer(problem: Problem, effort: ProofEffort) -> Comparer:
@@ -138,6 +137,12 @@ def steps_about_sums(problem: Problem) -> Theorem | None:
     problem.known = problem.known.knowing(*(step for step in ground if survey.folds_in([step.statement.show])))
     problem.folds = survey.known_folds(problem.known, problem.goal)
     return None
+
+
+@proof_pass(_has_sums)
+def ends_of_ranges(problem: Problem) -> Theorem | None:
+    """It helps when a sum or a product has only to shed its first or its last term, as in an induction."""
+    return _learn(problem, survey.at_their_ends(problem.prover, problem.signed, problem.goal, problem.folds))
 
 
 @proof_pass(_has_folds)

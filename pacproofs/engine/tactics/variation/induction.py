@@ -14,11 +14,11 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import INT
 from pacproofs.core.logic.terms import Bind, Term, Var, fresh, substitute, walk
 from pacproofs.engine import solving
+from pacproofs.engine.tactics.algebra.polynomials import expanded
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, QUICK, RESPELLINGS
-from pacproofs.engine.tactics.normal import normal
+from pacproofs.engine.tactics.normal import ground_terms, normal
 from pacproofs.engine.tactics.prover import Prover
-from pacproofs.engine.tactics.shapes import has_folds
 from pacproofs.engine.tactics.terms import Terms
 from pacproofs.engine.tactics.variation.moving import bounds, equals_for_equals, varied
 
@@ -37,7 +37,7 @@ def _recurring_parts(goal: Term) -> Iterator[Term]:
         if term.op in (ops.SUM, ops.PRODUCT, ops.LEAST, ops.GREATEST):
             if term.parts[0].op is ops.RANGE or isinstance(term.parts[0], Var):
                 yield from (term.parts[0], term.parts[0])  # it counts twice
-        elif term.op in (POWER, WHOLE_POWER, ops.APPLY):
+        elif term.op in (POWER, WHOLE_POWER, ops.AT):
             yield term.parts[1]
         elif term.op in (FACTORIAL, BINOMIAL):
             yield from term.parts
@@ -135,18 +135,36 @@ class _Case:
         context = context.knowing(hypothesis)
 
         theorem = self._as_written(context, before, hypothesis)
-        # A sum mostly has only to shed its last term, which costs less to try than the facts about logarithms.
-        if theorem is None and has_folds(goal):
-            theorem = prover.prove(context, goal, replace(PLAIN, depth=2, stages=RESPELLINGS))
-        theorem = theorem or prover.prove(context, goal)
+        if theorem is None:
+            context = context.knowing(*self._last_terms_shed(context, before))
+            theorem = prover.prove(context, goal, BRIEF) or prover.prove(context, goal)
         if theorem is None:
             prover.unshown = [self._inductive_step(before)]
         return theorem
+
+    def _last_terms_shed(self, context: Context, before: Term) -> Iterator[Theorem]:
+        """Each sum or product of the goal is that of the case before, and one term more."""
+        for loop in ground_terms(self.at(self.k)):
+            if not isinstance(loop, Bind) or loop.op not in (ops.SUM, ops.PRODUCT) or self.k in loop.body.free:
+                continue
+            if loop.over == self.k:
+                last = context.opened[-1][0]
+            elif loop.over.op is ops.RANGE and self.k in loop.over.parts[1].free:
+                last = expanded(template("a - 1", loop.over.parts[1])).as_term()
+            else:
+                continue
+            formula = "a == b + c" if loop.op is ops.SUM else "a == b*c"
+            equation = template(formula, loop, substitute(loop, {self.k: before}), loop.at(last))
+            bare = Context(context.premises, facts=context.facts, opened=context.opened)
+            if theorem := self.prover.prove(bare, equation, replace(PLAIN, depth=2, stages=RESPELLINGS)):
+                yield theorem
 
     def _as_written(self, context: Context, before: Term, hypothesis: Theorem) -> Theorem | None:
         """Follow the chain of the earlier steps, which may go from the case before to this under any name."""
         steps = [lemma for lemma in (*context.lemmas, *context.reserve) if not lemma.is_definition]
         links = [theorem for step in steps for theorem in self._instances(step, before)]
+        if self.var.sort == INT:
+            links += filter(None, [equals_for_equals(self.goal, self.var, template("a + 1", before), self.k)])
         self.prover.work += QUICK
         result = solving.follows_by_congruence(Sequent(context.premises, self.at(self.k)), [hypothesis, *links], QUICK)
         return result if isinstance(result, Theorem) else None

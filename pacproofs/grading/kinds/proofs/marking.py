@@ -176,7 +176,7 @@ class Marking:
             return "it displays no formula between $$ and $$, so nothing could be checked"
         if self.undecided(self.working):
             return "it rests on a step that is neither proved nor refuted"
-        if self.too_long:
+        if self.too_long and (self.working or not self.sketch.unread):
             return ""
         if self.gives_the_claim and self.comes_to_an_end and self.does_the_work:
             return "its induction does not seem to have a base case"

@@ -22,7 +22,7 @@ IDEAS = {
 COMMON_WORDS = {"bound", "inequality", "theorem", "lemma", "that", "with", "most", "least", "lecture", "error", "class"}
 CONCLUDES = re.compile(
     r"(?i)\b(claim|result|follows?|required|desired|wanted|needed|prove[sdn]|done|q\.?e\.?d|complete[sd]?|finish"
-    r"|conclu|assum|choice|premise|at most|at least)|[∎□■]|\\(qed|square|blacksquare)"
+    r"|conclu|contradict|absurd|impossible|assum|choice|premise|at most|at least)|[∎□■]|\\(qed|square|blacksquare)"
 )
 GIVES_UP = re.compile(r"(?i)n't\b|\b(not|cannot|unable|unsure|stuck|todo|remains)\b|out of time")
 BASE_CASE = re.compile(r"(?i)\b(base|basis)\b|(?<![\w{(])[a-z]\s*==?\s*\d+\b(?!\s*[-+*/^}])")
