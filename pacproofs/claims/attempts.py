@@ -52,20 +52,21 @@ class Offer:
         derived, every = self.derived, [*self.results]
         # One that gives no reason may stand on its own evaluation, which is better than to rest on another's.
         has_gaps = derived != every and step.is_reasoned
-        rest = Reach.RARE if len(conjuncts(step.statement.show)) == 1 else Reach.LONG  # each link may need its own way
+        is_one_link = len(conjuncts(step.statement.show)) == 1  # or else each link may need its own way
+        usual, rare = (Reach.USUAL, Reach.RARE) if is_one_link else (Reach.SHORT, Reach.LONG)
         if is_hurried:
             tries = [(derived, Reach.QUICK), (every, Reach.QUICK)] if has_gaps else [(derived, Reach.QUICK)]
         elif has_gaps:
-            tries = [(derived, Reach.SHORT), (every, Reach.SHORT), (derived, rest)]
+            tries = [(derived, Reach.QUICK), (every, Reach.QUICK), (derived, usual), (every, usual), (derived, rare)]
         else:
-            tries = [(derived, Reach.SHORT), (derived, rest)]
-        # A quick search costs less than the rare ways do, or than any does among the formulas of a [[class]].
+            tries = [(derived, Reach.QUICK), (derived, usual), (derived, rare)]
+        # A quick search costs less than the longer ways do, or than any does among the formulas of a [[class]].
         model = step.statement.model
         is_slow = model is not None and bool(model.given)
         return [
             Attempt(
                 partial(self._derive_step, step, steps, reach),
-                Cost.HIGH if is_slow or Reach.RARE in reach else Cost.LOW,
+                Cost.HIGH if is_slow or reach != Reach.QUICK else Cost.LOW,
             )
             for steps, reach in tries
         ]
@@ -106,8 +107,9 @@ class Offer:
                 with suppress(InputError):
                     citations.append(read_citation(other, {}, statement))
         citable, faults = list[Lemma](), list[Diagnostic]()
-        for citation in citations:
-            lemmas = cited_lemmas(self.ledger, citation, context, statement.show)
+        # One about another model comes last, since the others may show what it took from that model.
+        for citation in sorted(citations, key=lambda each: each.claim.statement.model not in (None, statement.model)):
+            lemmas = cited_lemmas(self.ledger, citation, replace(context, citable=tuple(citable)), statement.show)
             if not isinstance(lemmas, Diagnostic):
                 citable += lemmas
             elif citation in own:

@@ -70,9 +70,20 @@ def _in_this_model(ledger: ClaimLedger, cited: Claim, members: Sort, context: Co
     for need in assumption.needs:
         if need in ledger.facts:
             continue
-        proof = Prover().prove(replace(context, premises=need.statement.premises), need.statement.show, FULL)
+        proof = Prover().prove(_supposing_only(need.statement.premises, context), need.statement.show, FULL)
         if proof is None or not proof.statement.covers(need.statement):
             cause = f"'{cited.id}' rests on {need.name}, which was not derived here"
             return Diagnostic("cited-model", cause, "show it in an earlier step", {"cited": cited.id})
         theorem = kernel.discharge(theorem, need, proof)
     return theorem
+
+
+def _supposing_only(premises: tuple[Term, ...], context: Context) -> Context:
+    """A step that rests on the claim's other premises is of no use then. Another cited theorem may be."""
+
+    def is_usable(lemma: Lemma) -> bool:
+        own = (premise for premise in lemma.theorem.statement.premises if premise.free.isdisjoint(lemma.variables))
+        return lemma.is_definition or set(own) <= set(premises)
+
+    lemmas, reserve = filter(is_usable, (*context.lemmas, *context.citable)), filter(is_usable, context.reserve)
+    return replace(context, premises=premises, lemmas=tuple(lemmas), reserve=tuple(reserve))

@@ -72,8 +72,10 @@ def examine(
 
 def _telling_cases(search: Search) -> tuple[Case, ...]:
     closest = [case for _, case in search.evidence.closest(CLOSEST_CASES)]
-    others = [case for case in informative_cases(search) if case not in closest]
-    return (*closest, *others[::-1][:: 1 + len(others) // OTHER_CASES])
+    others = [case for case in reversed(search.evidence.true_cases) if case not in closest]
+    written_out = [case for case in others if case.family is None]  # on which any formula can be evaluated
+    in_closed_form = [case for case in others if case.family]
+    return (*closest, *written_out[:: 1 + len(written_out) // OTHER_CASES], *in_closed_form[:1])
 
 
 def find_counterexample(statement: Statement) -> Case | None:

@@ -85,6 +85,13 @@ class Context:
     def knowing(self, *theorems: Theorem) -> "Context":
         return replace(self, lemmas=(*self.lemmas, *map(Lemma, theorems)))
 
+    @cached_property
+    def with_every_step(self) -> "Context":
+        """The earlier steps in play, for a tactic that picks out the few which it needs."""
+        steps = [lemma for lemma in self.reserve if not lemma.is_definition]
+        definitions = tuple(lemma for lemma in self.reserve if lemma.is_definition)
+        return replace(self, lemmas=(*self.lemmas, *steps), reserve=definitions) if steps else self
+
     @property
     def formulas(self) -> list[Term]:
         return [*self.premises, *(part for lemma in self.lemmas for part in lemma.theorem.statement.formulas)]

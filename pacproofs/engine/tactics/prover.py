@@ -59,6 +59,7 @@ class Prover:
     ideas: tuple[str, ...] = ()  # those that the hardest link took
     notes: Notes = field(default_factory=Notes)
     is_false: Callable[[Context, Term], bool] = lambda context, goal: False  # on some small case
+    is_showing_a_value: bool = False
     work: int = 0
     most_work: int = MOST_WORK
     conditions_met: int = 0

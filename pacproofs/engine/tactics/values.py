@@ -36,6 +36,12 @@ class MayLackValue(Exception):
 
 def has_value(prover: "Prover", context: Context, term: Term) -> Theorem | MayLackValue:
     """Return a theorem that concludes defined(term), and has only premises of the context; or else what is missing."""
+    if prover.is_showing_a_value:  # so taking this term apart could lead back to that one
+        return plainly_has_value(prover, context, term) or MayLackValue(term, None, context.opened)
+    return _plainly_or_from_its_parts(prover, context, term)
+
+
+def _plainly_or_from_its_parts(prover: "Prover", context: Context, term: Term) -> Theorem | MayLackValue:
     if theorem := plainly_has_value(prover, context, term):
         return theorem
     result = _from_its_parts(type(prover), _bearing_on(context, term), term)
@@ -66,7 +72,7 @@ def is_total(term: Term) -> bool:
 @lru_cache(maxsize=1 << 9)
 def _from_its_parts(new_prover: type["Prover"], context: Context, term: Term) -> Theorem | MayLackValue:
     """One term comes up in many side conditions of a step. So it has work of its own, and is taken apart only once."""
-    prover, goal = new_prover(most_work=WORK_OF_A_TERM), call(ops.DEFINED, term)
+    prover, goal = new_prover(most_work=WORK_OF_A_TERM, is_showing_a_value=True), call(ops.DEFINED, term)
     try:
         grounds = list(_grounds(prover, context, term))
     except MayLackValue as lack:
@@ -75,7 +81,7 @@ def _from_its_parts(new_prover: type["Prover"], context: Context, term: Term) ->
 
 
 def _defined(prover: "Prover", context: Context, term: Term) -> Theorem:
-    result = has_value(prover, context, term)
+    result = _plainly_or_from_its_parts(prover, context, term)
     if isinstance(result, MayLackValue):
         raise result
     return result

@@ -158,6 +158,10 @@ def _masses(position: Position, chance: Bind) -> Iterator[Term]:
 
 
 def _masses_within(event: Term, sample: Var) -> Iterator[Term]:
+    for part in walk(event):
+        if part.op is ops.IN and part.parts[1] == sample and not part.loose:
+            other = fresh(Var("y", X.member), event)
+            yield ops.chance(other, X, call(ops.NOT, ops.equal(other, part.parts[0])))
     for loop, x, body in events.about_each_example(event, sample):
         if loop.op is ops.ALL:
             yield ops.chance(x, X, body)

@@ -63,10 +63,24 @@ def quick_question(problem: Problem) -> Theorem | None:
     return problem.prover.solve(problem.context, problem.goal, facts_in_context(problem))
 
 
+def _steps_speak_of_its_numbers(problem: Problem) -> bool:
+    if not is_algebra(problem) or problem.context.with_every_step is problem.context:
+        return False
+    with_steps = unknowns.isolated(problem.context.with_every_step, problem.goal).statement
+    is_news = with_steps != unknowns.isolated(problem.context, problem.goal).statement
+    return is_news and any(map(unknowns.is_nonlinear, with_steps.formulas))
+
+
+@proof_pass(_steps_speak_of_its_numbers)
+def numbers_and_steps(problem: Problem) -> Theorem | None:
+    """It helps with algebra that goes on from earlier steps."""
+    return in_isolation(problem, problem.context.with_every_step, is_thorough=False)
+
+
 @proof_pass(lambda problem: is_thorough(problem) and (problem.is_about_numbers or is_algebra(problem)))
 def spot_check(problem: Problem) -> Theorem | None:
     """It helps with a false goal about numbers, by sparing it the passes that follow."""
-    values = counterexample(problem.context, problem.goal, problem.prover.guesses)
+    values = counterexample(problem.context.with_every_step, problem.goal, problem.prover.guesses)
     if values is None:
         return None
     if values:
@@ -74,10 +88,13 @@ def spot_check(problem: Problem) -> Theorem | None:
     raise GoalIsFalse
 
 
-@proof_pass(lambda problem: is_thorough(problem) and _has_functions(problem))
+@proof_pass(lambda problem: is_thorough(problem) and (_has_functions(problem) or _steps_speak_of_its_numbers(problem)))
 def long_algebra(problem: Problem) -> Theorem | None:
     """It helps when the algebra takes a change of spelling, or several bounds one after another."""
-    return in_isolation(problem, problem.context, is_thorough=True)
+    theorem = in_isolation(problem, problem.context, is_thorough=True)
+    if theorem is None and _steps_speak_of_its_numbers(problem):
+        return in_isolation(problem, problem.context.with_every_step, is_thorough=True)
+    return theorem
 
 
 def has_loops_to_write_out(problem: Problem) -> bool:

@@ -1,7 +1,7 @@
 """What a pass is given, and what it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -47,6 +47,11 @@ class Problem:
     def known(self) -> Context:
         """The context, to which the obvious steps are added as they are shown."""
         return self.context
+
+    @property
+    def with_learnt(self) -> Context:
+        """What was given, and the obvious steps so far."""
+        return replace(self.given, lemmas=(*self.given.lemmas, *self.known.lemmas[len(self.context.lemmas) :]))
 
     @cached_property
     def signed(self) -> Context:

@@ -56,7 +56,7 @@ def _may_draw(problem: Problem) -> bool:
 def drawn_instances(problem: Problem) -> Theorem | None:
     """It helps when the goal needs an earlier step or a definition, by giving Z3 just the instances that bear on it."""
     tries = drawing.FEW_TRIES + drawing.MORE_TRIES if is_thorough(problem) else drawing.FEW_TRIES
-    return drawing.ask(problem.prover, problem.given, problem.goal, problem.effort.facts, tries)
+    return drawing.ask(problem.prover, problem.with_learnt, problem.goal, problem.effort.facts, tries)
 
 
 @proof_pass(has_quantifiers)

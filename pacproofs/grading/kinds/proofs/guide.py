@@ -39,10 +39,13 @@ OF_NUMBERS = (
 OF_EVERY_MODEL = (
     ("X   H   c", "The points, the hypothesis class, and the true labels"),
     ("S   m   h", "The sample, its size, and what the learner returns"),
+    ("S[i]   sum(... for x in S)", "One example, for i in range(m); a sum over all of them"),
+    (r"(g(x) != c(x))   \mathbb{1}[...]", "As a number, a condition is 1 if it holds, and else 0"),
     ("error(g)   empirical_error(g)", "The true error of g, and its error on the sample"),
     ("consistent(g)", "g gets every example right"),
     (r"Pr(...)   E(...)   \Pr[...]   \mathbb{E}[...]", "A chance and a mean, over the draw of the sample"),
     ("mass(g(x) = c(x) for x in X)", "A chance over the draw of one point"),
+    ("integral(Y(x) for x in X)", "A mean over the draw of one point"),
 )
 OF_SHATTERING = (
     ("subsets(A)   finite(A)", "The subsets of A; A is finite"),
@@ -51,7 +54,7 @@ OF_SHATTERING = (
     ("vc(H)   growth(k)", "The VC dimension; the most labellings of k points"),
 )
 SHATTERING = {"cuts", "shatters", "shattered_by", "vc", "growth"}
-RARE = ("integral", "samples", "learned", "quantile", "shattered_by", "maps", "C")
+RARE = ("samples", "learned", "quantile", "shattered_by", "maps", "C")
 
 WORKED_CLAIM = ClaimTable(
     id="all-fit",
