@@ -12,7 +12,7 @@ from pacproofs.claims.corollary import ResultOf, from_the_library
 from pacproofs.claims.derive import definitions, dimension, has_examples
 from pacproofs.claims.ledger import ClaimLedger
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.core.logic.operators import conjuncts
+from pacproofs.core.logic.operators import SAMPLE_SIZE, THE_SAMPLE, conjuncts
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
 from pacproofs.engine.decide.derivation import context_of, derive, derive_step, lemma, outright
 from pacproofs.engine.decide.trials import Trials
@@ -48,28 +48,29 @@ class Offer:
         return [name for name, result in self.results.items() if result.verdict.is_derived]
 
     def for_a_step(self, step: Step, is_hurried: bool = False) -> list[Attempt]:
-        """From the steps that were derived. A step that follows from one that was not has no gap of its own."""
-        derived, every = self.derived, [*self.results]
-        # One that gives no reason may stand on its own evaluation, which is better than to rest on another's.
-        has_gaps = derived != every and step.is_reasoned
+        """The longer the ways, the more of the search comes before them."""
         is_one_link = len(conjuncts(step.statement.show)) == 1  # or else each link may need its own way
         usual, rare = (Reach.USUAL, Reach.RARE) if is_one_link else (Reach.SHORT, Reach.LONG)
-        if is_hurried:
-            tries = [(derived, Reach.QUICK), (every, Reach.QUICK)] if has_gaps else [(derived, Reach.QUICK)]
-        elif has_gaps:
-            tries = [(derived, Reach.QUICK), (every, Reach.QUICK), (derived, usual), (every, usual), (derived, rare)]
-        else:
-            tries = [(derived, Reach.QUICK), (derived, usual), (derived, rare)]
-        # A quick search costs less than the longer ways do, or than any does among the formulas of a [[class]].
+        # A quick search costs less than any way does among the formulas of a [[class]].
         model = step.statement.model
         is_slow = model is not None and bool(model.given)
-        return [
-            Attempt(
-                partial(self._derive_step, step, steps, reach),
-                Cost.HIGH if is_slow or reach != Reach.QUICK else Cost.LOW,
-            )
-            for steps, reach in tries
-        ]
+        costs = {Reach.QUICK: Cost.HIGH if is_slow else Cost.LOW}
+        if not is_hurried:
+            costs |= {usual: Cost.HIGH, rare: Cost.HIGHEST}
+        return [Attempt(partial(self._past_any_gaps, step, reach), cost) for reach, cost in costs.items()]
+
+    def _past_any_gaps(self, step: Step, reach: Reach) -> Derivation:
+        """A step that follows from one that was not derived has no gap of its own. It is better off without that."""
+        derived, every = self.derived, [*self.results]
+        # One that gives no reason may stand on its own evaluation, which is better than to rest on another's.
+        if derived == every or not step.is_reasoned:
+            return self._derive_step(step, derived, reach)
+        from_every = self._derive_step(step, every, reach)
+        gaps = {assumption for name in every if name not in derived for assumption in self.theorems[name].rests_on}
+        if from_every.theorem is None or gaps.isdisjoint(from_every.theorem.rests_on):
+            return from_every
+        from_the_derived = self._derive_step(step, derived, reach | Reach.QUICK)
+        return from_the_derived if from_the_derived.theorem else from_every
 
     def _derive_step(self, step: Step, steps: Sequence[str], reach: Reach) -> Derivation:
         named = [name for name in step.table.uses if name in steps]
@@ -92,7 +93,8 @@ class Offer:
     ) -> Context:
         """What a step names is in play, and the rest is in reserve."""
         in_play = [*self.lemmas(named), *definitions(named_definitions), *dimension(self.ledger, self.claim, statement)]
-        in_play += has_examples(self.ledger, statement)
+        if SAMPLE_SIZE in statement.show.free or THE_SAMPLE in statement.show.free:
+            in_play += has_examples(self.ledger, self.claim)
         reserve = self.lemmas([name for name in reversed(steps) if name not in named])
         reserve += definitions([other for other in self.claim.definitions() if other not in named_definitions])
         return replace(context_of(self.ledger, statement.sequent.premises, in_play), reserve=tuple(reserve))

@@ -199,7 +199,7 @@ def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:
     @cache
     def read() -> tuple[Sequence[Step], WrittenProof | None]:
         with claim.in_its_file():
-            return _read_proof(claim.table, claim.statement, sources)
+            return _read_proof(claim.table, claim.statement, sources, is_ours=True)
 
     def written() -> WrittenProof:
         proof = read()[1]
@@ -225,31 +225,44 @@ def with_proof(claim: Claim, text: str, sources: Sources) -> Claim:
     )
 
 
-def _read_proof(table: ClaimTable, claim: Statement, sources: Sources) -> tuple[Sequence[Step], WrittenProof | None]:
+def _read_proof(
+    table: ClaimTable, claim: Statement, sources: Sources, is_ours: bool = False
+) -> tuple[Sequence[Step], WrittenProof | None]:
     if table.proof is None:
         return _read_steps(table.step, claim, sources), None
     with inside("proof", "proof"):
-        steps, written = _read_prose(table.proof, claim, sources)
+        steps, written = _read_prose(table.proof, claim, sources, is_ours)
         if written.slips:
             raise written.slips[0]
     return steps, written
 
 
-def _read_prose(text: str, claim: Statement, sources: Sources) -> tuple[Sequence[Step], WrittenProof]:
+def _read_prose(
+    text: str, claim: Statement, sources: Sources, is_ours: bool = False
+) -> tuple[Sequence[Step], WrittenProof]:
     """The abbreviations of the proof are added for its steps alone."""
     written = read_proof(text, claim)
     with_lets = replace(claim, wording=claim.wording.model_copy(update={"let": {**claim.wording.let, **written.lets}}))
     steps, slips = [], list(written.slips)
-    for table, source in written.steps:
+    for table, source, narrowed in written.steps:
         try:
-            steps.append(
-                replace(read_step(_sorted_hints(table, claim.model, sources), with_lets, sources), source=source)
-            )
+            step = read_step(_sorted_hints(table, claim.model, sources), with_lets, sources)
+            if narrowed and not is_ours and _is_plainly_false(step.statement):
+                step = read_step(_sorted_hints(narrowed, claim.model, sources), with_lets, sources)
+            steps.append(replace(step, source=source))
         except InputError as error:
             if error.diagnostic.place.file is not None or error.diagnostic.code == "circular-citation":
                 raise
             slips.append(placed(error, text, source.offset))
     return tuple(steps), replace(written, slips=tuple(slips))
+
+
+def _is_plainly_false(statement: Statement) -> bool:
+    """No code of a user's is run while a file is only being read."""
+    from pacproofs.engine.search.examine import find_counterexample
+
+    has_user_code = statement.model is not None and statement.model.has_user_code
+    return not has_user_code and find_counterexample(statement) is not None
 
 
 def _sorted_hints(table: StepTable, model: Model | None, sources: Sources) -> StepTable:

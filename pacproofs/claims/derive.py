@@ -9,9 +9,7 @@ from pacproofs.claims.claim import Claim
 from pacproofs.claims.ledger import ClaimLedger, stated
 from pacproofs.core.formula.shattering import VC
 from pacproofs.core.kernel import theorem as kernel
-from pacproofs.core.logic.numbers import DIVIDE
 from pacproofs.core.logic.operators import FALSE, ONE, SAMPLE_SIZE, THE_SAMPLE, at_most
-from pacproofs.core.logic.terms import walk
 from pacproofs.engine.decide.derivation import context_of, lemma
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.dimension import ends
@@ -45,12 +43,11 @@ def dimension(ledger: ClaimLedger, claim: Claim, statement: Statement) -> list[L
     return [Lemma(kernel.assume(ledger.citation(known))) for known in claim.dimension]
 
 
-def has_examples(ledger: ClaimLedger, statement: Statement) -> list[Lemma]:
+def has_examples(ledger: ClaimLedger, claim: Claim) -> list[Lemma]:
     """An average over the sample has a value only if m >= 1, which a sample bound implies but does not say."""
-    divisors = (term.parts[1] for term in walk(statement.show) if term.op is DIVIDE)
-    if not any(SAMPLE_SIZE in divisor.free for divisor in divisors):
+    if not any(SAMPLE_SIZE in premise.free for premise in claim.statement.premises):
         return []
-    theorem = _at_least_one_example(context_of(ledger, statement.sequent.premises))
+    theorem = _at_least_one_example(context_of(ledger, claim.statement.sequent.premises))
     return [Lemma(theorem)] if theorem else []
 
 

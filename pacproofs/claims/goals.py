@@ -90,14 +90,18 @@ class Goal:
         return is_said or _is_made_easier(self.premises, links, self.show)
 
     def is_rearranged_by(self, steps: Sequence[Step]) -> bool:
-        """Whether the goal is just a premise solved for something else, and the steps give a form in between."""
+        """Whether the goal is just a premise solved for something else, and the steps give a form in between.
+
+        What they derive from the goal itself is the converse, and does not count.
+        """
         ties = [part for premise in self.premises for part in conjuncts(premise) if part not in self.ranges]
         means = Means.LOGARITHMS
         if len(ties) != 1 or follows(self.ranges, self.show, means):
             return False
         if not follows((*self.ranges, self.show), ties[0], means):
             return False
-        said = (form for link in self._links(steps) for form in (*link.conditions, link.says) if is_comparison(form))
+        links = [link for link in self._links(steps) if not any(map(self._is_restated_by, link.conditions))]
+        said = (form for link in links for form in (*link.conditions, link.says) if is_comparison(form))
         forms = [form for form in said if not self._is_restated_by(form) and not _has_the_same_sides(form, ties[0])]
         return any(are_equivalent(self.ranges, form, self.show, means) for form in forms)
 

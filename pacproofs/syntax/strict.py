@@ -19,7 +19,7 @@ def call(name: str, *args: Written) -> Form:
     return Form("call", (Name(name), *args))
 
 
-ONE = Numeral(Fraction(1))
+ZERO, ONE = Numeral(Fraction(0)), Numeral(Fraction(1))
 EULER = call("exp", ONE)
 
 

@@ -7,8 +7,8 @@ from enum import Enum, auto
 
 from pacproofs.claims.prose.cases import Cases, Kind
 from pacproofs.claims.prose.defining import name_in
-from pacproofs.claims.prose.drafts import Draft, draft_of, give_reasons
-from pacproofs.claims.prose.induction import Induction
+from pacproofs.claims.prose.drafts import Draft, draft_of, give_reasons, presupposed
+from pacproofs.claims.prose.induction import Induction, is_a_bound
 from pacproofs.claims.prose.links import Link
 from pacproofs.claims.prose.names import Names, conjunction, conjuncts
 from pacproofs.claims.prose.notes import Notes
@@ -21,7 +21,7 @@ from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.written import Form, Loop, Name, Numeral, Written, names, walk
 from pacproofs.core.logic.terms import Term
 from pacproofs.errors import InputError
-from pacproofs.syntax.strict import ONE
+from pacproofs.syntax.strict import ONE, strict
 
 USUAL_COLLECTIONS = {"g": "H", "i": "range(1, m + 1)"}  # of a letter that is used and was never introduced
 
@@ -50,6 +50,8 @@ class Argument:
         self.is_new_paragraph = True  # whether it has had no display yet
         self.awaits_case = False  # whether the heading of a case has not given its condition yet
         self.doubts_h = False  # whether a fixed h may have given way to the learner's
+        self.is_h_new = False  # whether h was fixed since the last display
+        self.in_hand: dict[str, None] = {}  # the fixed names that the steps of this paragraph have mentioned
         self.count = 0
 
     def after(self, gap: Break, has_later_case: bool) -> None:
@@ -57,13 +59,11 @@ class Argument:
         if gap is Break.PARAGRAPH:
             if self.last and self.last[-1] in self.drafts and not self.induction:
                 self._place_goals(lambda goal, _: goal is Goal.NEXT)
-            self.cited_in_paragraph = Reasons()
+            self.cited_in_paragraph, self.in_hand = Reasons(), {}
         self.is_new_paragraph = True
 
     def has_fixed_h(self) -> None:
         self.doubts_h, self.is_h_new = False, True
-
-    is_h_new = False
 
     def begin_display(self) -> None:
         self.last, self.awaits_case = [], False
@@ -81,14 +81,13 @@ class Argument:
             return
         induction, tree = self.induction, conjunction(trees)
         assert tree is not None
-        is_bound = all(
-            isinstance(link, Form) and all(isinstance(side, Name | Numeral) for side in link.args)
-            for link in conjuncts(tree)
-        )
+        is_bound = all(map(is_a_bound, conjuncts(tree)))
         if induction and kind is Kind.SUPPOSITION and not is_bound and not induction.has_step:
             self.cases.drop(lambda old: old.is_used)
             induction.suppose(tree, induction.assumed_at(tree))
             return
+        if induction and not induction.is_in_step:
+            induction.note_the_first_case(tree)
         if self.awaits_case:
             kind, self.awaits_case = Kind.CASE, False
         self.cases.add(trees, kind, replaces)
@@ -98,8 +97,11 @@ class Argument:
         self.cases.mark_for_refuting()
 
     def announce_induction(self, variable: str | None, offset: int) -> None:
+        if variable and not self.known.is_known(variable) and len(variable) == 1:
+            self.known.fix(variable, Name("int"))
         if self.induction and self.induction.has_step:
             self.induction.typed = self.induction.typed or variable
+            self._draw_the_conclusion(self.induction)
             self.induction.is_in_step = False
             self.cases.drop()
         elif self.induction:
@@ -139,12 +141,24 @@ class Argument:
         induction, self.induction = self.induction, None
         if induction is None:
             return
+        self._draw_the_conclusion(induction)
         self.cases.drop()
         self.drafts += induction.goals
         is_stated = any(draft.hints.get("rule") == "induction" and self._is_the_claim(draft) for draft in self.drafts)
         is_of_the_claim = induction.variable in (*self.known.statement.scope.variables, "m")
         if not induction.goals and not is_stated and is_of_the_claim:
             self.closing, self.closing_offset = Reasons(["induction"], on=induction.variable), induction.offset
+
+    def _draw_the_conclusion(self, induction: Induction) -> None:
+        """An induction on a variable of the proof's own shows its hypothesis for every value, even if that goes unsaid."""
+        if not induction.is_in_step or not induction.has_step or induction.goals:
+            return
+        if general := induction.general_result([condition.tree for condition in self.cases.conditions]):
+            tree, conditions = general
+            last = self.drafts[-1]
+            source = Source(last.source.offset, last.source.line, strict(tree), follows_unread_mathematics=True)
+            self.drafts.append(draft := draft_of(self.known, tree, conditions, source, last.display))
+            draft.hints.update(rule="induction", on=induction.variable)
 
     def chain(
         self,
@@ -176,10 +190,13 @@ class Argument:
         hypothesis = self._hypothesis(trees, goal, links[0].continues)
         in_force = [*self.cases.on(trees, terms), *hypothesis, *filter(self.cases.is_news, conditions)]
         drafts = []
-        for link, tree, term, premises in read:
+        for link, tree, _, premises in read:
             line = line_of(self.notes.text, link.offset)
             source = Source(link.offset, line, " ".join(link.text.split()), self.notes.has_unread, link.continues)
-            drafts.append(draft := draft_of(self.known, tree, term, [*in_force, *premises], source, display))
+            drafts.append(draft := draft_of(self.known, tree, [*in_force, *premises], source, display))
+            if others := presupposed(self.known, draft, self.in_hand):
+                draft.narrowed = draft_of(self.known, tree, [*in_force, *premises], source, display, others)
+            self.in_hand |= dict.fromkeys(draft.given)
             self._hint_at_induction(draft, goal)
             own = reasons(link.offset)
             give_reasons(self.known, draft, self.cited_in_paragraph + own)
@@ -239,6 +256,7 @@ class Argument:
         if induction is None or not induction.is_in_step:
             return []
         if not continues and induction.is_left_by(trees, self.is_new_paragraph):
+            self._draw_the_conclusion(induction)
             induction.is_in_step = False
             self.cases.drop()
             return []

@@ -28,7 +28,7 @@ CLAUSE_END = (
     r"[;:]|\b(?:then|we|so(?! that)|hence|thus|therefore|since|because|it"
     rf"|{_not_after('returned', 'output', 'shattered', 'chosen', 'produced')}by(?! {INLINE})"
     r"|let|define|write|put|fix|suppose|assume|if|note|apply|consider|take|call|gives?|yields?|shows?)\b"
-    rf"|(?<=and )set\b|,(?! ?(?:and |or )?(?:{INLINE}|{SUCH_THAT}|that is|so that|an? |for ))|{CITATION}"
+    rf"|(?<=and )set\b|,(?! ?(?:and |or )?(?:{INLINE}|{SUCH_THAT}|that\b|so that|an? |for ))|{CITATION}"
     rf"|{_not_after('with', 'such that', 'event that', '^ that', 'satisfying', 'event', 'be', 'denote', 'as', '^')}"
     rf"{DISPLAY}|$"
 )
@@ -36,6 +36,7 @@ CLAUSE_END = (
 ASIDES = (
     r"(?i),? (?:for|towards?|by way of|seeking|to (?:get|reach|derive)) (?:the sake of |a )?contradiction,?"
     r"|,? (?:to|on) the contrary,?|,? for (?:now|the moment|brevity|short|convenience),?"
+    r"|(?:(?<= that)|(?<=ppose)|(?<=ssume)) (?:we|I) (?:already )?(?:know|have(?: shown| proved)?)(?: that)?(?= \W)"
 )
 SEEKS_A_CONTRADICTION = (
     r"(?i)\b(?:by|for|towards?|of|seeking|to (?:get|reach|derive)) (?:a )?contradiction|\b(?:to|on) the contrary"

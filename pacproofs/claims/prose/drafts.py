@@ -1,19 +1,19 @@
 """Making a table of a link, with the variables, the conditions and the hints that belong to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pacproofs.claims.prose.cases import is_about_chance
 from pacproofs.claims.prose.defining import sorts_of
 from pacproofs.claims.prose.names import Names, conjunction
 from pacproofs.claims.prose.reasons import MOST_TERMS, Reasons
-from pacproofs.claims.prose.written import Source
+from pacproofs.claims.prose.written import Source, WrittenStep
 from pacproofs.claims.schema import StepTable
 from pacproofs.core.formula.written import Form, Loop, Name, Numeral, Written, walk
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.sorts import BOOL, REAL
+from pacproofs.core.logic.sorts import BOOL, NUMERIC, REAL
 from pacproofs.core.logic.terms import Term
 from pacproofs.core.logic.terms import walk as walk_term
 from pacproofs.errors import InputError
@@ -31,6 +31,7 @@ class Draft:
     given: dict[str, str]
     when: Written | None
     hints: dict[str, Any] = field(default_factory=dict)  # by the keys of a step
+    narrowed: "Draft | None" = None
 
     @property
     def is_unconditional(self) -> bool:
@@ -45,14 +46,35 @@ class Draft:
         keys = {"id": str(number), "given": self.given, "when": when, "show": strict(self.tree)}
         return StepTable.model_validate({**keys, **self.hints})
 
+    def step(self, number: int) -> WrittenStep:
+        narrowed = self.narrowed and replace(self.narrowed, hints=self.hints).table(number)
+        return WrittenStep(self.table(number), self.source, narrowed)
+
 
 def draft_of(
-    known: Names, tree: Written, term: Term, conditions: Sequence[Written], source: Source, display: int | None
+    known: Names,
+    tree: Written,
+    conditions: Sequence[Written],
+    source: Source,
+    display: int | None,
+    unmentioned: Sequence[str] = (),
 ) -> Draft:
-    fixed = known.given_for([tree, *conditions])
+    """It holds for all values of the fixed names that it mentions, and of those that are `unmentioned`."""
+    fixed = known.given_for([tree, *conditions, *map(Name, unmentioned)])
     given = {name: strict(variable.kind) for name, variable in fixed.items() if variable.kind is not None}
     when = conjunction([*(condition for variable in fixed.values() for condition in variable.conditions), *conditions])
-    return Draft(tree, term, source, display, given, when)
+    return Draft(tree, known.term(tree), source, display, given, when)
+
+
+def presupposed(known: Names, draft: Draft, in_hand: Iterable[str]) -> list[str]:
+    """The names whose very existence tells of the link's numbers, as a g with error(g) > eps tells that eps < 1."""
+    ours = {var.name for var in draft.term.free if var.sort in NUMERIC}
+    names = []
+    for name in in_hand:
+        fixed = known.fixed[name]
+        if name not in draft.given and ours & known.mentioned([*fixed.conditions, *filter(None, [fixed.kind])]):
+            names.append(name)
+    return names
 
 
 def give_reasons(known: Names, draft: Draft, reasons: Reasons) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pacproofs.claims.prose.drafts import Draft
-from pacproofs.claims.prose.names import Names, conjunction
+from pacproofs.claims.prose.names import Names, conjunction, conjuncts
 from pacproofs.core.formula.parser import parse
-from pacproofs.core.formula.written import TRUE, Form, Loop, Name, Written, walk
+from pacproofs.core.formula.written import COMPARISONS, TRUE, Form, Loop, Name, Numeral, Written, walk
 from pacproofs.core.logic.sorts import INT
-from pacproofs.syntax.strict import ONE, call
+from pacproofs.syntax.strict import ONE, ZERO, call
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Induction:
     goals: list[Draft] = field(default_factory=list)  # what a display announced, which is checked last
     hypothesis: Written | None = None
     at: Written | None = None  # the value for which the hypothesis is assumed
+    start: Written | None = None  # the value of the base case, if the words give it
     is_in_base: bool = False
     is_in_step: bool = False
     has_step: bool = False  # whether a display has used the hypothesis
@@ -39,6 +40,28 @@ class Induction:
             return Name(mentioned[-1])
         before = Form("-", (variable, ONE))
         return before if before in walk(hypothesis) and before not in walk(self._goal_at(variable)) else variable
+
+    def note_the_first_case(self, condition: Written) -> None:
+        match condition:
+            case Form("==", (Name(name), Numeral() as value)) if name == self.variable:
+                self.start = self.start or value
+
+    def general_result(self, conditions: Sequence[Written]) -> tuple[Written, list[Written]] | None:
+        """The hypothesis about a variable of the proof's own, and the values that the step has carried it to."""
+        name = self.variable or ""
+        variable, is_the_proofs = Name(name), name in self.known.fixed and self.known.fixed[name].kind is not None
+        if not is_the_proofs or self.hypothesis is None or self.at != variable:
+            return None
+        supposed = [part for whole in (*conditions, self.hypothesis) for part in conjuncts(whole)]
+        statement = conjunction(part for part in supposed if not is_a_bound(part))
+        bounds = [part for part in supposed if is_a_bound(part)]
+        if statement is None or name not in self.known.mentioned([statement]):
+            return None
+        start = self.start or next(filter(None, (_least(variable, bound) for bound in bounds)), ZERO)
+        reached = [Form(">=", (variable, start))]
+        if before := conjunction(self.known.with_value(bound, name, Form("-", (variable, ONE))) for bound in bounds):
+            reached.append(Form("or", (Form("==", (variable, start)), before)))
+        return statement, [*reached]
 
     def assume_for(self, value: Written) -> None:
         self.suppose(self.holds_for(value), value)
@@ -89,3 +112,20 @@ class Induction:
             return True
         is_about_others = self.at.id != self.variable and self.at.id not in self.known.mentioned(trees)
         return is_new_paragraph and (is_about_others or self.neighbour_in(trees) != self.at)
+
+
+def is_a_bound(tree: Written) -> bool:
+    """Whether it is such as k + 1 <= n or k in range(n), and so no hypothesis."""
+    signs = {part.op for part in walk(tree) if isinstance(part, Form)}
+    called = {part.args[0] for part in walk(tree) if isinstance(part, Form) and part.op == "call"}
+    has_loops = any(isinstance(part, Loop) for part in walk(tree))
+    return (
+        bool(signs) and signs <= {*COMPARISONS, "in", "call", "+", "-"} and called <= {Name("range")} and not has_loops
+    )
+
+
+def _least(variable: Name, bound: Written) -> Written | None:
+    match bound:
+        case Form(">=", (name, low)) | Form("<=", (low, name)) | Form("in", (name, Form("call", (_, low, _)))):
+            return low if name == variable and variable not in walk(low) else None
+    return None

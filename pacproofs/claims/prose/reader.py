@@ -29,7 +29,7 @@ from pacproofs.claims.prose.sentences import (
 )
 from pacproofs.claims.prose.spans import cited_in_remark, pieces_of
 from pacproofs.claims.prose.wordings import SUBJECT, Wordings
-from pacproofs.claims.prose.written import Formula, Piece, WrittenProof, WrittenStep
+from pacproofs.claims.prose.written import Formula, Piece, WrittenProof
 from pacproofs.core.formula.written import Written
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError
@@ -57,7 +57,7 @@ class ProofReader:
                 self.argument.after(sentence.before, has_later_case=bool(with_cases) and with_cases[-1] >= number)
             self.sentence(sentence)
         drafts = self.argument.finished(self.reasons)
-        steps = tuple(WrittenStep(draft.table(number), draft.source) for number, draft in enumerate(drafts, 1))
+        steps = tuple(draft.step(number) for number, draft in enumerate(drafts, 1))
         ids: dict[int | None, list[str]] = {}
         for draft, step in sorted(zip(drafts, steps, strict=True), key=lambda pair: pair[0].source.offset):
             ids.setdefault(draft.display, []).append(step.table.id)
@@ -161,6 +161,8 @@ class ProofReader:
         is_supposition = opener.startswith(("suppos", "assum"))
         if not is_supposition and not re.match(rf" ?{DISPLAY},? then", self.words[match.end() :]):
             words = re.split(DISPLAY, words)[0]
+        if is_supposition:
+            words = re.sub(rf"(?<={INLINE}),(?= {INLINE})", " and", words)
         clause = self.clause(words, Mood.SUPPOSE, is_required=is_supposition and not self.argument.induction)
         if is_supposition:
             kind = Kind.SUPPOSITION

@@ -104,6 +104,11 @@ def has_a_part_of(conclusion: Term, goal: Term) -> bool:
     return any(look(part) in ours for part in _parts(conclusion))
 
 
+def has_a_side_of(conclusion: Term, goal: Term) -> bool:
+    sides = [side for side in goal.parts if side.parts] if is_comparison(goal) else [goal]
+    return not {*map(look, sides)}.isdisjoint(map(look, _parts(conclusion)))
+
+
 def says(conclusion: Term, goal: Term) -> bool:
     """Whether the goal is one of the things that it concludes, in any spelling."""
     return look(goal) in map(look, ops.conjuncts(conclusion))

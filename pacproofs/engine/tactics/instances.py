@@ -255,7 +255,10 @@ def _one_factor_less(powers: list[Pair]) -> list[Instance]:
     for (a, p), (b, q) in permutations(powers, 2):
         if a != b and p == q and any(base == a and exponent != p for base, exponent in powers):
             less = call(SUBTRACT, p, ONE)
-            chosen += [("one more factor", (b, p)), *(("powers grow with the base", (*two, less)) for two in ((a, b), (b, a)))]
+            chosen += [
+                ("one more factor", (b, p)),
+                *(("powers grow with the base", (*two, less)) for two in ((a, b), (b, a))),
+            ]
     return chosen
 
 

@@ -69,6 +69,10 @@ class Prover:
         return self.work / self.most_work
 
     @property
+    def work_left(self) -> int:
+        return max(0, self.most_work - self.work)
+
+    @property
     def is_spent(self) -> bool:
         return self.work > self.most_work
 
@@ -89,6 +93,8 @@ class Prover:
         problem = Problem(self, context, goal, effort)
         for proof_pass in PASSES:
             tactic = proof_pass.run
+            if self.is_spent:
+                return None
             if not tactic.applies(problem):
                 continue
             with proof_pass.counted() as tally:

@@ -217,14 +217,14 @@ class Way:
     least_ideas: int = 0
 
 
-M = 1_000_000
+# A million units of work take about a quarter of a second.
 WAYS: Sequence[Way] = (
-    Way(_by_bookkeeping_on_sums, Reach.QUICK, 4 * M),
-    Way(_by_calculation, Reach.QUICK, 6 * M),
-    Way(_by_the_named_rule, Reach.USUAL, 15 * M),
-    Way(_by_bookkeeping, Reach.USUAL, 15 * M),
-    Way(_by_calculation, Reach.RARE, 20 * M),  # which goes on from where the first had spent its work
-    Way(_by_a_rule_that_fits, Reach.RARE, 6 * M, least_ideas=1),
-    Way(_by_two_ideas, Reach.RARE, 4 * M, least_ideas=2),
-    Way(_by_the_named_rule_and_theorem, Reach.RARE, 15 * M, least_ideas=1),
+    Way(_by_bookkeeping_on_sums, Reach.QUICK, 3_000_000),
+    Way(_by_calculation, Reach.QUICK, 5_000_000),
+    Way(_by_the_named_rule, Reach.USUAL, 12_000_000),
+    Way(_by_bookkeeping, Reach.USUAL, 10_000_000),
+    Way(_by_calculation, Reach.RARE, 12_000_000),  # which goes on from where the first had spent its work
+    Way(_by_a_rule_that_fits, Reach.RARE, 4_000_000, least_ideas=1),
+    Way(_by_two_ideas, Reach.RARE, 3_000_000, least_ideas=2),
+    Way(_by_the_named_rule_and_theorem, Reach.RARE, 10_000_000, least_ideas=1),
 )

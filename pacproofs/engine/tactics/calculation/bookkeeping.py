@@ -66,7 +66,8 @@ def monotonicity(position: Position) -> Iterator[Move]:
         others = [*(value for value in certain if value in position.goal.parts), *others[:MOST_MEANS_COMPARED]]
         for rank, other in enumerate(others):
             justify = partial(_compared, position, chance, side, other)
-            yield Move(2 + rank // 2, put(position.goal, chance, other), justify, MONOTONICITY)
+            is_the_goal = {chance, other} == set(position.goal.parts)
+            yield Move(0 if is_the_goal else 2 + rank // 2, put(position.goal, chance, other), justify, MONOTONICITY)
 
 
 def _compared(position: Position, mean: Bind, side: Side, other: Term) -> Shown | None:
@@ -129,6 +130,25 @@ def over_one_example(mean: Bind) -> Iterator[tuple[Bind, object, Term]]:
         each = events.as_mean_over_points(body, draw)
         if sample not in each.free:
             yield each, draw.parts[1], each
+
+
+def means_of_sums(position: Position) -> Iterator[Move]:
+    """The mean of a sum is the sum of the means, over the same collection."""
+    for mean, _ in position.means:
+        drawn = mean.fresh()
+        total = mean.at(drawn)
+        if isinstance(total, Bind) and total.op is SUM and drawn not in total.over.free:
+            member = total.fresh(mean, drawn)
+            swapped = bind(SUM, member, total.over, _mean_of(total.at(member), drawn, mean.over))
+            justify = partial(_applied, position, "linearity", mean, swapped)
+            yield Move(1, put(position.goal, mean, swapped), justify, LINEARITY)
+
+
+def _mean_of(term: Term, drawn: Var, over: Term) -> Term:
+    """The filter of a sum stays outside, if it does not depend on the draw."""
+    if term.op is ops.IF and term.parts[2] == ZERO and drawn not in term.parts[0].free:
+        return call(ops.IF, term.parts[0], _mean_of(term.parts[1], drawn, over), ZERO)
+    return bind(MEAN, drawn, over, term)
 
 
 def linearity(position: Position) -> Iterator[Move]:

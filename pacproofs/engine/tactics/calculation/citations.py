@@ -145,8 +145,11 @@ def _learning(position: Position, forms: Sequence[Lemma], has_better: bool) -> I
     for rank, instance in enumerate(_instances(position, forms, (goal, *_facts(position.context)))):
         bears_on_the_goal = citing.has_a_part_of(instance.theorem.statement.show, goal)
         if (bears_on_the_goal or is_named) and not _points_the_wrong_way(instance, position):
+            is_about_the_goal = citing.has_a_side_of(instance.theorem.statement.show, goal)
             cost = rank + (COST_OF_A_GUESS if has_better or instance.variables or not bears_on_the_goal else 0)
-            yield Move(cost, goal, partial(_learn, position, instance, bears_on_the_goal and not rank), name, name)
+            yield Move(
+                cost, goal, partial(_learn, position, instance, is_named and is_about_the_goal and not rank), name, name
+            )
 
 
 def _points_the_wrong_way(instance: Lemma, position: Position) -> bool:

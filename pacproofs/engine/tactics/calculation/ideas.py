@@ -65,6 +65,7 @@ def _totals_of_known_chances(position: Position, chance: Bind) -> list[Term]:
         bounded = []
     families = list(dict.fromkeys(filter(None, (_total_over_its_variables(known, position) for known in bounded))))
     single = [other for other in position.others_like(chance, Side.ABOVE) if ops.is_chance(other)]
+    single = [other for other in single if other not in position.quantities]
     several: list[Term] = [*families[:2], *single][:MOST_EVENTS_JOINED]
     groups = [group for count in range(len(several), 1, -1) for group in combinations(several, count)]
     return [*families[:2], *(_added(group[::-1]) for group in groups[:2])]
@@ -122,7 +123,7 @@ def _with_any_member_for_the_learner(position: Position, event: Term, drawn: Var
             )
             if definition.is_definition and call(ops.IN, learnt, ops.H) in ops.conjuncts(said):
                 member = Var("g", learnt.sort, 1)
-                about_it = [part for part in ops.conjuncts(said) if part != call(ops.IN, learnt, ops.H)]
+                about_it = [part for part in ops.conjuncts(said) if ops.H not in walk(part)]
                 if member not in event.free:
                     some = ops.exists(member, ops.H, events.replaced(ops.conjunction(event, *about_it), learnt, member))
                     yield _total_of_the_parts(some, drawn, over)

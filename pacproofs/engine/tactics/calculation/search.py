@@ -25,6 +25,7 @@ Moves = Callable[[Position], Iterator[Move]]
 MOVES: Sequence[Moves] = (
     bookkeeping.known_bounds,
     bookkeeping.means_over_draws,
+    bookkeeping.means_of_sums,
     bookkeeping.subsets,
     bookkeeping.linearity,
     bookkeeping.monotonicity,
@@ -41,7 +42,8 @@ COST_OF_FULL_EFFORT = 2  # on the side conditions of a likely move, once they ha
 LIKELY = 2  # the cost of such a move, at most
 MOST_COST = 10
 MOST_MOVES = 8
-WORK_OF_A_PART = 8_000_000  # a side condition, or what is left at the end
+WORK_OF_A_PART = 6_000_000  # a side condition, or what is left at the end
+OVERDRAFT = 2_000_000  # so that the last part has a fair try
 
 
 @dataclass(frozen=True)
@@ -178,7 +180,7 @@ class Calculation:
     def bookkeeping(self, context: Context, goal: Term, effort: ProofEffort) -> Theorem | None:
         key = (context, goal, effort)
         if key not in self.answers:
-            with self.prover.part(WORK_OF_A_PART) as prover:
+            with self.prover.part(min(WORK_OF_A_PART, self.prover.work_left + OVERDRAFT)) as prover:
                 self.answers[key] = prover.prove(context, goal, effort)
         return self.answers[key]
 

@@ -447,7 +447,17 @@ def _factored(fold: Term, style: Style) -> Theorem | None:
 
 REWRITES: dict[object, Sequence[Callable[[Term, Style], Theorem | None]]] = {
     ops.SIZE: [_counted],
-    SUM: [_empty, by_places, without_a_filter, _in_parts, _with_normal_parts, _spread, _one_term, _nested_in_order, _recounted],
+    SUM: [
+        _empty,
+        by_places,
+        without_a_filter,
+        _in_parts,
+        _with_normal_parts,
+        _spread,
+        _one_term,
+        _nested_in_order,
+        _recounted,
+    ],
     MEAN: [_with_normal_parts, _spread, _nested_in_order],
     PRODUCT: [_empty, by_places, without_a_filter, _in_parts, _factored, _recounted],
 }

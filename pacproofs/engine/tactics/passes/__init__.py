@@ -3,6 +3,6 @@
 `tox -e bench -- proofs` prints how often each is tried and how often it succeeds.
 """
 
-from pacproofs.engine.tactics.passes import folds, last, numbers, opening, quantifiers, sums
+from pacproofs.engine.tactics.passes import folds, last, numbers, opening, quantifiers, shattering, sums
 
-PASSES = [*opening.PASSES, *numbers.PASSES, *sums.PASSES, *quantifiers.PASSES, *folds.PASSES, *last.PASSES]
+PASSES = [each for group in (opening, numbers, shattering, sums, quantifiers, folds, last) for each in group.PASSES]

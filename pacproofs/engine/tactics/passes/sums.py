@@ -50,7 +50,7 @@ def _has_sums(problem: Problem) -> bool:
     return _may_take(problem) and bool(_sums_and_products(survey.folds_in([problem.goal])))
 
 
-def _learn(problem: Problem, theorems: Sequence[Theorem]) -> Theorem | None:
+def learn(problem: Problem, theorems: Sequence[Theorem]) -> Theorem | None:
     """Add the theorems to what is known, and see whether the goal now follows."""
     if not theorems:
         return None
@@ -86,7 +86,7 @@ def divisors(problem: Problem) -> Theorem | None:
     """It helps when the goal has a value only since a sum or a product is positive."""
     signs = _signs(problem, _must_not_vanish(problem.goal))
     problem.signed = problem.signed.knowing(*signs)
-    return _learn(problem, signs)
+    return learn(problem, signs)
 
 
 def _extremes(problem: Problem) -> list[Term]:
@@ -99,7 +99,7 @@ def extremes(problem: Problem) -> Theorem | None:
     prover, context = problem.prover, problem.context
     theorems = [theorem for term in _extremes(problem) if (theorem := attained(prover, context, term, problem.goal))]
     problem.signed = problem.signed.knowing(*theorems)
-    return _learn(problem, theorems)
+    return learn(problem, theorems)
 
 
 def _each_value(goal: Term) -> Term | None:
@@ -126,7 +126,7 @@ def value_by_value(problem: Problem) -> Theorem | None:
     enough = _each_value(problem.goal)
     assert enough is not None
     theorem = plainly(problem.prover, problem.context, enough, replace(problem.effort, thorough=False))
-    return _learn(problem, [theorem] if theorem else [])
+    return learn(problem, [theorem] if theorem else [])
 
 
 @proof_pass(lambda problem: _has_folds(problem) and bool(problem.given.reserve))
@@ -142,13 +142,13 @@ def steps_about_sums(problem: Problem) -> Theorem | None:
 @proof_pass(_has_sums)
 def ends_of_ranges(problem: Problem) -> Theorem | None:
     """It helps when a sum or a product has only to shed its first or its last term, as in an induction."""
-    return _learn(problem, survey.at_their_ends(problem.prover, problem.signed, problem.goal, problem.folds))
+    return learn(problem, survey.at_their_ends(problem.prover, problem.signed, problem.goal, problem.folds))
 
 
 @proof_pass(_has_folds)
 def normal_forms(problem: Problem) -> Theorem | None:
     """It helps with linearity, with splitting or reindexing a fold, and with swapping two."""
-    return _learn(problem, survey.by_form(problem.prover, problem.signed, problem.goal, problem.folds))
+    return learn(problem, survey.by_form(problem.prover, problem.signed, problem.goal, problem.folds))
 
 
 @proof_pass(lambda problem: _has_sums(problem) and Comparison.of(problem.goal) is not None)
@@ -164,7 +164,7 @@ def term_by_term(problem: Problem) -> Theorem | None:
         with suppress(Refused, TooManyMonomials):
             for theorems in comparer.sides(comparison):
                 theorems += _forms_of_new_products(problem, theorems)
-                if theorem := _learn(problem, theorems):
+                if theorem := learn(problem, theorems):
                     return theorem
     return None
 
@@ -203,7 +203,7 @@ def _signed_folds(problem: Problem) -> list[Term]:
 @proof_pass(lambda problem: _may_take(problem) and bool(_signed_folds(problem)))
 def signs(problem: Problem) -> Theorem | None:
     """It helps when the goal needs the sign of a sum or a product, or that a term is at most its sum."""
-    return _learn(problem, _signs(problem, _signed_folds(problem)))
+    return learn(problem, _signs(problem, _signed_folds(problem)))
 
 
 @proof_pass(_has_sums)
@@ -218,7 +218,7 @@ def pairs_of_sums(problem: Problem) -> Theorem | None:
         for small, large in ((first, second), (second, first)):
             with suppress(Refused, TooManyMonomials):
                 theorems += comparer.pair(small, large)
-        if theorem := _learn(problem, theorems):
+        if theorem := learn(problem, theorems):
             return theorem
     return None
 
