@@ -3,18 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from pacproofs.claims.citations import Citation, read_citation
 from pacproofs.claims.cited import cited_lemmas
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.corollary import ResultOf, from_the_library
 from pacproofs.claims.derive import definitions, dimension, has_examples
-from pacproofs.claims.ledger import ClaimLedger
+from pacproofs.claims.ledger import ClaimLedger, pinned
+from pacproofs.claims.suggestions import suggestions
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.operators import SAMPLE_SIZE, THE_SAMPLE, conjuncts
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
-from pacproofs.engine.decide.derivation import context_of, derive, derive_step, lemma, outright
+from pacproofs.engine.decide.derivation import StepProof, context_of, derive, lemma, outright
 from pacproofs.engine.decide.trials import Trials
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.statement import Statement
@@ -25,6 +26,9 @@ from pacproofs.errors import Diagnostic, InputError
 from pacproofs.report import Result
 
 MOST_IDEAS = 2  # that are looked for in one link
+MOST_LEMMAS_TRIED = 2  # of those that a failed step did not cite
+
+ProofFrom = Callable[[tuple[str, ...]], tuple[StepProof, Diagnostic | None]]
 
 
 @dataclass(frozen=True)
@@ -57,36 +61,57 @@ class Offer:
         costs = {Reach.QUICK: Cost.HIGH if is_slow else Cost.LOW}
         if not is_hurried:
             costs |= {usual: Cost.HIGH, rare: Cost.HIGHEST}
-        return [Attempt(partial(self._past_any_gaps, step, reach), cost) for reach, cost in costs.items()]
+        proof = cache(partial(self._proof_of, step))
+        *_, last = costs
+        return [Attempt(partial(self._past_any_gaps, step, proof, reach, reach == last), cost) for reach, cost in costs.items()]
 
-    def _past_any_gaps(self, step: Step, reach: Reach) -> Derivation:
+    def _past_any_gaps(self, step: Step, proof: ProofFrom, reach: Reach, explains: bool) -> Derivation:
         """A step that follows from one that was not derived has no gap of its own. It is better off without that."""
-        derived, every = self.derived, [*self.results]
+        derived, every = tuple(self.derived), tuple(self.results)
         # One that gives no reason may stand on its own evaluation, which is better than to rest on another's.
         if derived == every or not step.is_reasoned:
-            return self._derive_step(step, derived, reach)
-        from_every = self._derive_step(step, every, reach)
+            return self._derive(*proof(derived), reach, explains)
+        from_every = self._derive(*proof(every), reach, explains)
         gaps = {assumption for name in every if name not in derived for assumption in self.theorems[name].rests_on}
         if from_every.theorem is None or gaps.isdisjoint(from_every.theorem.rests_on):
             return from_every
-        from_the_derived = self._derive_step(step, derived, reach | Reach.QUICK)
+        from_the_derived = self._derive(*proof(derived), reach | Reach.QUICK, explains=False)
         return from_the_derived if from_the_derived.theorem else from_every
 
-    def _derive_step(self, step: Step, steps: Sequence[str], reach: Reach) -> Derivation:
+    def _proof_of(self, step: Step, steps: Sequence[str]) -> tuple[StepProof, Diagnostic | None]:
+        """Its proof from these steps, and why a theorem that it cites cannot serve, if one cannot."""
         named = [name for name in step.table.uses if name in steps]
         context = self._context(step.statement, named, steps, step.definitions)
         citable, faults = self._citable(step.citations, step.statement, context)
-        hints = Hints(step.rule, step.on, step.terms, tuple(citation.claim.id for citation in step.citations))
-        derivation = self._derive(replace(context, citable=citable), step.statement, hints, MOST_IDEAS, reach)
-        return replace(derivation, gap=faults[0]) if faults and not derivation.theorem else derivation
+        cited = tuple(citation.claim.id for citation in step.citations)
+        is_listed = step.source is None and (step.is_reasoned or bool(named))
+        hints = Hints(step.rule, step.on, step.terms, cited, are_complete=is_listed)
+        trials = Trials(step.statement, self.cases_of)
+        return StepProof(replace(context, citable=citable), step.statement, hints, MOST_IDEAS, trials), next(iter(faults), None)
 
     def derive(
-        self, statement: Statement, steps: Sequence[str], most_ideas: int = 0, reach: Reach = Reach.LONG
+        self, statement: Statement, steps: Sequence[str], most_ideas: int = 0, reach: Reach = Reach.LONG, explains: bool = True
     ) -> Derivation:
         """Derive a statement from just these steps and the definitions. A question's lemma counts as an idea."""
         context = self._context(statement, [], steps, [])
         citable, _ = self._citable([], statement, context) if most_ideas else ((), [])
-        return self._derive(replace(context, citable=citable), statement, NO_HINTS, most_ideas, reach)
+        trials = Trials(statement, self.cases_of)
+        proof = StepProof(replace(context, citable=citable), statement, NO_HINTS, most_ideas, trials)
+        return self._derive(proof, None, reach, explains)
+
+    def lemma_that_serves(self, step: Step) -> Claim | None:
+        """A built-in theorem from which the step would follow, if it were cited."""
+        among = [other for other in self.claim.citable(step.statement) if other.id not in (self.claim.id, *step.table.cites)]
+        for citation in suggestions(step.statement, step.statement.show, among)[:MOST_LEMMAS_TRIED]:
+            if result := pinned(citation.claim):
+                # A ledger of its own, which no verdict is taken from.
+                ledger = ClaimLedger(self.ledger.model, {**self.ledger.known, citation.claim: result})
+                table = step.table.model_copy(update={"uses": []})
+                citing = replace(step, table=table, citations=(citation,), rule=None)
+                proof, _ = replace(self, ledger=ledger)._proof_of(citing, [*self.results])
+                if citation.claim.id in proof.derive(Reach.QUICK, explains=False).ideas:
+                    return citation.claim
+        return None
 
     def _context(
         self, statement: Statement, named: Sequence[str], steps: Sequence[str], named_definitions: Sequence[Claim]
@@ -118,13 +143,12 @@ class Offer:
                 faults.append(lemmas)
         return tuple(citable), faults
 
-    def _derive(
-        self, context: Context, statement: Statement, hints: Hints, most_ideas: int, reach: Reach
-    ) -> Derivation:
-        derivation = derive_step(context, statement, hints, most_ideas, reach, Trials(statement, self.cases_of))
+    def _derive(self, proof: StepProof, fault: Diagnostic | None, reach: Reach, explains: bool) -> Derivation:
+        derivation = proof.derive(reach, explains and not fault)
         if derivation.theorem:
             self.ledger.admit_definitions(derivation.theorem, self.claim.definitions(), self.result_of)
-        return derivation
+            return derivation
+        return replace(derivation, gap=fault or derivation.gap)
 
     def for_the_conclusion(self) -> list[Attempt]:
         """From the derived steps if it can be, since a theorem is no stronger than the weakest step that it uses."""
@@ -136,11 +160,11 @@ class Offer:
             return attempts
         derived, every = self.derived, [*self.results]
         if not all(result.verdict.passes for result in self.results.values()):
-            return [Attempt(partial(self.derive, statement, every, 0, Reach.QUICK))]  # the claim is lost already
-        attempts = [Attempt(partial(self.derive, statement, derived, 0, Reach.SHORT))] if derived != every else []
+            return [Attempt(partial(self.derive, statement, every, 0, Reach.QUICK, explains=False))]  # the claim is lost already
+        attempts = [Attempt(partial(self.derive, statement, derived, 0, Reach.SHORT, explains=False))] if derived != every else []
         return [
             *attempts,
-            Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.SHORT)),
+            Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.QUICK, explains=False)),
             Attempt(partial(derive, self.ledger, statement, self.lemmas(every)), Cost.HIGH, explains=False),
-            Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.LONG), Cost.HIGH),
+            Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.LONG), Cost.HIGHEST),
         ]

@@ -200,6 +200,11 @@ class Check:
         decision = self._decide(step, argument)
         result = result_of(self.claim, step, decision, argument)
         self.long_failures += decision.derivation.gap is not None or len(decision.derivation.ideas) > 1
+        doubt = decision.doubt
+        # What the prover lacked tells the author more than why the search found too few cases.
+        if decision.derivation.gap and doubt and doubt.code != "no-value" and not citation:
+            gap = self._gap(step, decision)
+            return result.model_copy(update={"gap": gap, "reason": f"{gap}. Nor was it tested: {doubt.cause}"})
         if not result.verdict.passes or citation:
             return result
         ideas = decision.derivation.ideas
@@ -209,7 +214,7 @@ class Check:
         if decision.derivation.theorem and decision.strength:
             self.proofs[step.id] = decision.derivation.theorem
             return result.model_copy(update={"ideas": ideas_of(self.claim, step, decision)})
-        gap = ". ".join([self._why_not_derived(decision), *(f"Also, {hint}" for hint in step.unread_hints)])
+        gap = self._gap(step, decision)
         theorem = decision.derivation.theorem
         failed = (
             [standing for standing in self.ledger.support(theorem) if not standing.verdict.passes] if theorem else []
@@ -218,6 +223,15 @@ class Check:
         result = result.model_copy(update={"gap": gap, "is_too_long": is_too_long})
         # One that gives no reason may stand on its evaluation.
         return with_verdict(result, Verdict.UNDECIDED, gap + self._unproved(step)) if step.is_reasoned else result
+
+    def _gap(self, step: Step, decision: Decision) -> str:
+        """What a step lacks, and a lemma that would close the gap."""
+        sentences = [self._why_not_derived(decision)]
+        if decision.derivation.theorem is None and (lemma := self.offer().lemma_that_serves(step)):
+            title = f" ({lemma.table.title})" if lemma.table.title else ""
+            how = f"write [{lemma.id}] before it" if step.source else f'add cite = "{lemma.id}"'
+            sentences.append(f"It follows from '{lemma.id}'{title}: {how}")
+        return ". ".join([*sentences, *(f"Also, {hint}" for hint in step.unread_hints)])
 
     def _is_hurried(self) -> bool:
         return self.policy.patience is not None and self.long_failures >= self.policy.patience
@@ -309,7 +323,7 @@ class Check:
 
         if decision.derivation.theorem:
             return self._why_not_derived(decision)
-        return str(gap_after_the_steps(self.ledger, self.claim))
+        return str(gap_after_the_steps(self.ledger, self.claim, decision.derivation.gap))
 
     def _unless_a_step_fails(self, result: Result) -> Result:
         """A claim that is itself refuted says so. Otherwise a false step makes it flawed, and an open one undecided."""

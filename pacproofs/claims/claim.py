@@ -64,6 +64,7 @@ class Claim:
     dimension: Sequence["Claim"] = ()  # those that give the vc(H) that it speaks of, which it need not cite
     lemmas: Sequence["Claim"] = ()  # those that a question grants, which its steps need not cite
     definitions: Callable[[], Sequence["Claim"]] = tuple  # all of its model's, which its steps need not name
+    citable: Callable[[Statement], Sequence["Claim"]] = lambda step: ()  # what might be suggested, if a step fails
     index: int | None = None  # among the claims, or the definitions, of its file
     read_prose: Callable[[], WrittenProof] | None = None
 
@@ -185,12 +186,19 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: in
     table = table.model_copy(update={"scope": _read_scope(table.scope, statements)})
     named = _named(table, statement.model, sources)
     claim = replace(claim, table=table, steps=steps, named=named, dimension=_dimension(statement, steps, sources))
+    claim = replace(claim, citable=partial(_built_in_lemmas, sources))
     if written:
         claim = replace(claim, read_prose=lambda: written)
     has_no_proof = not steps and not table.assumed
     if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
         return replace(claim, library_theorems=partial(sources.library_theorems, statement.model))
     return claim
+
+
+def _built_in_lemmas(sources: Sources, statement: Statement) -> list[Claim]:
+    from pacproofs.claims.suggestions import library_for  # which loads the tactics
+
+    return library_for(statement, sources.claim)
 
 
 def _with_deferred_proof(claim: Claim, sources: Sources) -> Claim:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from pacproofs.claims.claim import Claim
 from pacproofs.claims.ledger import ClaimLedger, stated
+from pacproofs.claims.readings import as_read
 from pacproofs.core.formula.shattering import VC
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.logic.operators import FALSE, ONE, SAMPLE_SIZE, THE_SAMPLE, at_most
@@ -66,7 +67,7 @@ def are_contradictory(ledger: ClaimLedger, claim: Claim, used: Sequence[Claim]) 
     return Prover().prove(context_of(ledger, claim.statement.sequent.premises, lemmas), FALSE, BRIEF) is not None
 
 
-def gap_after_the_steps(ledger: ClaimLedger, claim: Claim) -> Diagnostic:
+def gap_after_the_steps(ledger: ClaimLedger, claim: Claim, lacking: Diagnostic | None) -> Diagnostic:
     """Why the steps did not give the claim. One of them may assume more than the claim does."""
     context = context_of(ledger, claim.statement.sequent.premises)
     tried = set(claim.statement.premises)
@@ -78,4 +79,11 @@ def gap_after_the_steps(ledger: ClaimLedger, claim: Claim) -> Diagnostic:
                 cause = f"step '{step.id}' assumes {written}, which was not derived from the claim's premises"
                 return Diagnostic("step-assumes-more", cause, "assume it in the claim too", {"step": step.id})
             tried.add(premise)
-    return Diagnostic("steps-stop-short", "the steps were not shown to imply the claim", "add the step that is missing")
+    cause = f"the steps end at {as_read(claim.steps[-1])}, which was not shown to imply the claim {_tidy(claim.table.show)}"
+    if lacking and lacking.code != "does-not-follow":
+        return replace(lacking, code="steps-stop-short", cause=f"{cause}: {lacking.cause}")
+    return Diagnostic("steps-stop-short", cause, "add the step that lies between")
+
+
+def _tidy(formula: str | None) -> str:
+    return " ".join((formula or "").split())

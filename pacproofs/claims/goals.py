@@ -59,7 +59,7 @@ class Goal:
         """Whether the kernel derives it from these steps by bookkeeping alone."""
         if any(step.statement.sequent == self.statement.sequent for step in steps):
             return True
-        return check.offer().derive(self.statement, [step.id for step in steps]).theorem is not None
+        return check.offer().derive(self.statement, [step.id for step in steps], reach=Reach.SHORT, explains=False).theorem is not None
 
     def needs_no_idea(self, check: Check) -> bool:
         """Whether it follows from any steps at all, and so from none."""
@@ -70,7 +70,7 @@ class Goal:
     def gives(self, check: Check, step: Step) -> bool:
         """Whether the step follows from the goal by bookkeeping, and so says nothing more."""
         supposing_it = replace(step.statement, premises=(*step.statement.premises, self.show))
-        return check.offer().derive(supposing_it, [], reach=Reach.SHORT).theorem is not None
+        return check.offer().derive(supposing_it, [], reach=Reach.SHORT, explains=False).theorem is not None
 
     def is_restated_by(self, step: Step) -> bool:
         return any(self._is_restated_by(link.says) or self._is_denied_in_vain(link) for link in self._links([step]))

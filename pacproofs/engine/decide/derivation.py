@@ -79,22 +79,30 @@ def _ask_the_prover(ledger: Ledger, statement: Statement, lemmas: Sequence[Lemma
     return Derivation(gap=gaps.of_a_goal(prover, statement), guesses=prover.guesses)
 
 
-def derive_step(
-    context: Context,
-    statement: Statement,
-    hints: Hints = NO_HINTS,
-    most_ideas: int = 0,
-    reach: Reach = Reach.LONG,
-    trials: Trials | None = None,
-) -> Derivation:
-    """Prove a statement as a step of a proof. The theorem rests on no more of the context than it needs."""
-    prover = Prover(is_false=trials.refute) if trials else Prover()
-    renamed = (_with_member_renamed(given, statement) for given in context.lemmas)
-    context = replace(context, lemmas=tuple(renamed), hints=hints.terms)
-    theorem = prove_step(prover, context, statement.show, hints, most_ideas, reach)
-    if theorem is None:
-        return Derivation(gap=gaps.of_a_step(prover, context, statement, hints), guesses=prover.guesses)
-    offered = {assumption for given in (*context.lemmas, *context.reserve) for assumption in given.theorem.rests_on}
-    if theorem.rests_on & offered:
-        theorem = needed(theorem)
-    return Derivation(theorem, guesses=prover.guesses, ideas=prover.ideas)
+class StepProof:
+    """The tries at one statement as a step of a proof. Each goes further, and adds to the notes of those before."""
+
+    def __init__(
+        self,
+        context: Context,
+        statement: Statement,
+        hints: Hints = NO_HINTS,
+        most_ideas: int = 0,
+        trials: Trials | None = None,
+    ) -> None:
+        renamed = (_with_member_renamed(given, statement) for given in context.lemmas)
+        self.context = replace(context, lemmas=tuple(renamed), hints=hints.terms)
+        self.statement, self.hints, self.most_ideas = statement, hints, most_ideas
+        self.prover = Prover(is_false=trials.refute) if trials else Prover()
+
+    def derive(self, reach: Reach = Reach.LONG, explains: bool = True) -> Derivation:
+        """The theorem rests on no more of the context than it needs. To explain a failure takes work of its own."""
+        prover, context, statement = self.prover, self.context, self.statement
+        theorem = prove_step(prover, context, statement.show, self.hints, self.most_ideas, reach)
+        if theorem is None:
+            gap = gaps.of_a_step(prover, context, statement, self.hints) if explains else gaps.UNEXPLAINED
+            return Derivation(gap=gap, guesses=prover.guesses)
+        offered = (given.theorem.rests_on for given in (*context.lemmas, *context.reserve, *context.citable))
+        if any(theorem.rests_on & assumptions for assumptions in offered):
+            theorem = needed(theorem)
+        return Derivation(theorem, guesses=prover.guesses, ideas=prover.ideas)

@@ -23,6 +23,7 @@ from pacproofs.errors import Diagnostic
 
 ADD_A_STEP = "add the step that lies between"
 SHOW_IT_FIRST = "show that in an earlier step"
+UNEXPLAINED = Diagnostic("does-not-follow", "it was not shown to follow", ADD_A_STEP)
 MOST_QUOTED = 2
 # A count is a sum of ones, so the rules for sums ask these of it.
 TRUISMS = (call(NOT, equal(ONE, ZERO)), equal(ONE, ONE), ops.at_most(ONE, ONE))
@@ -106,7 +107,7 @@ class Failure:
             reached
             for reached in self.prover.notes.reached
             if _difficulty(reached.left) < _difficulty(self.goal)
-            and (reached.opened or not own.isdisjoint(reached.means) or reached.ideas)
+            and (not own.isdisjoint(reached.means) or reached.ideas or _is_termwise(reached))
             and len(reached.ideas) <= 1
             and not any(over == ops.X or over.sort == SAMPLE or over.op is ops.SAMPLES for _, over in reached.opened)
         ]
@@ -150,6 +151,7 @@ class Failure:
         sides = [side for side, _ in sides_of(goal) if side.parts] if is_comparison(goal) else []
         for known in known_in(self.context):
             instances = filter(None, (known.about(side, self.statement.free) for side in sides))
+            instances = (each for each in instances if each.bound.free <= self.statement.free)
             if known.lemma and known.lemma.name:
                 said += [
                     f"{known.lemma.name} gives {self.text(each.side.comparison(each.quantity, each.bound))}"
@@ -159,6 +161,14 @@ class Failure:
         if said:
             cause = f"{_listed(list(dict.fromkeys(said))[:MOST_QUOTED])}, but {self.text(goal)} was not shown to follow"
         return Diagnostic("does-not-follow", cause, ADD_A_STEP, {"missing": goal})
+
+
+def _is_termwise(reached: Reached) -> bool:
+    """Whether it compares like terms of two sums. That one term has an equal share of a whole is mostly false."""
+    members = {member for member, _ in reached.opened}
+    return bool(members) and is_comparison(reached.left) and all(
+        side.free & members or side == ZERO for side in reached.left.parts
+    )
 
 
 def _called(means: str, context: Context) -> str:

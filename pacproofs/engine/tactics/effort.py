@@ -53,5 +53,7 @@ BRIEF = ProofEffort(Facts.LOGARITHMS)
 OF_SUMS = ProofEffort(depth=3, stages=frozenset([Stage.SUMS]))
 # Every pass.
 FULL = ProofEffort(depth=3, thorough=True)
+# Every pass but those that guess how a probability compares, which a calculation does better.
+AFTER_CALCULATING = replace(FULL, stages=FULL.stages - {Stage.COMPARISONS, Stage.OPPOSITES})
 # Every pass but the obvious steps that do more than respell a sum or a mean.
 AS_WRITTEN = replace(FULL, stages=RESPELLINGS)

@@ -60,6 +60,7 @@ class Prover:
     notes: Notes = field(default_factory=Notes)
     is_false: Callable[[Context, Term], bool] = lambda context, goal: False  # on some small case
     is_showing_a_value: bool = False
+    paid: set[object] = field(default_factory=set)  # the saved results whose work has been counted
     work: int = 0
     most_work: int = MOST_WORK
     conditions_met: int = 0
@@ -76,10 +77,16 @@ class Prover:
     def is_spent(self) -> bool:
         return self.work > self.most_work
 
+    def pay_once(self, result: object, work: int) -> None:
+        """Count the work of a saved result, whoever did it, so that no proof depends on what was proved before."""
+        if result not in self.paid:
+            self.paid.add(result)
+            self.work += work
+
     @contextmanager
     def part(self, most_work: int, is_extra: bool = False) -> Iterator["Prover"]:
         """A prover for one part of the task. Its work counts as this one's, and its notes are kept if it `is_extra`."""
-        part = Prover(self.guesses, most_work=most_work, notes=self.notes, is_false=self.is_false)
+        part = Prover(self.guesses, most_work=most_work, notes=self.notes, is_false=self.is_false, paid=self.paid)
         try:
             yield part
         finally:

@@ -12,18 +12,19 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import FACTORIAL, POWER
 from pacproofs.core.logic.operators import call, conjuncts
-from pacproofs.core.logic.terms import Bind, Term, Var
+from pacproofs.core.logic.terms import Bind, Term, Var, walk
 from pacproofs.engine.ideas import IDEA_OF_A_RULE
 from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation.position import Ideas, Shown
 from pacproofs.engine.tactics.calculation.quantities import has_any
 from pacproofs.engine.tactics.calculation.search import Calculation
 from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import FULL, OF_SUMS, PLAIN, Reach
+from pacproofs.engine.tactics.effort import AFTER_CALCULATING, FULL, OF_SUMS, PLAIN, Facts, Reach
 from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
 
 VARYING = ("induction", "derivative")
+FOUND_BY_CALCULATION = ("union-bound", "independence", "product", "markov")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Hints:
     on: Var | None = None  # the variable of an induction or a derivative
     terms: tuple[Term, ...] = ()
     cited: tuple[str, ...] = ()
+    are_complete: bool = False  # whether the author has listed all that it needs, as a table of steps does
 
     @property
     def ideas(self) -> Ideas:
@@ -69,7 +71,8 @@ def prove_step(
     links = conjuncts(goal)
     for link in links:
         known = context.knowing(*shown)
-        prover.notes.clear()
+        if len(links) > 1:
+            prover.notes.clear()
         theorem = prove_link(prover, known, link, hints, most_ideas, reach)
         if theorem is None:
             prover.missing = link if len(links) > 1 else prover.missing
@@ -97,6 +100,19 @@ def prove_link(
             prover.ideas = max(prover.ideas, shown.ideas, key=len)
             return shown.theorems[0]
     return None
+
+
+def _as_hinted(link: Link) -> Shown | None:
+    """Take the author at their word, where that is quicker than a search. A calculation finds the commoner ideas."""
+    hints = link.hints
+    if len(hints.ideas) > min(1, link.most_ideas):
+        return None
+    if not hints.are_complete:
+        return _by_the_named_rule(link) if hints.rule not in FOUND_BY_CALCULATION else None
+    context = replace(link.context, reserve=())
+    if theorem := link.prover.solve(context, link.goal, Facts.DIRECT):
+        return Shown([theorem])
+    return _with_the_cited(replace(link, context=context))
 
 
 def _by_bookkeeping_on_sums(link: Link) -> Shown | None:
@@ -152,6 +168,12 @@ def _by_bookkeeping(link: Link) -> Shown | None:
     return Shown([theorem]) if theorem else None
 
 
+def _by_other_bookkeeping(link: Link) -> Shown | None:
+    is_about_chance = any(term.op is ops.MEAN and term.parts[0] != ops.X for term in walk(link.goal))
+    theorem = link.prover.prove(link.context, link.goal, AFTER_CALCULATING if is_about_chance else FULL)
+    return Shown([theorem]) if theorem else None
+
+
 def _by_the_named_rule(link: Link) -> Shown | None:
     rule = link.hints.rule
     if rule is None or len(_idea_of(rule)) > link.most_ideas:
@@ -160,15 +182,21 @@ def _by_the_named_rule(link: Link) -> Shown | None:
 
 
 def _by_the_named_rule_and_theorem(link: Link) -> Shown | None:
-    """A citation with all of its values, beside a rule."""
-    rule, context = link.hints.rule, link.context
-    cited = [lemma for lemma in context.citable if lemma.name in link.hints.cited and not lemma.variables]
-    if rule is None or not cited or len(link.hints.ideas) > link.most_ideas:
+    hints = link.hints
+    return _with_the_cited(link) if hints.rule and hints.cited and len(hints.ideas) <= link.most_ideas else None
+
+
+def _with_the_cited(link: Link) -> Shown | None:
+    """Know each citation that has all of its values, and go on by the named rule, or else by bookkeeping."""
+    hints, context = link.hints, link.context
+    cited = [lemma for lemma in context.citable if lemma.name in hints.cited and not lemma.variables]
+    if hints.cited and not cited:
         return None
     calculation = Calculation(link.prover, 0, answers=link.answers)
     met = [calculation.meet(context, lemma.theorem, lemma.name, is_cited=True) or lemma.theorem for lemma in cited]
-    shown = _by_a_rule(replace(link, context=context.knowing(*met)), rule, link.hints.on)
-    return Shown(shown.theorems, link.hints.ideas) if shown else None
+    link = replace(link, context=context.knowing(*met))
+    shown = _by_a_rule(link, hints.rule, hints.on) if hints.rule else _by_bookkeeping(link)
+    return Shown(shown.theorems, hints.ideas) if shown else None
 
 
 def _by_a_rule_that_fits(link: Link) -> Shown | None:
@@ -219,10 +247,11 @@ class Way:
 
 # A million units of work take about a quarter of a second.
 WAYS: Sequence[Way] = (
+    Way(_as_hinted, Reach.QUICK, 12_000_000),
     Way(_by_bookkeeping_on_sums, Reach.QUICK, 3_000_000),
     Way(_by_calculation, Reach.QUICK, 5_000_000),
-    Way(_by_the_named_rule, Reach.USUAL, 12_000_000),
-    Way(_by_bookkeeping, Reach.USUAL, 10_000_000),
+    Way(_by_the_named_rule, Reach.USUAL, 10_000_000),
+    Way(_by_other_bookkeeping, Reach.USUAL, 10_000_000),
     Way(_by_calculation, Reach.RARE, 12_000_000),  # which goes on from where the first had spent its work
     Way(_by_a_rule_that_fits, Reach.RARE, 4_000_000, least_ideas=1),
     Way(_by_two_ideas, Reach.RARE, 3_000_000, least_ideas=2),

@@ -22,7 +22,7 @@ from pacproofs.engine.tactics.effort import FULL, MINIMAL, PLAIN, QUICK, Facts
 if TYPE_CHECKING:
     from pacproofs.engine.tactics.prover import Prover
 
-WORK_OF_A_TERM = 100 * QUICK
+WORK_OF_A_TERM = 150 * QUICK
 
 
 @dataclass
@@ -44,7 +44,9 @@ def has_value(prover: "Prover", context: Context, term: Term) -> Theorem | MayLa
 def _plainly_or_from_its_parts(prover: "Prover", context: Context, term: Term) -> Theorem | MayLackValue:
     if theorem := plainly_has_value(prover, context, term):
         return theorem
-    result = _from_its_parts(type(prover), _bearing_on(context, term), term)
+    bearing = _bearing_on(context, term)
+    result, work = _from_its_parts(type(prover), bearing, term)
+    prover.pay_once((bearing, term), work)
     if isinstance(result, Theorem):
         return result
     # That a lemma speaks of a term shows that it has a value, whatever is inside.
@@ -70,14 +72,14 @@ def is_total(term: Term) -> bool:
 
 
 @lru_cache(maxsize=1 << 9)
-def _from_its_parts(new_prover: type["Prover"], context: Context, term: Term) -> Theorem | MayLackValue:
+def _from_its_parts(new_prover: type["Prover"], context: Context, term: Term) -> tuple[Theorem | MayLackValue, int]:
     """One term comes up in many side conditions of a step. So it has work of its own, and is taken apart only once."""
     prover, goal = new_prover(most_work=WORK_OF_A_TERM, is_showing_a_value=True), call(ops.DEFINED, term)
     try:
         grounds = list(_grounds(prover, context, term))
     except MayLackValue as lack:
-        return lack.with_traceback(None)
-    return prover.join(context, goal, grounds) or MayLackValue(term, None, context.opened)
+        return lack.with_traceback(None), prover.work
+    return prover.join(context, goal, grounds) or MayLackValue(term, None, context.opened), prover.work
 
 
 def _defined(prover: "Prover", context: Context, term: Term) -> Theorem:

@@ -15,7 +15,7 @@ from pacproofs.engine.tactics.calculation import bookkeeping, citations, ideas, 
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.effort import BRIEF, FULL, PLAIN, Facts, ProofEffort
+from pacproofs.engine.tactics.effort import AFTER_CALCULATING, BRIEF, FULL, PLAIN, Facts, ProofEffort
 from pacproofs.engine.tactics.notes import Reached, Unmet
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Refused
@@ -140,7 +140,9 @@ class Calculation:
         """When to ask whether what is left is bookkeeping. Full effort is kept for where it has a hope."""
         yield 0, PLAIN
         if position.came_from is None and position.depth == 0:
-            return  # the caller sees to that
+            if not position.means:
+                yield 1, BRIEF
+            return  # the caller sees to the rest
         means = [term for term in walk(position.goal) if term.op is ops.MEAN]
         if not means:
             yield 1 if has_any(position.goal, ops.SUM, ops.FILTER) else 0, FULL
@@ -153,7 +155,7 @@ class Calculation:
         elif all(mean.parts[0] == ops.X for mean in means):
             yield 3, FULL
         elif not position.chances or position.depth:
-            yield 5, FULL
+            yield 5, AFTER_CALCULATING
 
     def _finish(self, position: Position, effort: ProofEffort) -> Theorem | None:
         """Prove what is left, and go back over the moves that led to it."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pacproofs.claims.check import Check
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.goals import Goal
+from pacproofs.claims.readings import as_read
 from pacproofs.grading.kinds.proofs.reading import Reading
 from pacproofs.grading.kinds.proofs.sketch import INDUCTION
 from pacproofs.grading.kinds.proofs.tables import NOT_ALLOWED
@@ -213,7 +214,8 @@ class Marking:
             return "a step is too long", "A step may use one idea, and one that needs more earns nothing."
         if self.closing:
             return "the claim is restated", "Restating the claim earns nothing: your other steps do not reach it."
-        return "the proof stops short", "Your proved steps do not reach the claim."
+        ends = [f"They end at `{as_read(step)}`, and it asks for `{self.reading.claim.table.show}`." for step in self.proved(self.working)[-1:]]
+        return "the proof stops short", " ".join(["Your proved steps do not reach the claim.", *ends])
 
     def faults(self) -> list[str]:
         """What cannot be read, the first false step with its witness, and the first steps that are not proved."""
@@ -226,5 +228,5 @@ class Marking:
             lines.append(f"{name(step)} is too long for one step: it takes {ideas}. Give each a step of its own.")
         for step in self.undecided(self.steps)[:MOST_FAULTS]:
             result = self.results[step]
-            lines.append(f"{name(step)} is not proved: {result.gap or result.reason}.")
+            lines.append(f"{name(step)} is not proved: {self.reading.by_lines(result.gap or result.reason)}.")
         return lines

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pacproofs.claims.claim import Claim, Sources, Step, with_proof
+from pacproofs.claims.readings import as_read
 from pacproofs.errors import InputError
 from pacproofs.grading.intake.texts import Text
 from pacproofs.grading.kinds.proofs.sketch import Sketch
@@ -29,6 +30,12 @@ class Reading:
             return f"Line {self.lines[step.id]}: the claim"
         return f"Line {self.lines[step.id]}: `{_shortened(step.source.typed)}`"
 
+    def by_lines(self, message: str) -> str:
+        """The steps of a proof in prose have numbers, which its author never sees."""
+        if not self.lines:
+            return message
+        return re.sub(r"(?:step |')(\d+)'?", lambda match: f"line {self.lines.get(match[1], match[1])}", message)
+
     @property
     def may_write_e_for_eps(self) -> bool:
         """Whether the proof has a plain e, and never mentions the claim's eps."""
@@ -46,24 +53,10 @@ def read_prose(typed: Text, claim: Claim, sources: Sources) -> Reading:
     displayed = [(step, source) for step, source in sources_of_steps if not source.is_closing]
     displayed.sort(key=lambda pair: pair[1].offset)
     readings = [f"{head} was read as {_shortened(body)}." for head, body in claim.written.lets.items()]
-    readings += [f"Line {lines[step.id]} was read as {as_read(step)}." for step, _ in displayed]
+    readings += [f"Line {lines[step.id]} was read as {_shortened(as_read(step))}." for step, _ in displayed]
     formulas = " ".join(f"{source.typed} {step.table.show}" for step, source in displayed)
     words = frozenset(re.findall(r"[A-Za-z_]+", formulas))
     return Reading(claim, slips, Sketch.of_prose(claim.written), readings, words, lines)
-
-
-def as_read(step: Step) -> str:
-    """Its formula in the strict syntax, with its own variables and its condition."""
-    table = step.table
-    variables = [
-        f"{kind} {name}" if kind in ("int", "real") else f"{name} in {kind}" for name, kind in table.given.items()
-    ]
-    parts = [_shortened(table.show)]
-    if variables:
-        parts.append(f"for every {' and '.join(variables)}")
-    if table.when:
-        parts.append(f"if {_shortened(table.when)}")
-    return ", ".join(parts)
 
 
 def _on_its_line(slip: InputError, typed: Text) -> InputError:
