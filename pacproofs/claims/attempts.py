@@ -21,7 +21,7 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.statement import Statement
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import Reach
-from pacproofs.engine.tactics.step import NO_HINTS, Hints
+from pacproofs.engine.tactics.step import LATEST_STEPS, NO_HINTS, Hints
 from pacproofs.errors import Diagnostic, InputError
 from pacproofs.report import Result
 
@@ -84,8 +84,7 @@ class Offer:
         context = self._context(step.statement, named, steps, step.definitions)
         citable, faults = self._citable(step.citations, step.statement, context)
         cited = tuple(citation.claim.id for citation in step.citations)
-        is_listed = step.source is None and (step.is_reasoned or bool(named))
-        hints = Hints(step.rule, step.on, step.terms, cited, are_complete=is_listed)
+        hints = Hints(step.rule, step.on, step.terms, cited, _steps_unsaid(step))
         trials = Trials(step.statement, self.cases_of)
         return StepProof(replace(context, citable=citable), step.statement, hints, MOST_IDEAS, trials), next(iter(faults), None)
 
@@ -168,3 +167,10 @@ class Offer:
             Attempt(partial(derive, self.ledger, statement, self.lemmas(every)), Cost.HIGH, explains=False),
             Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.LONG), Cost.HIGHEST),
         ]
+
+
+def _steps_unsaid(step: Step) -> int | None:
+    """A table lists the steps that it uses. Prose cannot, so where it names a definition the last few are meant."""
+    if step.source is None:
+        return 0 if step.is_reasoned or step.table.uses else None
+    return LATEST_STEPS if step.definitions else None

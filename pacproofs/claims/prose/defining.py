@@ -30,7 +30,7 @@ USUAL_SORTS_IN_A_MODEL = {
     "B": set_of(POINT),
 }
 SORTS = (INT, CONCEPT, POINT, set_of(POINT), set_of(CONCEPT), SAMPLE, REAL)
-MOST_GUESSED, MOST_GUESSES = 3, 20
+MOST_GUESSED, MOST_GUESSES = 3, 40
 DRAWS = r"[({\\\s]*\(?([a-z])_\{?1\}?\b.*(?:dots|\.\.\.|…).*\1_\{?m\b.*"
 
 
@@ -136,7 +136,7 @@ def read_body(known: Names, parameters: tuple[str, ...], body: str) -> Written:
         tree = known.read(body)
         known.term(tree, None)
         return tree
-    choices = [dict.fromkeys([usual[name] or REAL, *SORTS]) for name in parameters[:MOST_GUESSED]]
+    choices = [dict.fromkeys([_by_its_use(known, name, body) or usual[name] or REAL, *SORTS]) for name in parameters[:MOST_GUESSED]]
     first = [next(iter(choice)) for choice in choices]
     guesses = sorted(product(*choices), key=lambda sorts: sum(map(ne, sorts, first)))
     for guess in guesses[:MOST_GUESSES]:
@@ -150,6 +150,12 @@ def read_body(known: Names, parameters: tuple[str, ...], body: str) -> Written:
         else:
             return tree
     return known.read(body, usual)  # each use of it is checked
+
+
+def _by_its_use(known: Names, parameter: str, body: str) -> Sort | None:
+    """One that is applied to a point is a concept."""
+    is_applied = re.search(rf"\b{re.escape(parameter)}\([xy]\)", body)
+    return CONCEPT if is_applied and known.scope.has_model else None
 
 
 def name_the_draws(known: Names, letter: str) -> str | None:

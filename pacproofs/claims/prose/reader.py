@@ -260,6 +260,7 @@ class ProofReader:
         return match.end()
 
     def derivative(self, match: re.Match[str]) -> int:
+        self.reasons.hear(match[0])
         self.reasons.on = name_in(self.marks.formula(match[0][-1]).text)
         return match.end()
 

@@ -40,7 +40,7 @@ def of_a_step(prover: Prover, context: Context, statement: Statement, hints: Hin
     """The try that came nearest explains it."""
     failure = Failure(prover, context, statement, hints)
     gap = next(failure.explanations())
-    if failure.goal == statement.show:
+    if failure.goal == statement.show or failure.text(failure.goal) in gap.cause:
         return gap
     return replace(gap, cause=f"at {failure.text(failure.goal)}, {gap.cause}")
 

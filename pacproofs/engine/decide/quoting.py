@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pacproofs.core.formula.resolve import Scope
+from pacproofs.core.formula.shattering import VC, cut_set, growth_size, shattered_set
 from pacproofs.core.formula.text import text
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.terms import Bind, Term, Var
@@ -13,7 +14,7 @@ def quoted(term: Term, scope: Scope) -> str:
     """The scope has a label for each use of an abbreviation. One that is used at other values gets a label too."""
     labels = dict(scope.labels)
     for part in _inner_first(term):
-        if part not in labels and (label := _label_at_other_values(part, scope, labels)):
+        if part not in labels and (label := _of_shattering(part, labels) or _label_at_other_values(part, scope, labels)):
             labels[part] = label
     return text(term, labels)
 
@@ -24,6 +25,15 @@ def _inner_first(term: Term) -> Iterator[Term]:
         yield from _inner_first(part)
     if parts:
         yield term
+
+
+def _of_shattering(term: Term, labels: dict[Term, str]) -> str | None:
+    if term == VC:
+        return "vc(H)"
+    for form, argument_in in (("cuts(H, {})", cut_set), ("shatters({})", shattered_set), ("growth({})", growth_size)):
+        if argument := argument_in(term):
+            return form.format(text(argument, labels))
+    return None
 
 
 def _label_at_other_values(term: Term, scope: Scope, labels: dict[Term, str]) -> str | None:

@@ -18,12 +18,15 @@ from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation.position import Ideas, Shown
 from pacproofs.engine.tactics.calculation.quantities import has_any
 from pacproofs.engine.tactics.calculation.search import Calculation
-from pacproofs.engine.tactics.context import Context
-from pacproofs.engine.tactics.effort import AFTER_CALCULATING, FULL, OF_SUMS, PLAIN, Facts, Reach
+from pacproofs.engine.tactics.citing import has_a_side_of
+from pacproofs.engine.tactics.context import Context, Lemma
+from pacproofs.engine.tactics.effort import AFTER_CALCULATING, FULL, OF_SUMS, PLAIN, Facts, ProofEffort, Reach
+from pacproofs.engine.tactics.notation.mentions import bounds_the_dimension
 from pacproofs.engine.tactics.prover import Prover, unless_refused
 from pacproofs.engine.tactics.variation import by_varying
 
 VARYING = ("induction", "derivative")
+LATEST_STEPS = 2  # that a step in prose is taken to use, where it says what else it needs
 FOUND_BY_CALCULATION = ("union-bound", "independence", "product", "markov")
 
 
@@ -35,7 +38,8 @@ class Hints:
     on: Var | None = None  # the variable of an induction or a derivative
     terms: tuple[Term, ...] = ()
     cited: tuple[str, ...] = ()
-    are_complete: bool = False  # whether the author has listed all that it needs, as a table of steps does
+    # If the author seems to have listed what it needs: how many of the latest steps go without saying.
+    steps_unsaid: int | None = None
 
     @property
     def ideas(self) -> Ideas:
@@ -68,7 +72,7 @@ def prove_step(
 ) -> Theorem | None:
     """Prove each link from those before it. The prover notes the ideas of the hardest."""
     shown: list[Theorem] = []
-    links = conjuncts(goal)
+    links = [goal] if bounds_the_dimension(goal) else conjuncts(goal)
     for link in links:
         known = context.knowing(*shown)
         if len(links) > 1:
@@ -107,12 +111,23 @@ def _as_hinted(link: Link) -> Shown | None:
     hints = link.hints
     if len(hints.ideas) > min(1, link.most_ideas):
         return None
-    if not hints.are_complete:
+    steps_unsaid = LATEST_STEPS if hints.steps_unsaid is None and _cites_its_side(link) else hints.steps_unsaid
+    if steps_unsaid is None:
         return _by_the_named_rule(link) if hints.rule not in FOUND_BY_CALCULATION else None
-    context = replace(link.context, reserve=())
+    latest = [lemma for lemma in link.context.reserve if not lemma.is_definition][:steps_unsaid]
+    context = replace(link.context, lemmas=(*link.context.lemmas, *reversed(latest)), reserve=())
     if theorem := link.prover.solve(context, link.goal, Facts.DIRECT):
         return Shown([theorem])
     return _with_the_cited(replace(link, context=context))
+
+
+def _cites_its_side(link: Link) -> bool:
+    """Whether a theorem that it cites, at the values that it gives, speaks of a whole side of the goal."""
+    return any(has_a_side_of(lemma.theorem.statement.show, link.goal) for lemma in _cited_in_full(link))
+
+
+def _cited_in_full(link: Link) -> list[Lemma]:
+    return [lemma for lemma in link.context.citable if lemma.name in link.hints.cited and not lemma.variables]
 
 
 def _by_bookkeeping_on_sums(link: Link) -> Shown | None:
@@ -163,15 +178,14 @@ def _opened(link: Link, calculation: Calculation) -> Shown | None:
     return calculation.prove(context, goal)
 
 
-def _by_bookkeeping(link: Link) -> Shown | None:
-    theorem = link.prover.prove(link.context, link.goal, FULL)
+def _by_bookkeeping(link: Link, effort: ProofEffort | None = None) -> Shown | None:
+    theorem = link.prover.prove(link.context, link.goal, effort or _after_calculating(link.goal))
     return Shown([theorem]) if theorem else None
 
 
-def _by_other_bookkeeping(link: Link) -> Shown | None:
-    is_about_chance = any(term.op is ops.MEAN and term.parts[0] != ops.X for term in walk(link.goal))
-    theorem = link.prover.prove(link.context, link.goal, AFTER_CALCULATING if is_about_chance else FULL)
-    return Shown([theorem]) if theorem else None
+def _after_calculating(goal: Term) -> ProofEffort:
+    is_about_chance = any(term.op is ops.MEAN and term.parts[0] != ops.X for term in walk(goal))
+    return AFTER_CALCULATING if is_about_chance else FULL
 
 
 def _by_the_named_rule(link: Link) -> Shown | None:
@@ -188,14 +202,14 @@ def _by_the_named_rule_and_theorem(link: Link) -> Shown | None:
 
 def _with_the_cited(link: Link) -> Shown | None:
     """Know each citation that has all of its values, and go on by the named rule, or else by bookkeeping."""
-    hints, context = link.hints, link.context
-    cited = [lemma for lemma in context.citable if lemma.name in hints.cited and not lemma.variables]
+    hints, context, cited = link.hints, link.context, _cited_in_full(link)
     if hints.cited and not cited:
         return None
     calculation = Calculation(link.prover, 0, answers=link.answers)
     met = [calculation.meet(context, lemma.theorem, lemma.name, is_cited=True) or lemma.theorem for lemma in cited]
     link = replace(link, context=context.knowing(*met))
-    shown = _by_a_rule(link, hints.rule, hints.on) if hints.rule else _by_bookkeeping(link)
+    effort = FULL if hints.steps_unsaid == 0 else _after_calculating(link.goal)
+    shown = _by_a_rule(link, hints.rule, hints.on) if hints.rule else _by_bookkeeping(link, effort)
     return Shown(shown.theorems, hints.ideas) if shown else None
 
 
@@ -251,7 +265,7 @@ WAYS: Sequence[Way] = (
     Way(_by_bookkeeping_on_sums, Reach.QUICK, 3_000_000),
     Way(_by_calculation, Reach.QUICK, 5_000_000),
     Way(_by_the_named_rule, Reach.USUAL, 10_000_000),
-    Way(_by_other_bookkeeping, Reach.USUAL, 10_000_000),
+    Way(_by_bookkeeping, Reach.USUAL, 10_000_000),
     Way(_by_calculation, Reach.RARE, 12_000_000),  # which goes on from where the first had spent its work
     Way(_by_a_rule_that_fits, Reach.RARE, 4_000_000, least_ideas=1),
     Way(_by_two_ideas, Reach.RARE, 3_000_000, least_ideas=2),

@@ -173,7 +173,7 @@ def subsets(position: Position) -> Iterator[Move]:
             collection = quantity.parts[0]
             if collection.parts[0].sort == collection.sort:
                 left = put(position.goal, quantity, call(ops.SIZE, collection.parts[0]))
-                yield Move(0, left, partial(_applied, position, "sets", collection), "counting the terms")
+                yield Move(1, left, partial(_applied, position, "sets", collection), "counting the terms")
 
 
 def cases(position: Position) -> Iterator[Move]:

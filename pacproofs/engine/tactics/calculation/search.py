@@ -15,7 +15,7 @@ from pacproofs.engine.tactics.calculation import bookkeeping, citations, ideas, 
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any
 from pacproofs.engine.tactics.context import Context, Lemma
-from pacproofs.engine.tactics.effort import AFTER_CALCULATING, BRIEF, FULL, PLAIN, Facts, ProofEffort
+from pacproofs.engine.tactics.effort import AFTER_CALCULATING, BRIEF, FULL, OF_SUMS, PLAIN, Facts, ProofEffort
 from pacproofs.engine.tactics.notes import Reached, Unmet
 from pacproofs.engine.tactics.prover import Prover
 from pacproofs.errors import Refused
@@ -153,6 +153,7 @@ class Calculation:
         ):
             yield 0, FULL  # each stands on both sides
         elif all(mean.parts[0] == ops.X for mean in means):
+            yield 0, BRIEF
             yield 3, FULL
         elif not position.chances or position.depth:
             yield 5, AFTER_CALCULATING
@@ -190,7 +191,7 @@ class Calculation:
         if goal.op is ops.DEFINED:
             return self.prover.prove_defined(context, goal)
         is_worth_more = self.effort.thorough or has_any(goal, EXP, LN, POWER, SQRT)
-        plainly = self.bookkeeping(context, goal, PLAIN)
+        plainly = self.bookkeeping(context, goal, OF_SUMS if has_any(goal, ops.PRODUCT) else PLAIN)
         return self.bookkeeping(context, goal, self.effort) if is_worth_more and not plainly else plainly
 
     def meet(self, context: Context, theorem: Theorem, means: str = "", is_cited: bool = False) -> Theorem | None:

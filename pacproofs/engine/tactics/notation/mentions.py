@@ -25,6 +25,11 @@ def speaks_of_shattering(formula: Term) -> bool:
     )
 
 
+def bounds_the_dimension(goal: Term) -> bool:
+    """Such a goal says that the dimension is finite, and then how large it is. The two are shown together."""
+    return goal.op is ops.AND and any(small == VC for small, _ in comparisons(goal))
+
+
 def laws_for(goal: Term, known: Sequence[Term]) -> Iterator[Theorem]:
     """Each still has its conditions, such as that a set is finite."""
     own = _closed_parts(goal)

@@ -5,4 +5,13 @@
 
 from pacproofs.engine.tactics.passes import folds, last, numbers, opening, quantifiers, shattering, sums
 
-PASSES = [each for group in (opening, numbers, shattering, sums, quantifiers, folds, last) for each in group.PASSES]
+PASSES = [
+    *shattering.FIRST_PASSES,
+    *opening.PASSES,
+    *numbers.PASSES,
+    *shattering.PASSES,
+    *sums.PASSES,
+    *quantifiers.PASSES,
+    *folds.PASSES,
+    *last.PASSES,
+]

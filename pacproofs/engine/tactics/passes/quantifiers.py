@@ -6,6 +6,7 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.engine.tactics import drawing, shapes, values
 from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
+from pacproofs.engine.tactics.passes.numbers import facts_in_context
 from pacproofs.engine.tactics.passes.problem import Problem, is_thorough, registry
 
 PASSES, proof_pass = registry()
@@ -56,7 +57,7 @@ def _may_draw(problem: Problem) -> bool:
 def drawn_instances(problem: Problem) -> Theorem | None:
     """It helps when the goal needs an earlier step or a definition, by giving Z3 just the instances that bear on it."""
     tries = drawing.FEW_TRIES + drawing.MORE_TRIES if is_thorough(problem) else drawing.FEW_TRIES
-    return drawing.ask(problem.prover, problem.with_learnt, problem.goal, problem.effort.facts, tries)
+    return drawing.ask(problem.prover, problem.with_learnt, problem.goal, facts_in_context(problem), tries)
 
 
 @proof_pass(has_quantifiers)

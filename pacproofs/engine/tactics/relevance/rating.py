@@ -24,6 +24,7 @@ OF_A_DESCRIBED_VALUE = 0.8
 
 MOST_MATCHES = 16  # of one pattern
 MOST_VALUES_OF_A_SORT = 3  # that are tried for a variable which nothing matches
+MOST_LISTED = 4  # members of a set such as {0, 1}, that are tried for a variable in it
 MOST_COMPLETIONS = 6  # of one match
 
 # That one of these comes up says nothing of what a formula is about.
@@ -129,7 +130,9 @@ class Rater:
         terms = self.pool.of_sort(var.sort)
         namesakes = [term for term in terms if _is_a_namesake(var, term)]
         hinted = [hint for hint in self.scene.hints if fits(hint.sort, var.sort)]
-        return dict.fromkeys([*namesakes, *hinted[:MOST_VALUES_OF_A_SORT], *terms[:MOST_VALUES_OF_A_SORT]])
+        collections = (each.parts[1] for each in self.clause.conditions if each.op is ops.IN and each.parts[0] == var)
+        listed = [member for over in collections if over.op is ops.SET for member in over.parts[:MOST_LISTED]]
+        return dict.fromkeys([*namesakes, *listed, *hinted[:MOST_VALUES_OF_A_SORT], *terms[:MOST_VALUES_OF_A_SORT]])
 
     def _rated(self, choice: Choice, trust: float) -> Rated:
         """Half of the rating is for the share of its subjects that have come up, where a rare one counts more.
