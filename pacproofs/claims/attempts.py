@@ -63,7 +63,10 @@ class Offer:
             costs |= {usual: Cost.HIGH, rare: Cost.HIGHEST}
         proof = cache(partial(self._proof_of, step))
         *_, last = costs
-        return [Attempt(partial(self._past_any_gaps, step, proof, reach, reach == last), cost) for reach, cost in costs.items()]
+        return [
+            Attempt(partial(self._past_any_gaps, step, proof, reach, reach == last), cost)
+            for reach, cost in costs.items()
+        ]
 
     def _past_any_gaps(self, step: Step, proof: ProofFrom, reach: Reach, explains: bool) -> Derivation:
         """A step that follows from one that was not derived has no gap of its own. It is better off without that."""
@@ -86,10 +89,17 @@ class Offer:
         cited = tuple(citation.claim.id for citation in step.citations)
         hints = Hints(step.rule, step.on, step.terms, cited, _steps_unsaid(step))
         trials = Trials(step.statement, self.cases_of)
-        return StepProof(replace(context, citable=citable), step.statement, hints, MOST_IDEAS, trials), next(iter(faults), None)
+        return StepProof(replace(context, citable=citable), step.statement, hints, MOST_IDEAS, trials), next(
+            iter(faults), None
+        )
 
     def derive(
-        self, statement: Statement, steps: Sequence[str], most_ideas: int = 0, reach: Reach = Reach.LONG, explains: bool = True
+        self,
+        statement: Statement,
+        steps: Sequence[str],
+        most_ideas: int = 0,
+        reach: Reach = Reach.LONG,
+        explains: bool = True,
     ) -> Derivation:
         """Derive a statement from just these steps and the definitions. A question's lemma counts as an idea."""
         context = self._context(statement, [], steps, [])
@@ -100,7 +110,9 @@ class Offer:
 
     def lemma_that_serves(self, step: Step) -> Claim | None:
         """A built-in theorem from which the step would follow, if it were cited."""
-        among = [other for other in self.claim.citable(step.statement) if other.id not in (self.claim.id, *step.table.cites)]
+        among = [
+            other for other in self.claim.citable(step.statement) if other.id not in (self.claim.id, *step.table.cites)
+        ]
         for citation in suggestions(step.statement, step.statement.show, among)[:MOST_LEMMAS_TRIED]:
             if result := pinned(citation.claim):
                 # A ledger of its own, which no verdict is taken from.
@@ -159,8 +171,14 @@ class Offer:
             return attempts
         derived, every = self.derived, [*self.results]
         if not all(result.verdict.passes for result in self.results.values()):
-            return [Attempt(partial(self.derive, statement, every, 0, Reach.QUICK, explains=False))]  # the claim is lost already
-        attempts = [Attempt(partial(self.derive, statement, derived, 0, Reach.SHORT, explains=False))] if derived != every else []
+            return [
+                Attempt(partial(self.derive, statement, every, 0, Reach.QUICK, explains=False))
+            ]  # the claim is lost already
+        attempts = (
+            [Attempt(partial(self.derive, statement, derived, 0, Reach.SHORT, explains=False))]
+            if derived != every
+            else []
+        )
         return [
             *attempts,
             Attempt(partial(self.derive, statement, every, MOST_IDEAS, Reach.QUICK, explains=False)),
@@ -170,7 +188,7 @@ class Offer:
 
 
 def _steps_unsaid(step: Step) -> int | None:
-    """A table lists the steps that it uses. Prose cannot, so where it names a definition the last few are meant."""
-    if step.source is None:
-        return 0 if step.is_reasoned or step.table.uses else None
+    """Prose seldom points to the steps that it uses, so where it names a definition the last few are meant."""
+    if step.table.uses or (step.source is None and step.is_reasoned):
+        return 0
     return LATEST_STEPS if step.definitions else None

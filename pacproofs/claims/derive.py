@@ -79,7 +79,9 @@ def gap_after_the_steps(ledger: ClaimLedger, claim: Claim, lacking: Diagnostic |
                 cause = f"step '{step.id}' assumes {written}, which was not derived from the claim's premises"
                 return Diagnostic("step-assumes-more", cause, "assume it in the claim too", {"step": step.id})
             tried.add(premise)
-    cause = f"the steps end at {as_read(claim.steps[-1])}, which was not shown to imply the claim {_tidy(claim.table.show)}"
+    cause = (
+        f"the steps end at {as_read(claim.steps[-1])}, which was not shown to imply the claim {_tidy(claim.table.show)}"
+    )
     if lacking and lacking.code != "does-not-follow":
         return replace(lacking, code="steps-stop-short", cause=f"{cause}: {lacking.cause}")
     return Diagnostic("steps-stop-short", cause, "add the step that lies between")

@@ -59,7 +59,10 @@ class Goal:
         """Whether the kernel derives it from these steps by bookkeeping alone."""
         if any(step.statement.sequent == self.statement.sequent for step in steps):
             return True
-        return check.offer().derive(self.statement, [step.id for step in steps], reach=Reach.SHORT, explains=False).theorem is not None
+        return (
+            check.offer().derive(self.statement, [step.id for step in steps], reach=Reach.SHORT, explains=False).theorem
+            is not None
+        )
 
     def needs_no_idea(self, check: Check) -> bool:
         """Whether it follows from any steps at all, and so from none."""

@@ -325,7 +325,7 @@ class Argument:
         stated = [draft for draft in self.drafts if self._is_the_claim(draft)]
         if stated:
             closing = stated[-1]
-        elif reasons.names_an_idea or self.closing.names_an_idea:
+        elif reasons.names_an_idea or reasons.tags or self.closing.names_an_idea:
             offset = self.closing_offset
             source = Source(offset, line_of(self.notes.text, offset), "", self.notes.has_unread, is_closing=True)
             self.drafts.append(closing := Draft(self.claim, self.known.statement.show, source, None, {}, None))

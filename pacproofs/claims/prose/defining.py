@@ -136,7 +136,10 @@ def read_body(known: Names, parameters: tuple[str, ...], body: str) -> Written:
         tree = known.read(body)
         known.term(tree, None)
         return tree
-    choices = [dict.fromkeys([_by_its_use(known, name, body) or usual[name] or REAL, *SORTS]) for name in parameters[:MOST_GUESSED]]
+    choices = [
+        dict.fromkeys([_by_its_use(known, name, body) or usual[name] or REAL, *SORTS])
+        for name in parameters[:MOST_GUESSED]
+    ]
     first = [next(iter(choice)) for choice in choices]
     guesses = sorted(product(*choices), key=lambda sorts: sum(map(ne, sorts, first)))
     for guess in guesses[:MOST_GUESSES]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pacproofs.claims.prose.outline import (
     ARROW,
@@ -17,6 +18,7 @@ from pacproofs.claims.prose.outline import (
     overwritten,
 )
 from pacproofs.claims.prose.spans import ENVIRONMENTS, ID
+from pacproofs.claims.prose.written import IN_THE_MARGIN
 
 LAYOUT = (
     rf"\\begin\{{(?:alignat\*?|alignedat|array)\}}\{{[^{{}}]*\}}|\\(?:begin|end)\{{(?:{ENVIRONMENTS}|alignedat|array)\}}"
@@ -67,7 +69,7 @@ def read_display(typed: Text, is_known: Callable[[str], bool]) -> Display:
 
 def without_layout(typed: Text) -> tuple[str, list[Text]]:
     r"""Without what only sets it in type, and what is written above and below it, as by \overset and \underbrace."""
-    text, remarks = blanked(typed.text, LAYOUT), []
+    text, remarks = blanked(blanked(typed.text, IN_THE_MARGIN), LAYOUT), []
     commands = r"\\(?:(?P<above>overset|stackrel|underset|tag\*?|textcolor)|boxed|fbox|underbrace|overbrace)\s*\{"
     while match := re.search(commands, text):
         start, stop = next(groups(text, match.end() - 1))
@@ -104,7 +106,7 @@ def _with_ends_of_lines(text: str) -> str:
     if "\\" in text:
         return text
     lines = list(re.finditer(r"[^\n]*\S[^\n]*", outline(text)))
-    for above, below in zip(lines, lines[1:], strict=False):
+    for above, below in pairwise(lines):
         runs_on = re.search(rf"(?:{SIGN}|\band|:)\s*$", above[0]) or re.match(rf"\s*(?:{SIGN})", below[0])
         if re.search(RELATION, above[0]) and re.search(RELATION, below[0]) and not runs_on:
             text = overwritten(text, above.end(), above.end() + 1, "⏎")

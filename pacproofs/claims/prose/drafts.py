@@ -31,6 +31,7 @@ class Draft:
     given: dict[str, str]
     when: Written | None
     hints: dict[str, Any] = field(default_factory=dict)  # by the keys of a step
+    tags: list[str] = field(default_factory=list)  # of the displays that it says it uses
     narrowed: "Draft | None" = None
 
     @property
@@ -80,6 +81,7 @@ def presupposed(known: Names, draft: Draft, in_hand: Iterable[str]) -> list[str]
 def give_reasons(known: Names, draft: Draft, reasons: Reasons) -> None:
     """Add those of the hints that can bear on this link."""
     hints = draft.hints
+    draft.tags += reasons.tags
     if "rule" not in hints and (rule := _rule_for(known, draft, reasons)):
         hints["rule"] = rule
         if rule == "derivative":

@@ -10,6 +10,7 @@ from pacproofs.claims.prose.argument import Argument, Goal
 from pacproofs.claims.prose.cases import Kind
 from pacproofs.claims.prose.defining import Definition, Head, define, definition_in, is_new, name_in, name_the_draws
 from pacproofs.claims.prose.displays import Assertion, Display, read_display
+from pacproofs.claims.prose.drafts import Draft
 from pacproofs.claims.prose.fixing import Clause, Mood
 from pacproofs.claims.prose.links import links_of
 from pacproofs.claims.prose.names import Names
@@ -57,6 +58,7 @@ class ProofReader:
                 self.argument.after(sentence.before, has_later_case=bool(with_cases) and with_cases[-1] >= number)
             self.sentence(sentence)
         drafts = self.argument.finished(self.reasons)
+        self.point_to_tagged_displays(drafts)
         steps = tuple(draft.step(number) for number, draft in enumerate(drafts, 1))
         ids: dict[int | None, list[str]] = {}
         for draft, step in sorted(zip(drafts, steps, strict=True), key=lambda pair: pair[0].source.offset):
@@ -64,6 +66,14 @@ class ProofReader:
         pieces = tuple(self.with_readings(piece, ids) for piece in self.pieces)
         slips = tuple(slip for _, slip in sorted(self.notes.slips.items()))
         return WrittenProof(self.text, self.known.lets, steps, slips, pieces)
+
+    def point_to_tagged_displays(self, drafts: list[Draft]) -> None:
+        """Words such as "by (2)" name the steps that a link uses."""
+        tags = {piece.offset: piece.tag for piece in self.pieces if isinstance(piece, Formula) and piece.is_display}
+        for place, draft in enumerate(drafts):
+            earlier = enumerate(drafts[:place] if draft.tags else (), 1)
+            if uses := [str(number) for number, other in earlier if tags.get(other.display or -1) in draft.tags]:
+                draft.hints["uses"] = uses
 
     def with_readings(self, piece: Piece, ids: dict[int | None, list[str]]) -> Piece:
         if not isinstance(piece, Formula):

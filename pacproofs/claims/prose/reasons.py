@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pacproofs.claims.prose.defining import Definition
+from pacproofs.claims.prose.written import LABEL
 from pacproofs.core.kernel.rules import RULES
 
 IDEAS = {
@@ -25,6 +26,7 @@ class Reasons:
     cited: list[str] = field(default_factory=list)
     values: list[Definition] = field(default_factory=list)  # for the variables of what is cited
     terms: list[str] = field(default_factory=list)  # as they were typed
+    tags: list[str] = field(default_factory=list)  # of the earlier displays that the words point to
     on: str | None = None  # what a derivative is taken with respect to
 
     @property
@@ -35,12 +37,18 @@ class Reasons:
         found = [
             (match.start(), rule) for rule, idea in IDEAS.items() if (match := re.search(idea, words, re.IGNORECASE))
         ]
+        self.tags += re.findall(rf"\(({LABEL})\)", words)
         self.rules += [rule for _, rule in sorted(found)]
 
     def cite(self, name: str) -> None:
         (self.rules if name in RULES else self.cited).append(name)
 
     def __add__(self, other: "Reasons") -> "Reasons":
-        lists = ([*getattr(self, key), *getattr(other, key)] for key in ("rules", "cited", "values", "terms"))
-        rules, cited, values, terms = lists
-        return Reasons(rules, cited, values, terms, other.on or self.on)
+        return Reasons(
+            self.rules + other.rules,
+            self.cited + other.cited,
+            self.values + other.values,
+            self.terms + other.terms,
+            self.tags + other.tags,
+            other.on or self.on,
+        )

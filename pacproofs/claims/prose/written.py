@@ -1,11 +1,16 @@
 """What a proof in prose is read as."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pacproofs.claims.schema import StepTable
 from pacproofs.errors import InputError
+
+LABEL = r"[1-9]\d?|\*{1,3}"
+IN_THE_MARGIN = rf"(?:\\q?quad|\s\s)\s*\((?P<margin>{LABEL})\)\s*\Z"
+TAG = rf"\\tag\{{(?P<command>{LABEL})\}}|{IN_THE_MARGIN}"
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,10 @@ class Formula:
     lets: tuple[str, ...] = ()  # the heads of what it defines
     slip: InputError | None = None
 
+    @property
+    def tag(self) -> str | None:
+        return tag_of(self.typed)
+
 
 Piece = Words | Reference | Formula
 
@@ -62,6 +71,12 @@ class WrittenProof:
     steps: tuple[WrittenStep, ...]  # in the order of checking, in which a goal comes after its proof
     slips: tuple[InputError, ...]
     pieces: tuple[Piece, ...]
+
+
+def tag_of(display: str) -> str | None:
+    """The number or the sign by which later words may point to it."""
+    match = re.search(TAG, display)
+    return match and (match["command"] or match["margin"])
 
 
 def line_of(text: str, offset: int) -> int:

@@ -82,7 +82,7 @@ class Failure:
         drawn = {var: ops.THE_SAMPLE for var, _ in lack.opened if var.sort == SAMPLE}
         names = drawn if len(drawn) == 1 and ops.THE_SAMPLE not in lack.part.free else {}
         cause = f"{self.text(substitute(lack.part, names))} may have no value"
-        cure = f"show that {self.text(condition)}{self._for_each(lack.opened, condition)}"
+        cure = f"show that {self._condition(condition)}{self._for_each(lack.opened, condition)}"
         return Diagnostic("may-have-no-value", cause, cure, {"term": lack.part, "missing": condition})
 
     def _unmet(self, unmet: Unmet) -> Diagnostic:
@@ -166,8 +166,10 @@ class Failure:
 def _is_termwise(reached: Reached) -> bool:
     """Whether it compares like terms of two sums. That one term has an equal share of a whole is mostly false."""
     members = {member for member, _ in reached.opened}
-    return bool(members) and is_comparison(reached.left) and all(
-        side.free & members or side == ZERO for side in reached.left.parts
+    return (
+        bool(members)
+        and is_comparison(reached.left)
+        and all(side.free & members or side == ZERO for side in reached.left.parts)
     )
 
 

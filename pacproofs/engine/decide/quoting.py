@@ -14,7 +14,9 @@ def quoted(term: Term, scope: Scope) -> str:
     """The scope has a label for each use of an abbreviation. One that is used at other values gets a label too."""
     labels = dict(scope.labels)
     for part in _inner_first(term):
-        if part not in labels and (label := _of_shattering(part, labels) or _label_at_other_values(part, scope, labels)):
+        if part not in labels and (
+            label := _of_shattering(part, labels) or _label_at_other_values(part, scope, labels)
+        ):
             labels[part] = label
     return text(term, labels)
 

@@ -104,9 +104,24 @@ class Context:
 
     def with_witnesses(self, goal: Term) -> "Context":
         """Know also each `any` and `all` of the goal and the premises, at the terms that the step names."""
-        if not self.hints:
-            return self
-        return self.knowing(*_witnesses(ops.conjunction(goal, *self.premises), self.hints, MOST_QUANTIFIERS_OPENED))
+        named = _witnesses(
+            ops.conjunction(goal, *self.premises), self.hints, MOST_QUANTIFIERS_OPENED if self.hints else 0
+        )
+        theorems = dict.fromkeys([*named, *self._witnesses_in_hand(goal, MOST_QUANTIFIERS_OPENED)])
+        return self.knowing(*theorems) if theorems else self
+
+    def _witnesses_in_hand(self, goal: Term, depth: int) -> Iterator[Theorem]:
+        """An `any` that is to be shown, at each member that has been fixed, or that its collection lists."""
+        if depth == 0 or not isinstance(goal, Bind) or goal.op is not ops.ANY:
+            return
+        fixed = [
+            premise.parts[0] for premise in self.premises if premise.op is ops.IN and premise.parts[1] == goal.over
+        ]
+        fixed += self.hints
+        members = goal.over.parts if goal.over.op is ops.SET else [member for member in fixed if member != TARGET]
+        for member in [member for member in members if fits(member.sort, goal.hint.sort)][:FEW_VARIABLES]:
+            yield kernel.instance(goal, member)
+            yield from self._witnesses_in_hand(goal.at(member), depth - 1)
 
     def theorems(self, goal: Term) -> list[Theorem]:
         """Return all that is known, stated for all values and at each variable that was opened."""

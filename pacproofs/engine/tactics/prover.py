@@ -145,7 +145,8 @@ class Prover:
                 if conclusion is not None:
                     self.concluded.append(conclusion.statement.show)
                     known = known.knowing(conclusion)
-                    if theorem := self.prove(known, goal, PLAIN):
+                    has_work_to_spare = self.share_of_work_spent < 1 / 3  # for the full effort that comes after
+                    if has_work_to_spare and (theorem := self.prove(known, goal, PLAIN)):
                         return theorem
                 elif self.unshown:
                     progress[move] = self.conditions_met

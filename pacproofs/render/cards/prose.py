@@ -10,6 +10,7 @@ from docutils import nodes
 
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.prose import Formula, Piece, Reference, Words, WrittenProof
+from pacproofs.claims.prose.written import TAG
 from pacproofs.core.formula.parser import parse
 from pacproofs.core.formula.resolve import Scope
 from pacproofs.core.formula.written import COMPARISONS, Form, Written, names
@@ -87,6 +88,7 @@ class ProseLayout:
     def display(self, display: Formula) -> nodes.Element:
         scope, stop = self.scope_at(display.offset), _punctuation(display.typed)
         steps = [step for name in display.steps for step in self.claim.steps if step.id == name]
+        stop += rf"\qquad({display.tag})" if display.tag else ""
         chain = box("chain")
         for head in display.lets:
             ending = stop if head == display.lets[-1] and not steps else ""
@@ -185,7 +187,7 @@ def _continues(step: Step) -> bool:
 
 def _punctuation(typed: str) -> str:
     """What a display ends with, as a part of its sentence."""
-    ending = re.search(r"(?<![\\.])([.,;])\s*(?:\\end\{\w+\*?\}\s*)?\Z", typed)
+    ending = re.search(r"(?<![\\.])([.,;])\s*(?:\\end\{\w+\*?\}\s*)?\Z", re.sub(TAG, "", typed))
     return ending[1] if ending else ""
 
 

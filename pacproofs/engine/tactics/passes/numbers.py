@@ -8,9 +8,10 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.engine import solving
 from pacproofs.engine.tactics.algebra import inequalities, simplify, sums, unknowns
-from pacproofs.engine.tactics.algebra.rewriter import Rewrite
+from pacproofs.engine.tactics.algebra.rewriter import Allowance, Rewrite
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import QUICK, Facts
+from pacproofs.engine.tactics.normal import ground_terms
 from pacproofs.engine.tactics.passes.problem import GoalIsFalse, Problem, is_thorough, registry
 from pacproofs.engine.tactics.spot_check import counterexample
 
@@ -61,6 +62,20 @@ def numbers_alone(problem: Problem) -> Theorem | None:
 def quick_question(problem: Problem) -> Theorem | None:
     """It helps when the goal follows by logic and algebra, as most do."""
     return problem.prover.solve(problem.context, problem.goal, facts_in_context(problem))
+
+
+def _has_a_short_sum(problem: Problem) -> bool:
+    ranges = (term.parts[0] for term in ground_terms(problem.goal) if term.op in (ops.SUM, ops.PRODUCT))
+    return problem.effort.depth > 0 and any(over.op is ops.RANGE and not over.free for over in ranges)
+
+
+@proof_pass(_has_a_short_sum)
+def short_sums(problem: Problem) -> Theorem | None:
+    """It helps when a sum of a few terms has only to be written out, as in the first case of an induction."""
+    solve = partial(problem.prover.solve, facts=Facts.EQUATIONS)
+    return simplify.by_rewriting(
+        Context(problem.given.premises), problem.goal, simplify.CLOSED_FORMS, solve, Allowance()
+    )
 
 
 def _steps_speak_of_its_numbers(problem: Problem) -> bool:

@@ -32,7 +32,7 @@ def with_matched_lemmas(problem: Problem, limit: int) -> Theorem | None:
 
 def _may_lack_a_value(problem: Problem) -> bool:
     goal = problem.goal
-    return goal.op is not ops.DEFINED and problem.effort.facts > Facts.DIRECT and not values.is_total(goal)
+    return goal.op is not ops.DEFINED and problem.effort.facts == Facts.LOGARITHMS and not values.is_total(goal)
 
 
 @proof_pass(_may_lack_a_value)

@@ -214,7 +214,10 @@ class Marking:
             return "a step is too long", "A step may use one idea, and one that needs more earns nothing."
         if self.closing:
             return "the claim is restated", "Restating the claim earns nothing: your other steps do not reach it."
-        ends = [f"They end at `{as_read(step)}`, and it asks for `{self.reading.claim.table.show}`." for step in self.proved(self.working)[-1:]]
+        ends = [
+            f"They end at `{as_read(step)}`, and it asks for `{self.reading.claim.table.show}`."
+            for step in self.proved(self.working)[-1:]
+        ]
         return "the proof stops short", " ".join(["Your proved steps do not reach the claim.", *ends])
 
     def faults(self) -> list[str]:
