@@ -11,7 +11,7 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import CONCEPT
-from pacproofs.core.logic.terms import Term
+from pacproofs.core.logic.terms import Term, walk
 from pacproofs.engine import solving
 from pacproofs.engine.tactics.context import Context, Lemma
 from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
@@ -87,6 +87,22 @@ def with_nearest(context: Context, goal: Term, rounds: int = 1) -> Context:
     instances = selection(context, goal, into_every_binder=True).first_rounds(rounds).instances
     drawn = [instance for instance in instances if instance.clause.source in context.reserve]
     return replace(context, lemmas=(*context.lemmas, *_lemmas(drawn)))
+
+
+def with_steps_about_means(context: Context, goal: Term) -> Context:
+    """Just the earlier steps that share a mean with the goal or with each other, at the variables of the same names."""
+    present = goal.free.union(*(premise.free for premise in context.premises))
+    steps = [lemma for lemma in context.reserve if not lemma.is_definition and present.issuperset(lemma.variables)]
+    means, chosen = _means_in(goal), list[Lemma]()
+    while more := [step for step in steps if step not in chosen and means & _means_in(step.theorem.statement.show)]:
+        chosen += more
+        means = means.union(*(_means_in(step.theorem.statement.show) for step in more))
+    return replace(context, reserve=()).knowing(*(step.theorem for step in chosen))
+
+
+@lru_cache(maxsize=1 << 10)
+def _means_in(formula: Term) -> frozenset[Term]:
+    return frozenset(term for term in walk(formula) if term.op is ops.MEAN and not term.loose)
 
 
 def _lemmas(instances: Sequence[Instance]) -> Iterator[Lemma]:

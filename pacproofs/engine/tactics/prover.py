@@ -28,7 +28,7 @@ from pacproofs.errors import Refused
 Takes = ParamSpec("Takes")
 
 MOST_WORK = 1000 * QUICK  # for one step
-WORK_OF_A_SUBTERM = 200  # in a formula, which is translated and parsed for each question
+WORK_OF_A_SUBTERM = 130  # in a formula, which is translated and parsed for each question
 WORK_OF_AN_ANSWER = QUICK // 5  # which mostly comes long before the limit
 MOST_NESTED_LOOPS = 12  # Z3 takes twice as long to read each further one, and no limit stops it while it reads
 MOST_MOVES_RETRIED = 3  # with full effort, after their side conditions were not plain

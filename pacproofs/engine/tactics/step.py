@@ -121,6 +121,11 @@ def _as_hinted(link: Link) -> Shown | None:
     return _with_the_cited(replace(link, context=context))
 
 
+def _as_listed(link: Link) -> Shown | None:
+    """A step that lists all that it uses is worth more work, of which the first part has been done."""
+    return _as_hinted(link) if link.hints.steps_unsaid == 0 else None
+
+
 def _cites_its_side(link: Link) -> bool:
     """Whether a theorem that it cites, at the values that it gives, speaks of a whole side of the goal."""
     return any(has_a_side_of(lemma.theorem.statement.show, link.goal) for lemma in _cited_in_full(link))
@@ -263,11 +268,12 @@ class Way:
 WAYS: Sequence[Way] = (
     Way(_as_hinted, Reach.QUICK, 12_000_000),
     Way(_by_bookkeeping_on_sums, Reach.QUICK, 3_000_000),
-    Way(_by_calculation, Reach.QUICK, 5_000_000),
-    Way(_by_the_named_rule, Reach.USUAL, 10_000_000),
+    Way(_by_calculation, Reach.QUICK, 7_000_000),
     Way(_by_bookkeeping, Reach.USUAL, 10_000_000),
-    Way(_by_calculation, Reach.RARE, 12_000_000),  # which goes on from where the first had spent its work
+    Way(_by_calculation, Reach.RARE, 14_000_000),  # which goes on from where the first had spent its work
+    Way(_by_the_named_rule, Reach.RARE, 8_000_000),
+    Way(_as_listed, Reach.RARE, 24_000_000),
     Way(_by_a_rule_that_fits, Reach.RARE, 4_000_000, least_ideas=1),
     Way(_by_two_ideas, Reach.RARE, 3_000_000, least_ideas=2),
-    Way(_by_the_named_rule_and_theorem, Reach.RARE, 10_000_000, least_ideas=1),
+    Way(_by_the_named_rule_and_theorem, Reach.RARE, 8_000_000, least_ideas=1),
 )

@@ -123,10 +123,15 @@ def _with_any_member_for_the_learner(position: Position, event: Term, drawn: Var
             )
             if definition.is_definition and call(ops.IN, learnt, ops.H) in ops.conjuncts(said):
                 member = Var("g", learnt.sort, 1)
-                about_it = [part for part in ops.conjuncts(said) if ops.H not in walk(part)]
+                about_it = [part for part in ops.conjuncts(said) if _is_about_each_draw(part, drawn)]
                 if member not in event.free:
                     some = ops.exists(member, ops.H, events.replaced(ops.conjunction(event, *about_it), learnt, member))
-                    yield _total_of_the_parts(some, drawn, over)
+                    if drawn in some.free:
+                        yield _total_of_the_parts(some, drawn, over)
+
+
+def _is_about_each_draw(formula: Term, sample: Var) -> bool:
+    return formula.op is ops.ALL and formula.parts[0] == sample
 
 
 def independence(position: Position) -> Iterator[Move]:

@@ -11,6 +11,7 @@ from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import EXP, LN, POWER, SQRT
 from pacproofs.core.logic.terms import Term, walk
+from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation import bookkeeping, citations, ideas, termwise
 from pacproofs.engine.tactics.calculation.position import Ideas, Move, Position, Shown
 from pacproofs.engine.tactics.calculation.quantities import Side, has_any
@@ -160,7 +161,10 @@ class Calculation:
 
     def _finish(self, position: Position, effort: ProofEffort) -> Theorem | None:
         """Prove what is left, and go back over the moves that led to it."""
-        theorem = self.bookkeeping(position.context, position.goal, effort)
+        context = position.context
+        if effort is PLAIN and any(mean.over != ops.X for mean, _ in position.means):
+            context = drawing.with_steps_about_means(context, position.goal)
+        theorem = self.bookkeeping(context, position.goal, effort)
         while theorem and position.came_from:
             before, move, justified = position.came_from
             if move.left != before.goal:

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.sorts import NUMERIC
+from pacproofs.core.logic.terms import walk
 from pacproofs.engine.tactics import drawing, shapes, values
 from pacproofs.engine.tactics.effort import FIRM, QUICK, Facts
 from pacproofs.engine.tactics.passes.numbers import facts_in_context
@@ -31,8 +33,10 @@ def with_matched_lemmas(problem: Problem, limit: int) -> Theorem | None:
 
 
 def _may_lack_a_value(problem: Problem) -> bool:
+    """Where a model's own function has a value is for its definitions to say, and no argument shows it."""
     goal = problem.goal
-    return goal.op is not ops.DEFINED and problem.effort.facts == Facts.LOGARITHMS and not values.is_total(goal)
+    has_arithmetic = any(term.sort in NUMERIC and not values.is_total(term) for term in walk(goal))
+    return goal.op is not ops.DEFINED and problem.effort.facts == Facts.LOGARITHMS and has_arithmetic
 
 
 @proof_pass(_may_lack_a_value)

@@ -15,18 +15,19 @@ from pacproofs.models.glossary import words
 HOW = """\
 **How to write a proof.** Write sentences, as you would on paper, and put each step between `$$` and `$$`. Only these
 displayed formulas are checked, so the whole argument must be displayed, and end at the claim. Each link of
-a chain such as `$$a = b <= c$$` is a step. It may use the premises, earlier steps and any routine algebra, and at most
-one idea: the union bound, independence, Markov's inequality, induction, or one lemma that the question grants.
+a chain such as `$$a = b <= c$$` is a step. It may use the premises, earlier steps and any routine work: algebra,
+`1 - x <= e^(-x)`, complements, passing to a larger event, linearity, and what the notation means. It may also use one
+idea: the union bound, independence, Markov's inequality, induction, or one lemma that the question grants.
 A false step costs marks, and restating the claim earns none. These sentences are understood:"""
 SENTENCES = (
-    ("Fix $g in H$ with $error(g) > eps$.", "Later steps hold for every such g"),
+    ("Fix $g in H$ with $error(g) > eps$.", "Later steps about g hold for every such g"),
     ("Suppose $n >= 2$.  Otherwise, ...", "A condition on the rest of the paragraph"),
     ("Let $B := {g in H : error(g) > eps}$.", "An abbreviation. So is $p(g) := 1 - error(g)$"),
     ("By [some-lemma], ...", "Uses a lemma that the question grants"),
     ("By induction on $n$, ...", "Display the base case. Then, in a new paragraph,"),
     ("", "suppose the case n, and display the step to n + 1"),
 )
-NOTATION = "Formulas may be in plain text, in LaTeX, or in both. Write out sums, with no dots."
+NOTATION = "Formulas may be in plain text, in LaTeX with or without `aligned`, or in both. Write out sums, with no dots."
 OF_NUMBERS = (
     (r"a^2   e^(-a)   ln(a)   log2(a)   sqrt(a)", r"e^{-a}   \ln a   \log_2 a   \sqrt{a}   \frac{a}{b}"),
     (r"<=   >=   =   !=   eps   delta", r"\le   \ge   =   \ne   \varepsilon   \delta"),
