@@ -118,13 +118,38 @@ class Goal:
                 others = [link for link in links if not _has_the_same_sides(link.says, next_case, Means.ADDING)]
                 if _is_made_easier((*self.premises, *hypothesis), others, next_case):
                     return True
+                is_stated = len(others) < len(links)
+                if is_stated and any(
+                    _works_on_a_side(link, next_case, (*self.premises, *hypothesis)) for link in others
+                ):
+                    return True
+        return False
+
+    def has_a_premise_used_up_by(self, steps: Sequence[Step]) -> bool:
+        """Whether the steps draw from some premise all that the goal needs of it, and do more than repeat it."""
+        of_substance = self._of_substance(steps)
+        links = [link.formula for link in self._other_links(steps) if link.says in of_substance]
+        premises = [part for premise in self.premises for part in conjuncts(premise)]
+        for tie in (premise for premise in premises if links and premise not in self.ranges):
+            others = [premise for premise in premises if premise != tie]
+            if follows((*others, *links), self.show, Means.FACTS) and not follows(others, self.show, Means.FACTS):
+                return True
         return False
 
     def is_touched_by(self, steps: Sequence[Step]) -> bool:
         """Whether a step says something that is not obvious about a part of the goal, or of its premises."""
+        return any(map(self._shares_a_part, self._of_substance(steps)))
+
+    def has_its_reason_in(self, steps: Sequence[Step]) -> bool:
+        """Whether the goal takes more than algebra, as a count does, and so does a step about a part of it."""
+        if follows(self.premises, self.show, Means.LOGARITHMS):
+            return False
+        about_it = filter(self._shares_a_part, self._of_substance(steps))
+        return any(_folds(says) and not follows(self.premises, says, Means.LOGARITHMS) for says in about_it)
+
+    def _shares_a_part(self, says: Term) -> bool:
         ties = (premise for premise in self.premises if not set(conjuncts(premise)) <= set(self.ranges))
-        parts = {part for formula in (self.show, *ties) for part in _compound_parts(formula)}
-        return any(not parts.isdisjoint(_compound_parts(says)) for says in self._of_substance(steps))
+        return any(_compound_parts(formula) & _compound_parts(says) for formula in (self.show, *ties))
 
     def is_near(self, steps: Sequence[Step]) -> bool:
         """Whether the steps have come to all of its variables, so that a last obvious step may go unsaid."""
@@ -184,6 +209,13 @@ def _is_made_easier(premises: Sequence[Term], links: Sequence[Link], goal: Term)
         return False
     with_links = (*premises, *(link.formula for link in links))
     return any(follows(with_links, goal, means) for means in too_weak(premises, goal))
+
+
+def _works_on_a_side(link: Link, goal: Term, known: Sequence[Term]) -> bool:
+    """Whether it says something new of one side of the comparison."""
+    if not is_comparison(goal) or not is_comparison(link.says) or follows(known, link.says, Means.ADDING):
+        return False
+    return any(side.parts and side in link.says.parts for side in goal.parts)
 
 
 def _has_the_same_sides(first: Term, second: Term, means: Means = Means.MULTIPLYING_OUT) -> bool:

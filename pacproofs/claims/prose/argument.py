@@ -6,7 +6,7 @@ from contextlib import suppress
 from enum import Enum, auto
 
 from pacproofs.claims.prose.cases import Cases, Kind
-from pacproofs.claims.prose.defining import name_in
+from pacproofs.claims.prose.defining import Definition, define, name_in
 from pacproofs.claims.prose.drafts import Draft, draft_of, give_reasons, presupposed
 from pacproofs.claims.prose.induction import Induction, is_a_bound
 from pacproofs.claims.prose.links import Link
@@ -52,6 +52,7 @@ class Argument:
         self.doubts_h = False  # whether a fixed h may have given way to the learner's
         self.is_h_new = False  # whether h was fixed since the last display
         self.in_hand: dict[str, None] = {}  # the fixed names that the steps of this paragraph have mentioned
+        self.cited_values: dict[str, Definition] = {}  # a display may go on to use such a name
         self.count = 0
 
     def after(self, gap: Break, has_later_case: bool) -> None:
@@ -153,7 +154,7 @@ class Argument:
         """An induction on a variable of the proof's own shows its hypothesis for every value, even if that goes unsaid."""
         if not induction.is_in_step or not induction.has_step or induction.goals:
             return
-        if general := induction.general_result([condition.tree for condition in self.cases.conditions]):
+        if general := induction.general_result():
             tree, conditions = general
             last = self.drafts[-1]
             source = Source(last.source.offset, last.source.line, strict(tree), follows_unread_mathematics=True)
@@ -213,6 +214,10 @@ class Argument:
             return self.known.read(typed)
         except InputError as error:
             name = error.diagnostic.terms.get("name", "")
+            if error.diagnostic.code == "unknown-name" and name in self.cited_values:
+                value = self.cited_values.pop(name)
+                define(self.known, value.head, value.body.text)
+                return self._read(typed)
             if error.diagnostic.code != "unknown-name" or len(name) != 1 or name in self.known.failures:
                 raise
             others = self.known.mentioned([self.known.read(typed, {name: None})]) if name in "xyztu" else {"m"}
@@ -262,6 +267,10 @@ class Argument:
             return []
         if induction.hypothesis is None:
             induction.assume_for(induction.neighbour_in(trees) or Name(induction.variable or ""))
+        if not induction.has_step:
+            induction.bounds = [
+                part for old in self.cases.conditions for part in conjuncts(old.tree) if is_a_bound(part)
+            ]
         induction.has_step = True
         return [induction.hypothesis] if induction.hypothesis else []
 

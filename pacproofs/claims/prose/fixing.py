@@ -202,10 +202,14 @@ class Clause:
             return name != "e" and len(name) < 8
         is_fixed_number = meant in self.known.fixed and self.known.scope.variables[meant].sort in NUMERIC
         is_hidden = meant in ("c", "h", "C", "E") and self.known.vocabulary().sort(Name(meant)) not in NUMERIC
-        return self.mood in (Mood.FIX, Mood.LET) and not self.subjects and (is_fixed_number or is_hidden)
+        is_free_again = is_fixed_number or is_hidden or (meant in self.known.lets and bool(self._nouns_of_numbers()))
+        return self.mood in (Mood.FIX, Mood.LET) and not self.subjects and is_free_again
+
+    def _nouns_of_numbers(self) -> list[str]:
+        return [NOUNS[word] for word in self.words if NOUNS.get(word) in ("int", "real")]
 
     def _kind_of_number(self, name: str) -> str:
-        said = [NOUNS[word] for word in self.words if NOUNS.get(word) in ("int", "real")]
+        said = self._nouns_of_numbers()
         return said[0] if said else "int" if name.partition("_")[0] in WHOLE_LETTERS else "real"
 
     def _comparison(self, part: Text, sides: list[Text], is_alternative: bool) -> None:

@@ -20,6 +20,7 @@ class Induction:
     hypothesis: Written | None = None
     at: Written | None = None  # the value for which the hypothesis is assumed
     start: Written | None = None  # the value of the base case, if the words give it
+    bounds: list[Written] = field(default_factory=list)  # on the variable, that are supposed beside the hypothesis
     is_in_base: bool = False
     is_in_step: bool = False
     has_step: bool = False  # whether a display has used the hypothesis
@@ -46,13 +47,13 @@ class Induction:
             case Form("==", (Name(name), Numeral() as value)) if name == self.variable:
                 self.start = self.start or value
 
-    def general_result(self, conditions: Sequence[Written]) -> tuple[Written, list[Written]] | None:
+    def general_result(self) -> tuple[Written, list[Written]] | None:
         """The hypothesis about a variable of the proof's own, and the values that the step has carried it to."""
         name = self.variable or ""
         variable, is_the_proofs = Name(name), name in self.known.fixed and self.known.fixed[name].kind is not None
         if not is_the_proofs or self.hypothesis is None or self.at != variable:
             return None
-        supposed = [part for whole in (*conditions, self.hypothesis) for part in conjuncts(whole)]
+        supposed = [*self.bounds, *conjuncts(self.hypothesis)]
         statement = conjunction(part for part in supposed if not is_a_bound(part))
         bounds = [part for part in supposed if is_a_bound(part)]
         if statement is None or name not in self.known.mentioned([statement]):
@@ -61,7 +62,7 @@ class Induction:
         reached = [Form(">=", (variable, start))]
         if before := conjunction(self.known.with_value(bound, name, Form("-", (variable, ONE))) for bound in bounds):
             reached.append(Form("or", (Form("==", (variable, start)), before)))
-        return statement, [*reached]
+        return statement, reached
 
     def assume_for(self, value: Written) -> None:
         self.suppose(self.holds_for(value), value)

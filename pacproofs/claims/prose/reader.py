@@ -285,15 +285,15 @@ class ProofReader:
             for definition in filter(None, definitions):
                 self.taken.add(mark)
                 self.reasons.values.append(definition)
-                self.define_if_new(definition, None)
+                self.argument.cited_values[definition.head.whole_name] = definition
         return values.start(1) if values and values[1][0] in self.taken else match.end()
 
-    def define_if_new(self, definition: Definition, offset: int | None) -> bool:
+    def define_if_new(self, definition: Definition, offset: int) -> bool:
         """The displays may use a name that the words only give a value in passing."""
         if is_new(definition.head, self.known):
             with suppress(InputError):
                 head = define(self.known, definition.head, definition.body.text)
-                self.notes.defined(definition.body.offset if offset is None else offset, head)
+                self.notes.defined(offset, head)
                 return True
         return False
 

@@ -74,7 +74,11 @@ def short_sums(problem: Problem) -> Theorem | None:
     """It helps when a sum of a few terms has only to be written out, as in the first case of an induction."""
     solve = partial(problem.prover.solve, facts=Facts.EQUATIONS)
     return simplify.by_rewriting(
-        Context(problem.given.premises, facts=problem.given.facts), problem.goal, simplify.CLOSED_FORMS, solve, Allowance()
+        Context(problem.given.premises, facts=problem.given.facts),
+        problem.goal,
+        simplify.CLOSED_FORMS,
+        solve,
+        Allowance(),
     )
 
 

@@ -27,7 +27,9 @@ SENTENCES = (
     ("By induction on $n$, ...", "Display the base case. Then, in a new paragraph,"),
     ("", "suppose the case n, and display the step to n + 1"),
 )
-NOTATION = "Formulas may be in plain text, in LaTeX with or without `aligned`, or in both. Write out sums, with no dots."
+NOTATION = (
+    "Formulas may be in plain text, in LaTeX with or without `aligned`, or in both. Write out sums, with no dots."
+)
 OF_NUMBERS = (
     (r"a^2   e^(-a)   ln(a)   log2(a)   sqrt(a)", r"e^{-a}   \ln a   \log_2 a   \sqrt{a}   \frac{a}{b}"),
     (r"<=   >=   =   !=   eps   delta", r"\le   \ge   =   \ne   \varepsilon   \delta"),

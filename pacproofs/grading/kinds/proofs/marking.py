@@ -128,8 +128,14 @@ class Marking:
         if unaided is None:
             return True
         if not unaided:
-            return (bool(self.closing) or self.sketch.concludes) and goal.is_rearranged_by(proved)
+            return (bool(self.closing) or self.sketch.concludes) and self.does_the_bookkeeping()
         return self.is_named_as_the_reason(unaided[0]) or self.has_an_idea_of_its_own()
+
+    def does_the_bookkeeping(self) -> bool:
+        """A claim that takes no idea is all bookkeeping, and the student must show some of that."""
+        goal, working = self.scheme.claim, self.proved(self.working)
+        is_rearranged = goal.is_rearranged_by(self.proved(self.steps))
+        return is_rearranged or goal.has_a_premise_used_up_by(working) or goal.has_its_reason_in(working)
 
     def unaided_ideas(self) -> list[str] | None:
         """The idea by which the claim follows in one step, in a list that is empty if it needs none. Or else None."""
