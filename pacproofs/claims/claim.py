@@ -352,8 +352,12 @@ def _dimension(claim: Statement, steps: Sequence[Step], sources: Sources) -> tup
     """The claims that give vc(H), if a step speaks of it, or a claim that has none."""
     statements = [step.statement for step in steps] if steps else [claim]
     if claim.model and any(VC in statement.terms for statement in statements):
-        return tuple(known for known in sources.dimension(claim.model) if known.statement is not claim)
+        return tuple(known for known in sources.dimension(claim.model) if not _rests_on(known, claim))
     return ()
+
+
+def _rests_on(known: Claim, statement: Statement) -> bool:
+    return known.statement is statement or any(_rests_on(cited, statement) for cited in known.named)
 
 
 def read_step(table: StepTable, claim: Statement, sources: Sources) -> Step:
