@@ -282,8 +282,13 @@ def _sorted_hints(table: StepTable, model: Model | None, sources: Sources) -> St
     return table.model_copy(update={"definitions": definitions, "cite": claims})
 
 
+def _hint(**keys: object) -> StepTable:
+    """A step that shows nothing, and only names something."""
+    return StepTable.model_validate({"id": "cited", "show": "", **keys})
+
+
 def _is_definition(name: str, model: Model | None, sources: Sources) -> bool:
-    return bool(named_by([StepTable(id="cited", show="", definitions=[name])], model, sources))
+    return bool(named_by([_hint(definitions=[name])], model, sources))
 
 
 def _named(table: ClaimTable, model: Model | None, sources: Sources) -> list[Claim]:
@@ -293,7 +298,7 @@ def _named(table: ClaimTable, model: Model | None, sources: Sources) -> list[Cla
     from pacproofs.core.kernel.rules import RULES  # here, so that a command that reads no claim starts sooner
 
     ids = [name for name in references_in(table.proof) if name not in RULES]
-    tables = [_sorted_hints(StepTable(id="cited", show="", cite=name), model, sources) for name in ids]
+    tables = [_sorted_hints(_hint(cite=name), model, sources) for name in ids]
     return named_by(tables, model, sources)
 
 

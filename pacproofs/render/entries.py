@@ -90,7 +90,7 @@ def _usual_spelling(name: str) -> str:
 
 
 def _unknown(library: Library, name: str) -> list[Entry]:
-    known = [table.id for _, table in (*library.tables(), *_definitions(library))]
+    known = [table.id for _, table in library.tables()] + [table.id for _, table in _definitions(library)]
     similar = nearest(_usual_spelling(name), [*known, *library.models, *RULES])
     cure = f"did you mean '{similar}'?" if similar else "'pacproofs find WORDS' looks for a claim by its words"
     raise InputError(f"no claim, model, definition or rule is called '{name}'", cure, code="unknown-name", name=name)
@@ -107,7 +107,7 @@ def _entry(kind: Kind, name: str, title: str, fields: dict[str, list[str]]) -> E
 
 
 def _claim(table: ClaimTable, place: File) -> Entry:
-    fields = {
+    fields: dict[str, list[str]] = {
         "in words": [_spoken(table.plain)],
         **_statement(table),
         "cite as": [] if table.is_erratum or not table.show else [_citation(table)],

@@ -1,4 +1,4 @@
-r"""Events that a proof writes as sets, as in \bigcup_{g \in B} A_g, and the operations on sets that the syntax lacks."""
+r"""Events that a proof writes as sets, as in \bigcup_{g \in B} A_g, and operations on sets that the syntax lacks."""
 
 from functools import reduce
 from typing import TYPE_CHECKING

@@ -133,9 +133,9 @@ def read_name(run: "Factors", word: Token) -> Factor:
     is_applied = is_bracket(run.peek()) or (word.text == "P" and is_token(run.peek(), "UNDERSCORE"))
     if word.text in ("C", "P") and name != word.text and not is_applied:
         name = None  # only before a bracket are they short for binomial and Pr
-    if name is None and word.text.endswith("_bar") and (event := run.vocabulary.known(word.text.removesuffix("_bar"))):
-        if opposite := events.complement(run.reader, Name(event)):
-            return Factor(opposite, word)
+    barred = name is None and word.text.endswith("_bar") and run.vocabulary.known(word.text.removesuffix("_bar"))
+    if barred and (opposite := events.complement(run.reader, Name(barred))):
+        return Factor(opposite, word)
     if name is None:
         if _take_apart(run, word):
             with run.reader.nested():

@@ -151,7 +151,7 @@ class Argument:
             self.closing, self.closing_offset = Reasons(["induction"], on=induction.variable), induction.offset
 
     def _draw_the_conclusion(self, induction: Induction) -> None:
-        """An induction on a variable of the proof's own shows its hypothesis for every value, even if that goes unsaid."""
+        """An induction on a variable of the proof's own shows its hypothesis for every value, said or not."""
         if not induction.is_in_step or not induction.has_step or induction.goals:
             return
         if general := induction.general_result():

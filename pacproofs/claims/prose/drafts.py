@@ -48,7 +48,7 @@ class Draft:
         return StepTable.model_validate({**keys, **self.hints})
 
     def step(self, number: int) -> WrittenStep:
-        narrowed = self.narrowed and replace(self.narrowed, hints=self.hints).table(number)
+        narrowed = replace(self.narrowed, hints=self.hints).table(number) if self.narrowed else None
         return WrittenStep(self.table(number), self.source, narrowed)
 
 

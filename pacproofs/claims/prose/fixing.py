@@ -1,4 +1,4 @@
-r"""Reading a clause that introduces names or conditions: what follows "Fix", "Let", "For every", "Suppose" and the like."""
+"""Reading a clause that introduces names or conditions, as after "Fix", "Let", "For every" or "Suppose"."""
 
 import re
 from collections.abc import Iterator
@@ -17,10 +17,19 @@ from pacproofs.errors import InputError
 from pacproofs.syntax.strict import call
 
 WHOLE_LETTERS = "ijklndNKM"  # a number with one of these names is whole, unless the words say that it is real
-NUMBER_SETS = r"(?:\\math(?:bb|bf)\s*\{?\s*)?(?P<letter>[NZRℕℤℝ])\s*\}?(?:\s*[_^]\s*\{?(?P<bound>\+|>\s*0|(?:\\geq?|≥|>=)?\s*[01])\}?)?"
+NUMBER_SETS = (
+    r"(?:\\math(?:bb|bf)\s*\{?\s*)?(?P<letter>[NZRℕℤℝ])\s*\}?"
+    r"(?:\s*[_^]\s*\{?(?P<bound>\+|>\s*0|(?:\\geq?|≥|>=)?\s*[01])\}?)?"
+)
 INTERVAL = r"(?s)(?:\\left)?(?P<left>[(\[])(?P<ends>.*?)(?:\\right)?(?P<right>[)\]])"
-BEST = r"(?s)\\?(?:operatorname\*?|mathrm|text)?\{?\\?arg\s*\\?,?\s*\\?(?P<op>min|max)\}?(?:\\limits)?\s*_\s*\{(?P<member>[^{}]*(?:\{[^{}]*\}[^{}]*)*)\}(?P<body>.*)"
-LEAST_ERROR = r"\b(?:best|optimal)\b|\bminimi[sz]\w+ (?:of )?(?:the )?(?:true )?error|\b(?:least|smallest|lowest|minim\w+) (?:true )?error"
+BEST = (
+    r"(?s)\\?(?:operatorname\*?|mathrm|text)?\{?\\?arg\s*\\?,?\s*\\?(?P<op>min|max)\}?(?:\\limits)?"
+    r"\s*_\s*\{(?P<member>[^{}]*(?:\{[^{}]*\}[^{}]*)*)\}(?P<body>.*)"
+)
+LEAST_ERROR = (
+    r"\b(?:best|optimal)\b|\bminimi[sz]\w+ (?:of )?(?:the )?(?:true )?error"
+    r"|\b(?:least|smallest|lowest|minim\w+) (?:true )?error"
+)
 OF_THE_LEARNER = r"\b(?:return|output|learn|ERM|produce|algorithm|chosen by|target)"
 # Words that add no condition.
 PLAIN = {
@@ -162,14 +171,14 @@ class Clause:
         return name == "c" or (name == "h" and re.search(OF_THE_LEARNER, " ".join(self.words)) is not None)
 
     def _member(self, name: str, sign: str, whole: str) -> None:
-        if numbers := re.fullmatch(NUMBER_SETS, whole):
-            if whole.startswith(("\\", "ℕ", "ℤ", "ℝ")) or not self.known.is_known(numbers["letter"]):
-                return self._number(name, "real" if numbers["letter"] in "Rℝ" else "int", _bounds_of(name, numbers))
-        interval = re.fullmatch(INTERVAL, whole)
-        if interval and len(ends := Text(interval["ends"], 0).split(",")) == 3:
-            return self._number(name, "real", list(_between(name, interval, ends[0].text, ends[2].text)))
-        over = self.known.read(whole)
-        self._fix(name, over if re.fullmatch(r"∈|\\?in", sign) else call("subsets", over))
+        numbers, interval = re.fullmatch(NUMBER_SETS, whole), re.fullmatch(INTERVAL, whole)
+        if numbers and (whole.startswith(("\\", "ℕ", "ℤ", "ℝ")) or not self.known.is_known(numbers["letter"])):
+            self._number(name, "real" if numbers["letter"] in "Rℝ" else "int", _bounds_of(name, numbers))
+        elif interval and len(ends := Text(interval["ends"], 0).split(",")) == 3:
+            self._number(name, "real", list(_between(name, interval, ends[0].text, ends[2].text)))
+        else:
+            over = self.known.read(whole)
+            self._fix(name, over if re.fullmatch(r"∈|\\?in", sign) else call("subsets", over))
 
     def _fix(self, name: str, over: Written) -> None:
         declared = {var.name: collection for var, collection in self.known.statement.declared}

@@ -59,7 +59,7 @@ class Induction:
         if statement is None or name not in self.known.mentioned([statement]):
             return None
         start = self.start or next(filter(None, (_least(variable, bound) for bound in bounds)), ZERO)
-        reached = [Form(">=", (variable, start))]
+        reached: list[Written] = [Form(">=", (variable, start))]
         if before := conjunction(self.known.with_value(bound, name, Form("-", (variable, ONE))) for bound in bounds):
             reached.append(Form("or", (Form("==", (variable, start)), before)))
         return statement, reached

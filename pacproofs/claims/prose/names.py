@@ -95,7 +95,7 @@ class Names:
             if not isinstance(node, Loop) or node.var.id == "S" or not self.scope.is_taken(node.var.id):
                 return None
             new = Name(self.new_name(node.var.id))
-            where, body = (replaced(part, {node.var: new}.get) for part in (node.where, node.body))
+            where, body = (_renamed(part, node.var, new) for part in (node.where, node.body))
             return self._with_free_loop_variables(replace(node, var=new, where=where, body=body))
 
         tree = replaced(tree, renamed)
@@ -161,7 +161,7 @@ class Names:
         for parameter in parameters:
             if self.scope.is_taken(parameter):
                 new = self.new_name(parameter)
-                body = replaced(body, {Name(parameter): Name(new)}.get)
+                body = _renamed(body, Name(parameter), Name(new))
                 parameters = tuple(new if other == parameter else other for other in parameters)
         is_free = is_name(typed) and typed not in {*self.scope.names(), *self.of_statement, *self._used, *parameters}
         name = typed if is_free else self.new_name(typed)
@@ -215,7 +215,7 @@ class Names:
                     return value
                 case Loop(var=var) if var.id in names(value) and var.id != name:
                     new = Name(self.new_name(var.id))
-                    where, body = (replaced(part, {var: new}.get) for part in (node.where, node.body))
+                    where, body = (_renamed(part, var, new) for part in (node.where, node.body))
                     return replaced(replace(node, var=new, where=where, body=body), replacement)
                 case Name(other) | Form("call", (Name(other), *_)) if other in self.scope.lets:
                     let, arguments = self.scope.lets[other], node.args[1:] if isinstance(node, Form) else ()
@@ -238,3 +238,7 @@ def conjuncts(tree: Written) -> list[Written]:
     if isinstance(tree, Form) and tree.op == "and":
         return [conjunct for part in tree.args for conjunct in conjuncts(part)]
     return [tree]
+
+
+def _renamed(tree: Written, old: Name, new: Name) -> Written:
+    return replaced(tree, lambda node: new if node == old else None)

@@ -30,10 +30,10 @@ class Notes:
                 self.slips.setdefault(offset, placed(_with_cure(error), self.text, offset))
         if len(self.slips) > MOST_SLIPS:
             cause, cure = (getattr(self.slips[min(self.slips)].diagnostic, key) for key in ("cause", "cure"))
-            error = InputError(
+            too_many = InputError(
                 f"more than {MOST_SLIPS} formulas cannot be read. In the first, {cause}", cure, code="too-large"
             )
-            raise placed(error, self.text, min(self.slips))
+            raise placed(too_many, self.text, min(self.slips))
 
     def defined(self, offset: int, head: str | None) -> None:
         if head is not None:

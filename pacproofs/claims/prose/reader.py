@@ -145,10 +145,9 @@ class ProofReader:
         opener, words = match[0].lower(), self.clause_at(match.end())
         is_every = opener.startswith(("for", "given", "there"))
         is_in_passing = is_every and match.start() > 0 and not re.search(DISPLAY, self.words[match.end() :])
+        mood = Mood.FIX if is_every else Mood.LET
         if is_in_passing or opener.startswith("there"):
             mood = Mood.MENTION
-        else:
-            mood = Mood.FIX if is_every else Mood.LET
         clause = self.clause(words, mood, is_required=opener in ("fix", "let", "define"))
         self.argument.suppose(clause.conditions, Kind.ALTERNATIVE if is_every else Kind.SUPPOSITION)
         return match.end()

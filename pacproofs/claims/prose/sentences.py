@@ -1,4 +1,4 @@
-"""The words of a proof as sentences. Each formula and each citation is one character there, so that patterns are short."""
+"""The words of a proof as sentences. A formula or a citation is one character there, so that patterns are short."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +14,10 @@ FIRST_INLINE, FIRST_DISPLAY, FIRST_CITATION = 0xF0000, 0x100000, 0xF8000
 INLINE, DISPLAY, CITATION = "[\U000f0000-\U000f7fff]", "[\U00100000-\U00107fff]", "[\U000f8000-\U000fffff]"
 FORMULA = f"(?:{INLINE}|{DISPLAY})"
 HEADING = r"[ \t]*(?:#|\*\*|__|\\(?:textbf|paragraph|(?:sub)*section))"
-MARKUP = r"\\(?:emph|text\w\w|paragraph|(?:sub)*section\*?|item|noindent|(?:begin|end)\{\w+\})|[*#{}\"“”~]|(?<!\w)_+|_+(?!\w)"
+MARKUP = (
+    r"\\(?:emph|text\w\w|paragraph|(?:sub)*section\*?|item|noindent|(?:begin|end)\{\w+\})"
+    r"|[*#{}\"“”~]|(?<!\w)_+|_+(?!\w)"
+)
 ABBREVIATIONS = {"i.e.": "that is", "s.t.": "such that", "e.g.": "say", "i.i.d.": "iid", "w.r.t.": "in", "w.p.": "wp"}
 IN_A_FORMULA = ("in", "not", "or")
 SIGNS_IN_WORDS = r"[<>=≤≥≠∈⊆]"

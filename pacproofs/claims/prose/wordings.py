@@ -9,6 +9,12 @@ from pacproofs.claims.prose.sentences import FIRST_INLINE, FORMULA, INLINE, Mark
 from pacproofs.core.formula.written import Name
 from pacproofs.core.logic.sorts import BOOL
 
+TRUE_ERROR = r"(?:(?:its|whose|an?) )?(?:true |generali[sz]ation )?(?<!empirical )(?<!training )error"
+A_THING = (
+    r"(?:the |this )?(?:(?:event|indicator(?: variable| function)?(?: of the event)?)(?: that| of)? "
+    r"|(?:\w+ )?(?:quantity|sum|set|mean|value|number|function|probability|term|difference|variable"
+    r"|statement|claim|proposition|assertion) )?"
+)
 SUBJECT = "⟨it⟩"  # stands for what the words speak of, until that is known
 NOUNS = {
     **dict.fromkeys(("hypothesis", "hypotheses", "concept", "concepts", "classifier", "classifiers"), "H"),
@@ -57,7 +63,7 @@ class Wordings:
         )
         words = re.sub(is_so, self._predicate, words)
         for sign, phrase in COMPARED.items():
-            size = rf"(?:(?:its|whose|an?) )?(?:true |generali[sz]ation )?(?<!empirical )(?<!training )error (?:is )?(?:{phrase}) ({INLINE})"
+            size = rf"{TRUE_ERROR} (?:is )?(?:{phrase}) ({INLINE})"
             for match in reversed(list(re.finditer(size, words))):
                 mark = self.mark(f"error({SUBJECT}) {sign} {self.typed(match[1])}", match[1])
                 words = f"{words[: match.start()]}with {mark}{words[match.end() :]}"
@@ -92,12 +98,12 @@ class Wordings:
         words = re.sub(rf"^ ?by ({INLINE})", r" \1 be", words)
         words = re.sub(rf"^ ?({INLINE}) by ({INLINE})", r" \2 be \1", words)
         a_set = (
-            rf"({INLINE}) {stands_for} the (?:set|class|collection|family) of (?:all |those |the )*((?:[\w-]+ ?){{0,2}}?)"
-            rf"({INLINE})?(?: ?in ({INLINE}))?(?:,? ?(?:that is,? (?:those )?)?(?:{SUCH_THAT} )+({FORMULA})|(?= ?(?:$|,|and\b)))"
+            rf"({INLINE}) {stands_for} the (?:set|class|collection|family) of (?:all |those |the )*"
+            rf"((?:[\w-]+ ?){{0,2}}?)({INLINE})?(?: ?in ({INLINE}))?"
+            rf"(?:,? ?(?:that is,? (?:those )?)?(?:{SUCH_THAT} )+({FORMULA})|(?= ?(?:$|,|and\b)))"
         )
         words = re.sub(a_set, self._set, words)
-        a_thing = r"(?:the |this )?(?:(?:event|indicator(?: variable| function)?(?: of the event)?)(?: that| of)? |(?:\w+ )?(?:quantity|sum|set|mean|value|number|function|probability|term|difference|variable|statement|claim|proposition|assertion) )?"
-        return re.sub(rf"({INLINE}) {stands_for} {a_thing}({FORMULA})", self._thing, words)
+        return re.sub(rf"({INLINE}) {stands_for} {A_THING}({FORMULA})", self._thing, words)
 
     def _thing(self, match: re.Match[str]) -> str:
         if not head_in(self.typed(match[1])):

@@ -28,7 +28,7 @@ class Source:
 class WrittenStep(NamedTuple):
     table: StepTable
     source: Source
-    # The same for just what its paragraph has fixed, though it does not mention that. It is meant if the other is false.
+    # The same for just what its paragraph has fixed, though it does not mention that. Meant if the other is false.
     narrowed: StepTable | None = None
 
 

@@ -150,8 +150,8 @@ class Failure:
         goal, said = self.goal, list[str]()
         sides = [side for side, _ in sides_of(goal) if side.parts] if is_comparison(goal) else []
         for known in known_in(self.context):
-            instances = filter(None, (known.about(side, self.statement.free) for side in sides))
-            instances = (each for each in instances if each.bound.free <= self.statement.free)
+            about_sides = (known.about(side, self.statement.free) for side in sides)
+            instances = [each for each in about_sides if each and each.bound.free <= self.statement.free]
             if known.lemma and known.lemma.name:
                 said += [
                     f"{known.lemma.name} gives {self.text(each.side.comparison(each.quantity, each.bound))}"

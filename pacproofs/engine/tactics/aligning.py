@@ -210,7 +210,9 @@ def _has_abs(polynomial: Polynomial) -> bool:
 
 
 def _without_abs(polynomial: Polynomial, sign: int) -> Polynomial:
-    inside = {atom: product(sign, {atom.parts[0]: 1}) for atom in polynomial.atoms() if atom.op is ABS}
+    inside: dict[Term, Term] = {
+        atom: product(sign, {atom.parts[0]: 1}) for atom in polynomial.atoms() if atom.op is ABS
+    }
     return _with_atoms(polynomial, inside)
 
 

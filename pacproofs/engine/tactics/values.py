@@ -1,6 +1,6 @@
 """Showing that a term has a value, one operator at a time, and saying which part may have none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
@@ -45,7 +45,8 @@ def _plainly_or_from_its_parts(prover: "Prover", context: Context, term: Term) -
     if theorem := plainly_has_value(prover, context, term):
         return theorem
     bearing = _bearing_on(context, term)
-    result, work = _from_its_parts(type(prover), bearing, term)
+    new_prover: Callable[..., Prover] = type(prover)
+    result, work = _from_its_parts(new_prover, bearing, term)
     prover.pay_once((bearing, term), work)
     if isinstance(result, Theorem):
         return result
@@ -72,7 +73,9 @@ def is_total(term: Term) -> bool:
 
 
 @lru_cache(maxsize=1 << 9)
-def _from_its_parts(new_prover: type["Prover"], context: Context, term: Term) -> tuple[Theorem | MayLackValue, int]:
+def _from_its_parts(
+    new_prover: Callable[..., "Prover"], context: Context, term: Term
+) -> tuple[Theorem | MayLackValue, int]:
     """One term comes up in many side conditions of a step. So it has work of its own, and is taken apart only once."""
     prover, goal = new_prover(most_work=WORK_OF_A_TERM, is_showing_a_value=True), call(ops.DEFINED, term)
     try:

@@ -17,7 +17,7 @@ from pacproofs.core.logic.numbers import AT_MOST, EXP, LESS, LN, POWER
 from pacproofs.core.logic.operators import ZERO, call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC, fits
-from pacproofs.core.logic.terms import Call, Num, Term, Var, substitute, walk
+from pacproofs.core.logic.terms import Call, Num, Operator, Term, Var, substitute, walk
 from pacproofs.engine import solving
 from pacproofs.engine.tactics import instances
 from pacproofs.engine.tactics.algebra import binomials, laws, monotone, simplify
@@ -151,7 +151,7 @@ class _Search:
         """Two true comparisons that lead from one side of the goal to the other, by way of the middle."""
         small, large = goal.parts
         for first, second in dict.fromkeys([(AT_MOST, goal.op), (goal.op, AT_MOST)]):
-            assert isinstance(first, ops.Operator) and isinstance(second, ops.Operator)
+            assert isinstance(first, Operator) and isinstance(second, Operator)
             links: list[Term] = [call(first, small, middle), call(second, middle, large)]
             if all(map(self.points.bear_out, links)):
                 return links

@@ -30,7 +30,7 @@ from pacproofs.core.logic.numbers import (
 )
 from pacproofs.core.logic.operators import ZERO, at_most, conjuncts
 from pacproofs.core.logic.sequent import Sequent
-from pacproofs.core.logic.sorts import BOOL, NUMERIC
+from pacproofs.core.logic.sorts import BOOL, INT, NUMERIC
 from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var, walk
 from pacproofs.engine import solving
 from pacproofs.engine.tactics.algebra.points import can_evaluate
@@ -107,7 +107,7 @@ def leaves(term: Term) -> tuple[Term, ...]:
 def _plainly_spelt(term: Term) -> Term:
     """So that f(n - 1 + 1) is f(n)."""
     with suppress(Refused, TooManyMonomials):
-        if term.sort == ops.INT and not term.loose and _is_arithmetic(term):
+        if term.sort == INT and not term.loose and _is_arithmetic(term):
             plain = expanded(term).as_term()
             return plain if plain.size == 1 else term
         if isinstance(term, Call):

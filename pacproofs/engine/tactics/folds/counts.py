@@ -50,7 +50,7 @@ def _is_zero_if_none(count: Bind) -> Theorem:
     member, over = count.fresh(), count.over
     test = count.at(member).parts[0]
     none = ops.for_all(member, over, call(ops.NOT, test))
-    premises = [call(ops.DEFINED, call(ops.SIZE, over)), ops.for_all(member, over, call(ops.DEFINED, test))]
+    premises: list[Term] = [call(ops.DEFINED, call(ops.SIZE, over)), ops.for_all(member, over, call(ops.DEFINED, test))]
     reasons = [laws.terms_and_their_sum(member, over, count.at(member)), kernel.apply("sum-bound", count, ZERO, True)]
     return derived(
         premises, ops.conjunction(ops.at_most(ZERO, count), ops.equal(ops.equal(count, ZERO), none)), reasons

@@ -25,7 +25,7 @@ class Recount:
         """The same terms, counted in this way."""
         low, high = fold.over.parts
         if self.is_reflected:
-            old = call(SUBTRACT, self.offset, index)
+            old: Term = call(SUBTRACT, self.offset, index)
             ends = [call(SUBTRACT, added([self.offset, ONE]), end) for end in (high, low)]
         else:
             old = added([index, self.offset])
@@ -71,7 +71,8 @@ def _with_tidy_places(term: Term, index: Var) -> Term:
     if _is_a_place(term) and all(atom == index or index not in atom.free for atom in expanded(term).atoms()):
         return tidy(term)
     if isinstance(term, Bind):
-        return Bind(term.op, *(_with_tidy_places(part, index) for part in term.parts[:2]), term.args, term.hint)
+        first, second = (_with_tidy_places(part, index) for part in term.parts[:2])
+        return Bind(term.op, first, second, term.args, term.hint)
     assert isinstance(term, Call)
     return Call(term.op, tuple(_with_tidy_places(arg, index) for arg in term.args))
 

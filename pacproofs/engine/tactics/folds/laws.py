@@ -136,7 +136,7 @@ def _member_by_member(*reasons: Sequence[of_numbers.Law | str]) -> Proof:
         folds = [term for term in dict.fromkeys(walk(goal)) if _is_a_fold_over(part, term)]
         empty = case([template("all(False for y in a)", part)], (kernel.apply("split", fold) for fold in folds), part)
         splits = [kernel.apply("split", fold, others, x) for fold in folds]
-        has_x = [smaller_cases, call(ops.IN, x, part)]
+        has_x: list[Term] = [smaller_cases, call(ops.IN, x, part)]
         hypothesis = derived(has_x, substitute(goal, {part: others}), [kernel.instance(smaller_cases, others)])
         later = case(has_x, [hypothesis, *splits], others)
         step = derived(known, cases.at(part), [empty, kernel.generalise(later, x, part)])

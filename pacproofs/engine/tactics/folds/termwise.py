@@ -222,7 +222,7 @@ def compared(
 def _value(combination: Combination, member: Var) -> Term:
     """What the one sum comes to."""
     over = combination.over
-    values = [call(MULTIPLY, part, factor) for part, factor in combination.parts]
+    values: list[Term] = [call(MULTIPLY, part, factor) for part, factor in combination.parts]
     if combination.share != ZERO:
         values.append(call(MULTIPLY, call(ops.SIZE, over), combination.share))
     values += [negative(sides(single)[1]) for single in _terms_apart(combination, member)]

@@ -33,7 +33,7 @@ def late_algebra(problem: Problem) -> Theorem | None:
 
 
 def _may_run_on(problem: Problem) -> bool:
-    """Among products, Z3 can work for minutes and count none of it. That is risked only where there is no other hope."""
+    """Among products, Z3 can work for minutes and count none of it. That is risked only as the last hope."""
     is_nonlinear = is_algebra(problem) and unknowns.is_nonlinear(problem.goal)
     return is_nonlinear and bool(problem.given.reserve)
 

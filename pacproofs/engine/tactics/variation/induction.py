@@ -148,7 +148,7 @@ class _Case:
             if not isinstance(loop, Bind) or loop.op not in (ops.SUM, ops.PRODUCT) or self.k in loop.body.free:
                 continue
             if loop.over == self.k:
-                last = context.opened[-1][0]
+                last: Term = context.opened[-1][0]
             elif loop.over.op is ops.RANGE and self.k in loop.over.parts[1].free:
                 last = expanded(template("a - 1", loop.over.parts[1])).as_term()
             else:
