@@ -22,6 +22,7 @@ from pacproofs.errors import CutShort, Refused
 # Limits on a question, in Z3's own units of work. A replay allows far more, so another version of Z3 succeeds too.
 EASY = 10_000
 EFFORTS_IN_TURN = (EASY, 60_000, 600_000)
+MANY_AT_ONCE = 8  # theorems to do without, where a question has far more
 
 Generalised = frozenset[Var]  # the variables that are generalised further on, which makes premises part of an `all`
 
@@ -203,13 +204,17 @@ def _needed(question: Question, plan: Plan, effort: int) -> Question:
     if needed := core(question, plan, effort):
         return needed
     with suppress(Refused):
-        if answer := _by_one_method(question, [plan], [effort], Method):
-            plan = answer.by.arguments[-1]
+        # Each part that is needed uses up the whole effort, so that is the least that will do.
+        efforts = [*(less for less in EFFORTS_IN_TURN if less < effort), effort]
+        if answer := _by_one_method(question, [plan], efforts, Method):
+            *_, effort, plan = answer.by.arguments
     goal, theorems = question
-    for doubted in theorems:  # the general ones come first, and their instances are easier to use
-        others = tuple(theorem for theorem in theorems if theorem is not doubted)
-        if isinstance(kernel.follows(goal, others, effort, plan), Theorem):
-            theorems = others
+    for size in (MANY_AT_ONCE, 1) if len(theorems) > 2 * MANY_AT_ONCE else (1,):
+        # The general ones come first, and their instances are easier to use.
+        for doubted in [theorems[start : start + size] for start in range(0, len(theorems), size)]:
+            others = tuple(theorem for theorem in theorems if theorem not in doubted)
+            if isinstance(kernel.follows(goal, others, effort, plan), Theorem):
+                theorems = others
     for premise in goal.premises:
         weaker = Sequent(tuple(other for other in goal.premises if other != premise), goal.show)
         if isinstance(kernel.follows(weaker, theorems, effort, plan), Theorem):

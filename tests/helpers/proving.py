@@ -1,4 +1,4 @@
-"""The prover alone, with no evaluation behind it."""
+"""The prover alone. No evaluation stands behind it, so a false step must fail in the prover itself."""
 
 from pacproofs.claims.attempts import Offer
 from pacproofs.claims.check import check_library_theorem
@@ -8,6 +8,7 @@ from pacproofs.claims.library import Library
 from pacproofs.claims.schema import ClaimTable
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.engine.decide.derivation import derive, lemma
+from pacproofs.engine.decide.order import quick_check
 from pacproofs.engine.decide.policy import REPLAY
 from pacproofs.report import Result
 
@@ -38,12 +39,16 @@ def granted(part):
 
 
 def derivation_of(claim, step, ledger=None):
-    """From the steps before it, which are granted."""
+    """From the steps before it, which are granted. As in a real check, the subgoals are tried on cases."""
+
+    def cases_of(statement):
+        return quick_check(statement, claim.table.scope, {}).telling_cases
+
     ledger = ledger or ledger_of(claim)
     earlier = claim.steps[: claim.steps.index(step)]
     results = {other.id: granted(other) for other in earlier}
     theorems = {other.id: kernel.assume(ledger.step(other, [results[other.id]])) for other in earlier}
-    for attempt in Offer(ledger, claim, theorems, results, granted).for_a_step(step):
+    for attempt in Offer(ledger, claim, theorems, results, granted, cases_of).for_a_step(step):
         if (derivation := attempt.run()).theorem:
             break
     return derivation

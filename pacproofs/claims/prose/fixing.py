@@ -93,7 +93,8 @@ class Clause:
         formula = self.marks.formula(mark)
         first = name_in(formula.split(f"{DEFINES}|{RELATION}")[0].text)
         is_introduced = formula.has(DEFINES) or (first is not None and not self.known.is_known(first))
-        return is_introduced or bool(self._waiting and first)
+        is_fixed_again = self.is_required and formula.has(MEMBER) and first not in (None, *self.subjects)
+        return is_fixed_again or is_introduced or bool(self._waiting and first)
 
     def _formula(self, formula: Text, is_alternative: bool) -> None:
         parts = (

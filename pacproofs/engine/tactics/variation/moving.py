@@ -43,6 +43,8 @@ def equals_for_equals(formula: Term, var: Var, old: Term, new: Term) -> Theorem 
     other = fresh(var, formula)
     statement = Sequent((ops.equal(var, other), formula), substitute(formula, {var: other}))
     theorem = solving.follows_by_congruence(statement, [], FIRM)
+    if not isinstance(theorem, Theorem):  # that each term of a loop has a value is said with a quantifier
+        theorem = solving.follows_by_matching(statement, [], FIRM)
     return kernel.instantiate(theorem, {var: old, other: new}) if isinstance(theorem, Theorem) else None
 
 
