@@ -19,7 +19,7 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.terms import Term, Var
 from pacproofs.engine.statement import Statement, read_formula, read_statement, using_lets
 from pacproofs.errors import Diagnostic, InputError, Key, Place, suggest
-from pacproofs.models import Model
+from pacproofs.models.model import Model
 from pacproofs.report import Wording
 from pacproofs.support.deferred import Deferred
 from pacproofs.support.files import SPEC, in_file, inside, locate

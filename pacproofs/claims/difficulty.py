@@ -10,13 +10,13 @@ from enum import IntEnum
 from functools import lru_cache
 
 from pacproofs.core.kernel.theorem import Theorem
-from pacproofs.core.logic.numbers import INEQUALITIES
-from pacproofs.core.logic.operators import AND, EQUAL, IMPLIES, call
+from pacproofs.core.logic.numbers import ADD, INEQUALITIES, MULTIPLY
+from pacproofs.core.logic.operators import AND, EQUAL, IMPLIES, ZERO, call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC
 from pacproofs.core.logic.terms import Call, Term
 from pacproofs.engine import solving
-from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded
+from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded, product
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FIRM, MINIMAL, PLAIN, QUICK
 from pacproofs.engine.tactics.prover import Prover
@@ -78,5 +78,15 @@ def _multiplied_out(formula: Term) -> Term:
             return call(formula.op, *map(_multiplied_out, formula.parts))
         if is_comparison(formula):
             with suppress(TooManyMonomials, Refused):
-                return call(formula.op, *(expanded(side).as_term() for side in formula.parts))
+                return call(formula.op, *(_sum_of_monomials(side) for side in formula.parts))
     return formula
+
+
+def _sum_of_monomials(number: Term) -> Term:
+    """Each coefficient stands outside its monomial, so that like terms can be added up."""
+    coefficients = expanded(number).coefficients.items()
+    terms = [call(MULTIPLY, product(times, {}), product(1, dict(monomial))) for monomial, times in coefficients]
+    total: Term = ZERO
+    for term in terms:
+        total = call(ADD, total, term)
+    return total

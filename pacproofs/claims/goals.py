@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 from pacproofs.claims.check import Check
@@ -12,8 +13,9 @@ from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import ADD, DIVIDE, MULTIPLY, NEGATE, POWER, SUBTRACT, WHOLE_POWER
 from pacproofs.core.logic.operators import ONE, ZERO, call, conjunction, conjuncts, implies
 from pacproofs.core.logic.sorts import INT, NUMERIC
-from pacproofs.core.logic.terms import Bind, Term, Var, substitute, walk
+from pacproofs.core.logic.terms import Bind, Num, Term, Var, substitute, walk
 from pacproofs.engine.statement import Statement
+from pacproofs.engine.tactics.calculation.events import replaced
 from pacproofs.engine.tactics.effort import Reach
 
 ARITHMETIC = (ADD, SUBTRACT, NEGATE, MULTIPLY, DIVIDE)
@@ -136,6 +138,30 @@ class Goal:
                 return True
         return False
 
+    def has_a_part_bounded_by(self, steps: Sequence[Step]) -> bool:
+        """Whether a step bounds a part of the goal, and with that bound in its place the goal still holds."""
+        for link in self._other_links(steps):
+            if link.conditions or not is_comparison(link.says) or link.says.op is ops.EQUAL:
+                continue
+            if follows(self.premises, link.says, Means.ADDING):
+                continue
+            for part, bound in permutations(link.says.parts):
+                if part not in _compound_parts(self.show) or not _functions(bound) - _functions(self.show):
+                    continue
+                rest = replaced(self.show, part, bound)
+                gives_it = follows((*self.premises, link.says, rest), self.show, Means.ARITHMETIC)
+                if gives_it and follows(self.premises, rest, Means.LOGARITHMS):
+                    return True
+        return False
+
+    def is_left_to_algebra_by(self, steps: Sequence[Step]) -> bool:
+        """Whether a step bounds the goal's probability, or its other loop, by a closed form."""
+        loops = {side for side in self.show.parts if isinstance(side, Bind)}
+        comparisons = (link.says for link in self._links(steps) if not link.conditions and is_comparison(link.says))
+        return any(
+            side in loops and not _folds(other) for says in comparisons for side, other in permutations(says.parts)
+        )
+
     def is_touched_by(self, steps: Sequence[Step]) -> bool:
         """Whether a step says something that is not obvious about a part of the goal, or of its premises."""
         return any(map(self._shares_a_part, self._of_substance(steps)))
@@ -183,6 +209,8 @@ class Goal:
         if says == self.show:
             return True
         if not self.show.free <= says.free or not _folds(self.show) <= _folds(says) or _is_a_sign(says):
+            return False
+        if _squares_of_sums(says) - _squares_of_sums(self.show):  # to complete a square is no respelling
             return False
         by_arithmetic = [means for means in too_weak(self.premises, self.show) if means <= Means.ARITHMETIC]
         if not by_arithmetic:
@@ -238,6 +266,11 @@ def _is_a_sign(says: Term) -> bool:
         return False
     side = says.parts[1] if says.parts[0] == ZERO else says.parts[0]
     return side.op in (POWER, WHOLE_POWER) or (side.op is MULTIPLY and all(part.free for part in side.parts))
+
+
+def _squares_of_sums(formula: Term) -> set[Term]:
+    powers = (term for term in walk(formula) if term.op in (POWER, WHOLE_POWER))
+    return {power for power in powers if power.parts[0].op in (ADD, SUBTRACT) and power.parts[1] == Num(2)}
 
 
 def _numbers(formula: Term) -> set[Term]:

@@ -11,7 +11,7 @@ from pacproofs.claims.schema import StepTable
 from pacproofs.core.logic.terms import Term, Var
 from pacproofs.engine.statement import Statement, read_formula, read_head
 from pacproofs.errors import Diagnostic, InputError, suggest
-from pacproofs.models import Model
+from pacproofs.models.model import Model
 from pacproofs.support.files import inside
 
 if TYPE_CHECKING:

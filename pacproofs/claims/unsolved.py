@@ -38,7 +38,8 @@ def unsolved(claim: Claim) -> Claim | None:
     gone = {var for var, _ in claim.statement.declared} - show.free
     dropped = [premise for premise in claim.statement.premises if not premise.free.isdisjoint(gone)]
     steps = [_with_fewer_premises(step, dropped) for step in steps]
-    statement = _without(_showing(claim.statement, show), dropped, gone)
+    whole = last.statement if last.table.when and not last.given else claim.statement  # with what is supposed there
+    statement = _without(_showing(whole, show), dropped, gone)
     return replace(claim, statement=statement, steps=[step for step in steps if gone.isdisjoint(step.statement.free)])
 
 

@@ -47,10 +47,10 @@ def cauchy_schwarz(over, f, g):
     "claim",
     [
         {"given": {"n": "int"}, "show": cauchy_schwarz("range(n)", "z", "(z + 1)")},
-        {"given": {"a": "real"}, "show": cauchy_schwarz("{a, 1/2}", "z", "exp(z)")},
+        {"given": {"n": "int"}, "show": cauchy_schwarz("{i/2 for i in range(n)}", "z", "exp(z)")},
         {"given": {"n": "int"}, "show": cauchy_schwarz("subsets(range(n))", "size(z)", "(0 in z)")},
         {"model": "agnostic", "show": cauchy_schwarz("H", "error(z)", "(1 - error(z))")},
-        {"model": "conjunctions", "show": cauchy_schwarz("X", "z[0]", "c(z)")},
+        {"model": "conjunctions", "show": cauchy_schwarz("X", "(z[0] + 2)", "exp(c(z))")},
         {
             "given": {"U": "set"},
             "assume": ["finite(U)"],

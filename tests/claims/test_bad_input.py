@@ -56,34 +56,17 @@ BOMB = {f"f{i}(y)": f"f{i + 1}(y) + f{i + 1}(y)" for i in range(40)} | {"f40(y)"
         ({"show": "a > 0", "let": {"a": "b", "b": "a"}}, "in terms of itself"),
         ({"show": "P(error(h) > 0) < 1", "let": {"P(a)": "Pr(a)"}, "model": "finite"}, "ambiguous"),
         ({"show": "mass(c(x) for x in S) > 0", "model": "finite"}, "for x in X"),
-        ({"show": "1 < 2", "step": [{"id": "a", "show": "1 < 2", "uses": ["a"]}]}, "no earlier step"),
         (
             {"show": "1 < 2", "step": [{"id": "a", "show": "1 < 2", "wen": ""}]},
             "step 'a': unknown key 'wen'; did you mean 'when'?",
         ),
         ({"show": "1 < 2", "step": [{"id": "a", "show": "1 < 2"}] * 2}, "rename"),
         ({"show": "1 < 2", "step": [{"id": "a", "show": "1 < 2", "cite": "own"}]}, "circle"),
-        (
-            {"show": "1 < 2", "step": [{"id": "a", "show": "1 < 2", "cite": "finite"}]},
-            "about the model 'finite'",
-        ),
-        (
-            {"model": "boxes", "show": "m > 0", "step": [{"id": "a", "show": "m > 0", "cite": "rectangles"}]},
-            "about the model 'rectangles'",
-        ),
         ({"show": "m[0] > 0", "model": "finite"}, "neither a point nor a sample"),
         ({"show": "Pr(c(x) for x in S) > 0", "model": "finite"}, "for T in samples(k)"),
         ({"show": "E(error(h), sample=S) > 0", "model": "finite"}, "draw a sample of their own"),
         ({"show": "error(h, sample=3) > 0", "model": "finite"}, "where a sample is needed"),
         ({"show": "{1} == {c}", "model": "finite"}, "a collection of concepts where"),
-        (
-            {
-                "model": "finite",
-                "show": "m > 0",
-                "step": [{"id": "a", "show": "m > 0", "cite": "finite", "with": {"k": "1"}}],
-            },
-            "declares no 'k'",
-        ),
     ],
 )
 def test_a_bad_claim_is_refused(run, spec, keys, message):

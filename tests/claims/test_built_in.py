@@ -37,7 +37,7 @@ def test_the_proofs_that_are_read_late_pass_every_check_of_a_users_file():
         assert ours.table == theirs.table
         assert [step.statement.sequent for step in ours.steps] == [step.statement.sequent for step in theirs.steps]
         assert ours not in ours.support
-        assert [claim.id for claim in ours.support] == [c.id for c in theirs.support if c.table != theirs.table]
+        assert [claim.id for claim in ours.named] == [claim.id for claim in theirs.named]
 
 
 def test_a_bound_reads_no_proof(monkeypatch):

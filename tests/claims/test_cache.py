@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import needed
 import pytest
 
 import pacproofs
@@ -36,7 +37,7 @@ def test_an_edit_checks_that_claim_and_what_cites_it(checked, spec):
     assert checked(spec(LEMMA, CITING, {**APART, "sketch": "Only words."}, name="moved.toml")) == set()
     path = spec({**LEMMA, "show": "x**2 >= 1"}, CITING, APART)
     assert checked(path) == {"lemma", "citing"}
-    assert [claim.verdict for claim in pacproofs.verify(path).claims] == ["refuted", "undecided", "proved"]
+    assert [claim.verdict for claim in pacproofs.verify(path).claims] == ["refuted", "proved", "proved"]
 
 
 def test_a_saved_report_is_the_same_as_a_fresh_one(own_cache, spec):
@@ -144,9 +145,9 @@ def steps_checked(own_cache, monkeypatch, spec):
     seen, real = [], check.Check._check_step
     monkeypatch.setattr(check.Check, "_check_step", lambda self, step: seen.append(step.id) or real(self, step))
 
-    def steps_checked(*others, steps=CHAIN, **changed):
+    def steps_checked(*others, steps=CHAIN, claim=APART, **changed):
         steps = [{**step, **changed.get(step["id"], {})} for step in steps]
-        path = spec(*others, {**APART, "step": steps})
+        path = spec(*others, {**claim, "step": steps})
         seen.clear()
         report, ids = pacproofs.verify(path, jobs=1), "".join(seen)
         assert report == pacproofs.verify(path, jobs=1, cache=False)
@@ -163,11 +164,11 @@ def test_an_edit_checks_that_step_and_those_that_use_it(steps_checked):
 
 
 def test_a_step_is_checked_again_when_what_it_rests_on_becomes_weaker(steps_checked):
-    steps = [{"id": "a", "cite": "lemma", "show": "x**2 >= 0"}, {**CHAIN[1], "cite": "apart2"}, CHAIN[3]]
-    other = {**APART, "id": "apart2"}
-    assert steps_checked(LEMMA, other, steps=steps) == "abd"
-    assert steps_checked({**LEMMA, "assumed": "A book."}, other, steps=steps) == "ab"
-    assert steps_checked(LEMMA, other, steps=steps, a={"show": "x**2 > 0"}) == "ab"
+    later = {"id": "b", "uses": ["a"], "show": needed.SUMS["show"] + " + 1"}
+    proof = {"steps": [needed.BY_THE_LEMMA, later], "claim": needed.SUMS}
+    assert steps_checked(needed.NEEDED, **proof).endswith("ab")
+    assert steps_checked(needed.ASSUMED, **proof) == "ab"
+    assert steps_checked(needed.ASSUMED, **proof) == ""
 
 
 def test_a_step_that_was_not_proved_is_tried_again_after_any_earlier_edit(steps_checked, impatient):

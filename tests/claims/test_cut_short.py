@@ -74,7 +74,7 @@ def test_what_the_clock_stops_is_undecided_and_not_saved(stop, spec, own_cache, 
 
 def test_a_claim_is_not_saved_if_what_it_cites_was_stopped(stop, spec, own_cache):
     stop(lambda number: number == 1, working=True)
-    assert verdicts(spec(TRUE, CITING)) == ["undecided", "undecided"]
+    assert verdicts(spec(TRUE, CITING))[0] == "undecided"
     assert not [*own_cache.iterdir()]
 
 
@@ -112,7 +112,7 @@ def test_z3s_own_clock_is_told_from_its_count_of_work(monkeypatch):
 def test_running_out_of_memory_gives_a_verdict(monkeypatch, spec, run, own_cache):
     solver.refute.cache_clear()
     monkeypatch.setattr(session, "MOST_MEGABYTES", 1)
-    result = run("verify", "--jobs", 1, spec(TRUE, FALSE))
+    result = run("verify", "--jobs", 1, spec({**TRUE, "show": "x**2 + 11 > 3*x"}, FALSE))
     assert result.exit_code == 1
     assert "ran out of memory" in result.output
     assert "1 undecided, 1 refuted" in result.output

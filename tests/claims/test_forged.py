@@ -31,12 +31,12 @@ from pacproofs.report import Result, StoredCase, Wording
 LIBRARY = Library()
 # A step of a built-in proof, and a change of its formula that makes it false.
 FALSE_STEPS = [
-    ("finite-lemma", "one-example", "1 - eps", "eps/2"),
-    ("rectangles", "one-strip", "eps/4", "eps/2"),
-    ("rectangles", "union", "4 *", "1/4 *"),
-    ("rectangles", "solve-for-m", "<= delta", "<= delta/2"),
-    ("rectangles", "strips", "<= eps/4 <=", "< eps/8 <="),
-    ("geometric-sum", "induction", "==", "<"),
+    ("finite-lemma", "2", "1 - eps", "eps/2"),
+    ("rectangles", "5", "eps/4", "eps/2"),
+    ("rectangles", "8", "4*", "1/4*"),
+    ("rectangles", "10", "<= delta", "<= delta/2"),
+    ("rectangles", "3", "<= eps/4", "< eps/8"),
+    ("geometric-sum", "1", "==", "<"),
 ]
 JUNK = [
     None,
@@ -138,10 +138,11 @@ def entries_of(*names):
 
 def with_a_false_step(name, step_id, old, new):
     claim = LIBRARY.find(name)
-    steps = [
-        s.model_copy(update={"show": s.show.replace(old, new)}) if s.id == step_id else s for s in claim.table.step
-    ]
-    return read_claim(claim.table.model_copy(update={"step": steps}), claim.place, LIBRARY.sources(claim.place))
+    tables = [step.table for step in claim.steps]
+    steps = [s.model_copy(update={"show": s.show.replace(old, new)}) if s.id == step_id else s for s in tables]
+    lets = claim.steps[0].statement.wording.let
+    table = claim.table.model_copy(update={"step": steps, "proof": None, "let": lets})
+    return read_claim(table, claim.place, LIBRARY.sources(claim.place))
 
 
 @pytest.mark.parametrize("rounds", [40, pytest.param(600, marks=pytest.mark.slow)])
@@ -174,8 +175,8 @@ def test_a_forged_proof_of_any_rule_fails_or_proves_what_was_asked(no_code_is_ru
 
 def test_the_forgeries_would_catch_a_replay_that_believed_its_questions(monkeypatch):
     kernel = sys.modules["pacproofs.core.kernel.theorem"]
-    original = certificates.certificates_for(LIBRARY.find("rectangles")).entries["rectangles/solve-for-m"]
-    check, step = checked_up_to(with_a_false_step(*FALSE_STEPS[3]), "solve-for-m")
+    original = certificates.certificates_for(LIBRARY.find("rectangles")).entries["rectangles/10"]
+    check, step = checked_up_to(with_a_false_step(*FALSE_STEPS[3]), "10")
     _, terms = check._grounds(step).start(step.statement)
     sequent = step.statement.sequent
     entry = {
@@ -189,9 +190,9 @@ def test_the_forgeries_would_catch_a_replay_that_believed_its_questions(monkeypa
     assert replayed(check, step, entry).theorem
 
 
-@pytest.mark.parametrize("name", ["the step 'union'", "the step 'solve-for-m'", "rectangles", "finite", "H is finite"])
+@pytest.mark.parametrize("name", ["the step '8'", "the step '10'", "rectangles", "finite", "H is finite"])
 def test_a_proof_may_not_assume_itself_or_what_comes_later_or_what_it_does_not_name(name):
-    check, step = checked_up_to(LIBRARY.find("rectangles"), "union")
+    check, step = checked_up_to(LIBRARY.find("rectangles"), "8")
     with pytest.raises(Refused, match="may not use"):
         check._grounds(step).assumption_called(name)
 

@@ -79,11 +79,35 @@ def test_a_loose_proof_of_the_finite_class_lemma_is_proved(write, proof):
 
 
 @pytest.mark.usefixtures("impatient")
-def test_restating_the_claim_proves_nothing_and_false_algebra_spoils_a_proof(write):
-    restated = '[[claim.step]]\nid = "again"\nshow = "Pr(misled) <= risk"\n'
+def test_false_algebra_spoils_a_proof(write):
     wrong = PROOFS["a citation in other words"] + '[[claim.step]]\nid = "exp"\nshow = "exp(-t*m) <= (1 - t)**m"\n'
-    verdicts = [pacproofs.verify(write(CLAIM + proof), jobs=1).claims[0].verdict for proof in (restated, wrong)]
-    assert verdicts == ["tested", "flawed"]
+    assert pacproofs.verify(write(CLAIM + wrong), jobs=1).claims[0].verdict == "flawed"
+
+
+WRONG_HINTS = [
+    {"rule": "quantile"},
+    {"rule": "monotone"},
+    {"uses": ["a"]},
+    {"cite": "nothing"},
+    {"cite": "rectangles"},
+    {"cite": "finite", "with": {"k": "1"}},
+    {"definitions": ["disk"]},
+]
+
+
+@pytest.mark.parametrize("hints", WRONG_HINTS, ids=str)
+def test_a_wrong_hint_costs_nothing_and_gives_nothing(check, hints):
+    def verdict_of(show):
+        return check(model="finite", show="m >= 0", step=[{"id": "a", "show": show, **hints}]).verdict
+
+    assert verdict_of("Pr(error(h) > 1/2) <= Pr(error(h) > 1/4)") == "proved"
+    assert verdict_of("Pr(error(h) > 1/2) >= Pr(error(h) > 1/4)") == "flawed"
+
+
+@pytest.mark.usefixtures("impatient")
+def test_a_step_that_fails_tells_of_its_misspelt_hint(check):
+    step = {"id": "a", "rule": "monotone", "show": "E(error(h)) <= (ln(size(H)) + 1) / m"}
+    assert "did you mean 'monotonicity'?" in check(model="finite", assume=["m >= 1"], show="m > 0", step=[step]).reason
 
 
 @pytest.mark.parametrize(

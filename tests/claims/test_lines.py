@@ -81,8 +81,6 @@ MARKED = [
     (TRUE + "let.unused = '''\n1 +\n☞y'''", "unknown-name", "let 'unused'"),
     (TRUE + 'let.p = "1"\nlet.☞"q(" = "1"', "bad-name", "cannot be a name"),
     # Citations
-    (TRUE + STEP + 'show = "m > 0"\n☞cite = "nothing"', "unknown-claim", "'nothing'"),
-    (TRUE + STEP + 'show = "m > 0"\nuses = [\n☞"s"]', "unknown-step", "'s'"),
     (TRUE + 'sharper = [\n"finite",\n☞"nothing"]', "unknown-claim", "'nothing'"),
     (TRUE + STEP + 'show = "m > 0"\ncite = "b"\n[[claim]]\nid = "b"\nshow = "☞y > 0"', "unknown-name", "cite 'b'"),
     (
@@ -94,11 +92,6 @@ MARKED = [
         + 'show = "m > 0"\n☞cite = "a"',
         "circular-citation",
         "circle",
-    ),
-    (
-        TRUE + TRUE.replace('"a"', '"b"') + STEP + 'show = "m > 0"\ncite = "a"\nwith.eps = "1"\nwith.m = "☞1/2"',
-        "wrong-sort",
-        "whole number",
     ),
     # Classes and definitions
     (CLASS + 'holds = "x[0] >= ☞tt"', "unknown-name", "did you mean 't'?"),
@@ -155,7 +148,7 @@ def test_a_crash_while_a_claim_is_checked_is_placed_at_the_claim(write):
 
 
 # Real files, with one line broken at a time. Each way to break a line is a pattern and its replacement.
-FORMULA = r"""^((?:show|when|holds|learner) = ["']|assume = \["|terms = \[")(?!["'])"""
+FORMULA = r"""^((?:show|when|holds|learner) = ["']|assume = \[")(?!["'])"""
 ON_ANY_LINE = {
     "a misspelt heading": (r"^(\[\[[\w.]+)\]\]$", r"\1zz]]"),
     "a heading with one ]": (r"^(\[\[[\w.]+\])\]$", r"\1"),
@@ -171,7 +164,7 @@ ON_ANY_LINE = {
     "a wrong sort": (FORMULA, r"\g<1>range(3) > 0 and "),
     "a premise's unknown name": (r'^( +")(?=.*",$)', r"\1zzz > 0 and "),
     "a let's unknown name": (r'^("\w+\(.*\)" = ")(?!")', r"\1zzz + "),
-    "an unknown reference": (r'^(cite = "|uses = \["|definitions = \["|model = "|models = \["|rule = ")', r"\1zzz"),
+    "an unknown reference": (r'^(model = "|models = \[")', r"\1zzz"),
 }
 IN_A_LONG_FORMULA = {"an unknown name inside": (r"\b(?:ln|exp|size|error|implies|mass)\(", "zzz(")}
 

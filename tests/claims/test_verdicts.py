@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import islice
 
+import needed
 import pytest
 
 import pacproofs
@@ -183,16 +184,10 @@ def test_steps_that_do_not_make_a_proof_leave_the_claim_undecided(check, pac, st
 
 
 @pytest.mark.parametrize(
-    ("lemma", "verdict"),
-    [
-        ({"show": "x**2 >= 0"}, "proved"),
-        ({"show": "x**2 >= 0", "assumed": "A book"}, "assumed"),
-        ({"show": "x**2 >= 0 and x < 5"}, "undecided"),
-    ],
+    ("lemma", "verdict"), [(needed.NEEDED, "proved"), (needed.ASSUMED, "assumed"), (needed.FALSE, "undecided")]
 )
 def test_a_claim_is_no_stronger_than_what_it_cites(spec, lemma, verdict):
-    step = {"id": "a", "cite": "lemma", "with": {"x": "y - 1"}, "show": "(y - 1)**2 >= 0"}
-    path = spec({"given": {"y": "real"}, "show": "y**2 + 1 >= 2*y", "step": [step]}, {"id": "lemma", **X, **lemma})
+    path = spec({**needed.SUMS, "step": [needed.BY_THE_LEMMA]}, lemma)
     assert pacproofs.verify(path, "own").claims[0].verdict == verdict
 
 

@@ -239,8 +239,8 @@ SHORTER = {"id": "b", "show": "sum(i for i in range(n)) == n*(n - 1)/2"}
     ("show", "earlier", "reason", "status"),
     [
         (GAUSS, [], {"rule": "induction", "on": "n"}, "passed"),
-        (GAUSS, [], {}, "review"),
-        (GAUSS, [], {"rule": "split"}, "review"),
+        (GAUSS, [], {}, "failed"),
+        (GAUSS, [], {"rule": "split"}, "failed"),
         (GAUSS, [SHORTER], {"rule": "split", "uses": ["b"]}, "review"),
         (ROW, [], {"rule": "induction", "on": "n"}, "review"),
     ],

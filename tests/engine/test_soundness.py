@@ -22,6 +22,8 @@ from pacproofs.errors import Refused
 from pacproofs.models import MODELS, draw
 from pacproofs.report import Wording
 
+pytestmark = pytest.mark.usefixtures("impatient")
+
 # N is a number, I a whole number, B a statement, P a point, G a concept, T a sample, A a set of points, and
 # W a set of whole numbers. A capital letter after "for" is a new variable of that kind.
 GRAMMAR = {

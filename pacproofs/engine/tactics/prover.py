@@ -75,7 +75,7 @@ class Prover:
 
     @property
     def is_spent(self) -> bool:
-        return self.work > self.most_work
+        return self.work > min(self.most_work, MOST_WORK)
 
     def pay_once(self, result: object, work: int) -> None:
         """Count the work of a saved result, whoever did it, so that no proof depends on what was proved before."""

@@ -26,7 +26,8 @@ FUEL = 2000  # for each point, in turns of a loop
 
 def counterexample(context: Context, goal: Term, guesses: Sequence[Values]) -> Values | None:
     """Look for values at which all that the context knows is true, and the goal is false."""
-    if unknowns.is_about_numbers(goal) and _says_little_else(context, goal):
+    # In an identity the terms cancel, and floating point is left with its own errors.
+    if goal.op is not ops.EQUAL and unknowns.is_about_numbers(goal) and _says_little_else(context, goal):
         statement = unknowns.isolated(context, goal).statement
         failing = points_of(statement).failing(statement.show)
         variables = [var for var in statement.free if var.name != unknowns.UNKNOWN]

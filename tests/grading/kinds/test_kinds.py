@@ -409,7 +409,7 @@ def test_a_claim_that_the_prover_gets_alone_needs_the_students_own_algebra(askin
         steps("(1 - eps)**m <= (1 - eps)**m <= delta"): "failed",
         steps(claim) + 'rule = "complement"': "failed",
         steps(claim) + 'when = "eps < 1/2"\n' + steps(claim) + 'when = "eps >= 1/2"': "failed",
-        steps(f"{claim} or eps < 1/2", f"{claim} or eps >= 1/2"): "review",
+        steps(f"{claim} or eps < 1/2", f"{claim} or eps >= 1/2"): "failed",
         steps("m * ln(1 - eps) <= ln(delta)", claim): "review",
     }
     marks = {answer: answering(grader, answer) for answer in expected}

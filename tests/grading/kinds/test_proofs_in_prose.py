@@ -221,7 +221,6 @@ FAILED = {
     "one idea, not named": ("union", f"Clearly {SOME_FITS}.", 0, "Restating"),
     "one idea, and the wrong one named": ("union", f"By Markov's inequality, {SOME_FITS}.", 0, "Restating"),
     "every idea named": ("union", f"By Markov, independence and the union bound, {SOME_FITS}.", 0, "Restating"),
-    "one idea, in disguise": ("union", "$$Pr(all(consistent(g) for g in H)) >= 1 - |H| * p$$", 0, ""),
     "nothing to do with it": ("algebra", "$$1 < 2$$", 0, "do not reach"),
     "restated": ("algebra", ENOUGH, 0, "Restating"),
     "restated, with an idea that it does not need": ("algebra", f"By the union bound, {ENOUGH}", 0, "Restating"),
@@ -230,9 +229,16 @@ FAILED = {
     "after true steps": ("algebra", f"$$eps^2 >= 0$$ $$e^eps > 1$$ $$ln(delta) < 0$$ so {ENOUGH}", 0, "Restating"),
     "a polynomial, multiplied out": ("square", "$$p - p^2 <= 1/4$$", 0, "Restating"),
     "an induction in name only": ("odd", r"By induction on $n$, $$\sum_{i=1}^{n} (2i - 1) = n^2.$$", 0, "Restating"),
-    "a closed form, restated": ("closed", "$$sum(2/(k^2 + k) for k in range(1, n + 1)) = 2n/(n + 1)$$", 0, ""),
 }
 REVIEW = {
+    "one idea, in disguise": ("union", "$$Pr(all(consistent(g) for g in H)) >= 1 - |H| * p$$", "unsaid"),
+    "a closed form, restated": ("closed", "$$sum(2/(k^2 + k) for k in range(1, n + 1)) = 2n/(n + 1)$$", "unsaid"),
+    "a bound that is too weak": ("algebra", f"$$(1 - eps/3)^m <= e^eps$$ so {ENOUGH}", "unsaid"),
+    "a circle": (
+        "square",
+        "Suppose $p(1 - p) <= 1/4$. Then $$(p - 1/2)^2 >= 0,$$ which is true. So the claim holds.",
+        "",
+    ),
     "nothing is displayed": ("algebra", "Since $1 - x <= e^(-x)$, it is at most $3 e^(-eps m/3)$.", "displays no"),
     "the argument is inline": ("algebra", f"As $(1 - eps/3)^m <= e^(-eps m/3)$, we get {ENOUGH}", "in the words"),
     "a condition in words": (
@@ -342,7 +348,7 @@ def test_the_preview_shows_each_step_with_its_line_and_checks_it(proofs):
         return list(preview(work, questions))
 
     read, checked = findings(ONE_FITS + PAC)
-    assert "Line 4 was read as Pr(consistent(f)) <= (1 - eps)**m, for every f in H, if error(f) > eps." in read.subject
+    assert "Line 4 was read as for f in H, when error(f) > eps, Pr(consistent(f)) <= (1 - eps)**m." in read.subject
     assert (read.ok, checked.ok, findings(PAC)[1].ok) == (True, True, False)
 
 

@@ -151,7 +151,7 @@ def test_preview_passes_what_gets_full_marks(preview, files):
     "name",
     [
         *("a bound with no base", "a product under a bar", "a decimal comma"),
-        *("two answers", "rounded masses", "a misspelt key", "a misspelt use", "a syntax error"),
+        *("two answers", "rounded masses", "a misspelt key", "a syntax error"),
         *("answers that are not text", "code that is not text"),
         *("a broken notebook", "masses that do not add up", "assumes the claim"),
     ],
@@ -168,7 +168,7 @@ def test_preview_names_the_cause_that_grading_would(preview, name):
     [
         ({"solution.py": STUBS}, 4),
         ({"answers.toml": STARTER}, 5),
-        ({"answers.toml": ANSWERS.replace("1/delta", "1/delat").replace("<= delta", "<= log(delta)")}, 2),
+        ({"answers.toml": ANSWERS.replace("1/delta", "1/delat").replace("<= delta", "<= detla")}, 2),
         ({"more.toml": "[Finite_m]\nanswer = 98"}, 1),
         ({"solution.py": None, "hw.ipynb": notebook("%%time\n" + SOLUTION, "!ls\nx?", "pip install numpy")}, 0),
     ],

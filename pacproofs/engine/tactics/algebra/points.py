@@ -94,6 +94,9 @@ BY_NAME: Mapping[str, Callable[..., float]] = {
     "integer": lambda a: not _difference(a, round(a)),
     "floor": _rounded(math.floor),
     "ceil": _rounded(math.ceil),
+    "abs": abs,
+    "max": max,
+    "min": min,
     "sqrt": math.sqrt,
     "exp": lambda a: _in_range(math.exp(a)),
     "ln": lambda a: math.log(a) if _difference(a, 1) else 0.0,
@@ -118,7 +121,7 @@ def can_evaluate(op: object) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _compiled(term: Term) -> Function:
     """It raises what the `math` module does, where there is no value."""
-    term = unfolded(term)
+    term = term if term.op in FUNCTIONS else unfolded(term)
     if isinstance(term, Num):
         number = term.value
         return lambda point: _in_range(float(number)) if number else 0.0

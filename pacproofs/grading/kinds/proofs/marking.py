@@ -116,7 +116,12 @@ class Marking:
 
     @cached_property
     def comes_to_an_end(self) -> bool:
-        return bool(self.closing) or self.sketch.concludes or self.scheme.claim.is_near(self.proved(self.working))
+        """A table of steps has no words with which to say that the rest is algebra."""
+        goal, working = self.scheme.claim, self.proved(self.working)
+        is_in_tables = all(step.source is None for step in self.steps)
+        if self.closing or self.sketch.concludes or goal.is_near(working):
+            return True
+        return is_in_tables and goal.is_left_to_algebra_by(working)
 
     @cached_property
     def does_the_work(self) -> bool:
@@ -134,8 +139,11 @@ class Marking:
     def does_the_bookkeeping(self) -> bool:
         """A claim that takes no idea is all bookkeeping, and the student must show some of that."""
         goal, working = self.scheme.claim, self.proved(self.working)
-        is_rearranged = goal.is_rearranged_by(self.proved(self.steps))
-        return is_rearranged or goal.has_a_premise_used_up_by(working) or goal.has_its_reason_in(working)
+        if any(step.source is None and INDUCTION in self.results[step].ideas for step in self.proved(self.closing)):
+            return True
+        if goal.is_rearranged_by(self.proved(self.steps)) or goal.has_a_premise_used_up_by(working):
+            return True
+        return goal.has_its_reason_in(working) or goal.has_a_part_bounded_by(working)
 
     def unaided_ideas(self) -> list[str] | None:
         """The idea by which the claim follows in one step, in a list that is empty if it needs none. Or else None."""
