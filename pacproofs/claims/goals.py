@@ -210,8 +210,8 @@ class Goal:
             return True
         if not self.show.free <= says.free or not _folds(self.show) <= _folds(says) or _is_a_sign(says):
             return False
-        if _squares_of_sums(says) - _squares_of_sums(self.show):  # to complete a square is no respelling
-            return False
+        if not _folds(says) and _squares_of_sums(says) - _squares_of_sums(self.show):
+            return False  # to complete a square is no respelling
         by_arithmetic = [means for means in too_weak(self.premises, self.show) if means <= Means.ARITHMETIC]
         if not by_arithmetic:
             return _has_the_same_sides(says, self.show, Means.ADDING)

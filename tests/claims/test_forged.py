@@ -33,7 +33,7 @@ LIBRARY = Library()
 FALSE_STEPS = [
     ("finite-lemma", "2", "1 - eps", "eps/2"),
     ("rectangles", "5", "eps/4", "eps/2"),
-    ("rectangles", "8", "4*", "1/4*"),
+    ("rectangles", "9", "4*", "1/40*"),
     ("rectangles", "10", "<= delta", "<= delta/2"),
     ("rectangles", "3", "<= eps/4", "< eps/8"),
     ("geometric-sum", "1", "==", "<"),

@@ -362,19 +362,6 @@ def test_each_slope_is_the_limit_of_difference_quotients_wherever_it_has_a_value
     assert compared >= 8
 
 
-@pytest.mark.parametrize(
-    ("named", "said"),
-    [
-        ([], "name them in 'terms'"),
-        (["n"], "which are too few or too many; name its arguments there, in this order: first, second"),
-        (["n", "2*n"], "since it needs a mean; name its arguments there, in this order: first, second"),
-    ],
-)
-def test_terms_that_do_not_fit_a_rule_are_told_from_none(check, named, said):
-    step = {"id": "a", "rule": "complement", "terms": named, "show": "2**n >= n + 1"}
-    assert said in check(given={"n": "int"}, assume=["n >= 0"], show=step["show"], step=[step]).reason
-
-
 DEPTH = "quantile((depth(s, y) for y in X), 1/4)"
 SIDE, TEST = {"given": {"s": "sides"}}, {"given": {"g": "H"}}
 ON_K, ON_A = {"given": {"k": "int"}, "when": "k >= 0", "on": "k"}, {"given": {"a": "real"}, "on": "a"}

@@ -241,7 +241,7 @@ SHORTER = {"id": "b", "show": "sum(i for i in range(n)) == n*(n - 1)/2"}
         (GAUSS, [], {"rule": "induction", "on": "n"}, "passed"),
         (GAUSS, [], {}, "failed"),
         (GAUSS, [], {"rule": "split"}, "failed"),
-        (GAUSS, [SHORTER], {"rule": "split", "uses": ["b"]}, "review"),
+        (GAUSS, [SHORTER], {"rule": "split", "uses": ["b"]}, "failed"),
         (ROW, [], {"rule": "induction", "on": "n"}, "review"),
     ],
 )

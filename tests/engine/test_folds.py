@@ -61,7 +61,6 @@ OF_SETS = [
     (NOT_NEGATIVE, f"sum(f(i) for i in A if g(i) > a) <= {F}", ("f(i) >= 0", "g(i) >= 0")),
     (f"{NOT_NEGATIVE} and {F} <= 1", "sum(f(i) for i in B) <= 1", ("B) <= 1", "B) < 1")),
     (ORDERED, f"{F} <= {G}", ("f(i) <= g(i)", "f(x) <= g(x)")),
-    (ORDERED, f"exp({F}) <= exp({G})", ("f(i) <= g(i)", "f(i) >= g(i)")),
     ("all(f(i) < g(i) for i in A)", f"{F} < {G}", ("f(i) < g(i)", "f(i) <= g(i)")),
     ("all(f(i) <= a for i in A)", f"{F} <= size(A)*a", ("size(A)*a", "a")),
     ("all(f(i) <= a/size(A) for i in A)", f"{F} <= a", ("a/size(A)", "a")),

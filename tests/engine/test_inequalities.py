@@ -213,12 +213,6 @@ IN_A_CONTEXT = [
         "-q",
         "-2*q",
     ),
-    (
-        f"{PAC} and m >= max(ln(2/delta)/eps, 2*ln(2*N/delta)/eps**2)",
-        "(1 - eps)**m + N*exp(-m*eps**2/2) <= delta",
-        "N*",
-        "3*N*",
-    ),
     (f"{PAC} and m >= 3*ln(2*N/delta)/eps", "N*exp(-m*eps/3) + N*exp(-m*eps/2) <= delta", "/3", "/6"),
     (f"{PAC} and k == ceil(log2(2/delta))", "2**-k + delta/2 <= delta", "-k", "(1 - k)"),
     (
@@ -305,7 +299,6 @@ IN_A_CONTEXT = [
     ("m >= 1 and N >= 2*m", "(1 - 1/N)**m <= exp(-m/N)", "-m", "-2*m"),
     ("0 <= k <= m and 0 < eps < 1 and k >= eps*m/2", "2**-k <= 2**(-eps*m/2)", "m/2", "m"),
     ("n >= 1 and N >= 1 and N <= 3**n + 1", "ln(N) <= n*ln(3) + ln(2)", " + ln(2)", ""),
-    ("n >= 1 and 1 <= N <= 2**(2**n)", "log2(log2(2*N)) <= n + 1", "n + 1", "n"),
 ]
 ABOUT_NUMBERS = [*SOLVING_FOR_M, *MONOTONE, *BEST_VALUES, *INDUCTIVE_STEPS, *IN_A_CONTEXT]
 

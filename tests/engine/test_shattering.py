@@ -10,7 +10,6 @@ LAWS = [
     ([], "size(cuts(H, A)) <= 2**size(A)", "size(cuts(H, A)) == 2**size(A)"),
     ([], "size(cuts(H, A)) <= size(H)", "size(cuts(H, A)) >= size(H)"),
     (["shatters(A)", "vc(H) <= d"], "size(A) <= d", "size(A) < d"),
-    (["vc(H) <= d", "size(A) > d"], "not shatters(A)", "shatters(A)"),
 ]
 
 

@@ -4,7 +4,7 @@ A rule needs no function here: without one, a step names the rule's arguments in
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from inspect import signature
 from itertools import combinations, islice, permutations, product
 from typing import get_args
@@ -20,7 +20,6 @@ from pacproofs.core.logic.sorts import INT, NUMERIC, SAMPLE, set_of
 from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var, bind, walk
 from pacproofs.engine.tactics.context import Lemma
 from pacproofs.engine.tactics.terms import Guess, Terms, closed_terms, is_plain
-from pacproofs.errors import Refused
 
 Move = tuple[str, Guess]  # a rule, and its arguments
 Guesser = Callable[[Terms], Iterable[Guess]]
@@ -49,29 +48,6 @@ def moves_of(rule: str, terms: Terms) -> list[Move]:
         if name in GUESSES:
             moves += [(name, guess) for guess in islice(GUESSES[name](terms), MOST_GUESSES)]
     return list(dict.fromkeys(moves))
-
-
-@dataclass(frozen=True)
-class Misfit:
-    """The terms that a step names are not arguments of its rule."""
-
-    parameters: tuple[str, ...]  # the terms that the rule needs
-    refusal: str | None  # the rule's own words, or None if there are too few terms or too many
-
-
-def misfit(rule: str, hints: Sequence[Term]) -> Misfit | None:
-    """Say why the rule does not take the terms that a step names, if it names any."""
-    if not hints:
-        return None
-    parameters = signature(RULES[rule]).parameters.values()
-    needed = tuple(parameter.name for parameter in parameters if parameter.default is parameter.empty)
-    if not _takes(rule, hints):
-        return Misfit(needed, None)
-    try:
-        RULES[rule](*hints)
-    except Refused as refusal:
-        return Misfit(needed, str(refusal))
-    return None
 
 
 def _takes(rule: str, terms: Sequence[Term]) -> bool:

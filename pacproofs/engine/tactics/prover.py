@@ -18,7 +18,7 @@ from pacproofs.engine.tactics import instances, shapes, values
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.effort import BRIEF, FULL, HARD, MINIMAL, PLAIN, QUICK, Facts, ProofEffort
 from pacproofs.engine.tactics.folds import sizes
-from pacproofs.engine.tactics.guesses import Misfit, Move, misfit, moves_of
+from pacproofs.engine.tactics.guesses import Move, moves_of
 from pacproofs.engine.tactics.notes import Notes
 from pacproofs.engine.tactics.passes import PASSES
 from pacproofs.engine.tactics.passes.problem import GoalIsFalse, Problem
@@ -54,7 +54,6 @@ class Prover:
     unshown: list[Term] = field(default_factory=list)  # side conditions of the rule
     concluded: list[Term] = field(default_factory=list)  # what the rule did give
     missing: Term | None = None  # the part of a conjunction that did not follow
-    misfit: Misfit | None = None  # why the rule did not take the terms that the step names
     names_a_rule: bool = False  # then the closed form of a sum may not stand in for that rule
     ideas: tuple[str, ...] = ()  # those that the hardest link took
     notes: Notes = field(default_factory=Notes)
@@ -91,8 +90,8 @@ class Prover:
             yield part
         finally:
             self.work += part.work
-            if is_extra and (part.unshown or part.concluded or part.misfit) and not (self.unshown or self.concluded):
-                self.unshown, self.concluded, self.misfit = part.unshown, part.concluded, part.misfit
+            if is_extra and (part.unshown or part.concluded) and not (self.unshown or self.concluded):
+                self.unshown, self.concluded = part.unshown, part.concluded
 
     @unless_refused
     def prove(self, context: Context, goal: Term, effort: ProofEffort = FULL) -> Theorem | None:
@@ -121,7 +120,6 @@ class Prover:
     def prove_by(self, rule: str, context: Context, goal: Term) -> Theorem | None:
         """Prove a step that names a rule."""
         self.names_a_rule = True
-        self.misfit = misfit(rule, context.hints)
         if isinstance(goal, Bind) and goal.op is ops.ALL:
             member, inner = context.under(goal)
             body = self.prove_by(rule, inner, goal.at(member))

@@ -120,6 +120,8 @@ def has_loops_to_write_out(problem: Problem) -> bool:
     """In isolation a loop is an unknown number, and a goal with a quantifier cannot be isolated."""
     if not is_thorough(problem):
         return False
+    if problem.goal.op is ops.EQUAL:  # an identity may need its normal form, with or without loops
+        return True
     return not is_algebra(problem) or any(map(sums.has_loops_of_numbers, (problem.goal, *problem.context.formulas)))
 
 

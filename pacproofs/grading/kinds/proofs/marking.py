@@ -88,9 +88,10 @@ class Marking:
         share = earned / (sum(milestone.weight for milestone in milestones) + 1)
         lines = [*self.faults(), *(f"Reached: {milestone.says}" for milestone in reached)]
         lines += [f"Required, and not reached by your own steps: {one.says}" for one in missed if one.is_required]
-        if doubt := self.doubt(reached, missed):
-            return for_review(doubt, share).saying(*lines)
         mistake, advice = self.shortfall()
+        if doubt := self.doubt(reached, missed):
+            stops_short = self.working and not (self.closing or self.false or self.gives_the_claim)
+            return for_review(doubt, share).saying(*lines, *([advice] if stops_short else []))
         return Mark(share, "", mistake).saying(*lines, advice)
 
     def reaches(self, milestone: Milestone, steps: Sequence[Step] | None = None) -> bool:
@@ -143,7 +144,8 @@ class Marking:
             return True
         if goal.is_rearranged_by(self.proved(self.steps)) or goal.has_a_premise_used_up_by(working):
             return True
-        return goal.has_its_reason_in(working) or goal.has_a_part_bounded_by(working)
+        # In an induction, the next case is about a part of the claim even where it is only restated.
+        return (goal.has_its_reason_in(working) and not self.names(INDUCTION)) or goal.has_a_part_bounded_by(working)
 
     def unaided_ideas(self) -> list[str] | None:
         """The idea by which the claim follows in one step, in a list that is empty if it needs none. Or else None."""
@@ -195,6 +197,8 @@ class Marking:
             return ""
         if self.gives_the_claim and self.comes_to_an_end and self.does_the_work:
             return "its induction does not seem to have a base case"
+        if any(step.source is None and step.rule == INDUCTION for step in self.closing):
+            return "its induction was not found, and the claim was derived in another way"
         if self.comes_to_an_end and (reached or self.scheme.claim.is_touched_by(self.proved(self.working))):
             return "what its steps leave unsaid may be plain to a person"
         if self.reading.lines and self.sketch.may_hold_an_argument and (self.comes_to_an_end or not reached):
