@@ -4,14 +4,19 @@ The proof of `Pr(...) <= delta` may pass through `Pr(...) <= size(H)*(1 - eps)**
 premises about delta, it is the proof of another claim, which is checked like any other before anything rests on it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from pacproofs.claims.claim import Claim, Step
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import AT_MOST, LESS
 from pacproofs.core.logic.terms import Bind, Term, Var, walk
-from pacproofs.engine.statement import Statement
+
+if TYPE_CHECKING:  # the ledger imports this file, and has no need of those
+    from pacproofs.claims.claim import Claim, Step
+    from pacproofs.engine.statement import Statement
 
 UNSOLVED = ", before it is solved"  # which follows the id of the claim, in the name of the one that is cut short
 

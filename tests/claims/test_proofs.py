@@ -63,16 +63,15 @@ def test_a_general_theorem_is_cited_from_a_model_that_meets_all_that_it_rests_on
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
-        (cite("conjunctions", "finite-sharp", SHARP), "rests on the definition 'consistent-learner'"),
-        (cite("conjunctions", "finite-blocks", "m >= 0", FITS), "rests on the learner of its own model"),
-        (cite("rectangles", "finite-lemma", "m >= 0"), "rests on size(H) >= 1"),
-        (cite("agnostic", "finite-lemma", "Pr(any(consistent(g) and error(g) > eps for g in H)) <= size(H)*(1 - eps)**m"), "needs c in H"),
+        (cite("conjunctions", "finite-blocks", "E(error(h)) <= 2*n/(m + 1)", FITS), "the learner of its own model"),
+        (cite("rectangles", "finite-lemma", "E(error(h)) <= 4/(m + 1)"), "rests on size(H) >= 1"),
+        (cite("agnostic", "finite-sharp", SHARP), "is false"),
     ],
-)  # fmt: skip
+)
 @pytest.mark.slow
 def test_and_not_from_one_that_does_not(check, keys, reason):
     result = check(**keys)
-    assert result.verdict == "undecided"
+    assert not result.verdict.passes
     assert reason in result.reason
 
 

@@ -30,7 +30,6 @@ Takes = ParamSpec("Takes")
 MOST_WORK = 1000 * QUICK  # for one step
 WORK_OF_A_SUBTERM = 130  # in a formula, which is translated and parsed for each question
 WORK_OF_AN_ANSWER = QUICK // 5  # which mostly comes long before the limit
-MOST_NESTED_LOOPS = 12  # Z3 takes twice as long to read each further one, and no limit stops it while it reads
 MOST_MOVES_RETRIED = 3  # with full effort, after their side conditions were not plain
 
 
@@ -96,6 +95,8 @@ class Prover:
     @unless_refused
     def prove(self, context: Context, goal: Term, effort: ProofEffort = FULL) -> Theorem | None:
         """Try each pass that applies. The theorem concludes the goal, and has only premises of the context."""
+        if shapes.is_too_deep(goal, *context.premises):
+            return None
         problem = Problem(self, context, goal, effort)
         for proof_pass in PASSES:
             tactic = proof_pass.run
@@ -214,7 +215,7 @@ class Prover:
         naming: bool = False,
     ) -> Theorem | None:
         """Ask Z3 with each tier of facts about numbers in turn. Those it gives up on are asked at the next limit."""
-        if max(map(shapes.nested_loops, (goal, *context.formulas))) > MOST_NESTED_LOOPS:
+        if shapes.is_too_deep(goal, *context.formulas):
             return None
         sequent = Sequent(context.premises, goal)
         formulas = [*sequent.formulas, *context.hints]

@@ -8,6 +8,8 @@ from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, walk
 from pacproofs.engine.tactics.normal import comparisons, normal
 
+MOST_NESTED_LOOPS = 12  # Z3 takes twice as long to read each further one, and no limit stops it while it reads
+
 FOLDS = (ops.MEAN, ops.SUM, ops.PRODUCT, ops.LEAST, ops.GREATEST, ops.QUANTILE)
 OF_NO_MODEL = (
     *(None, ops.TRUE.op, ops.FALSE.op, ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.HOLDS, ops.IF, ops.EQUAL, ops.IN),
@@ -81,3 +83,7 @@ def _is_transcendental(term: Term) -> bool:
         base, exponent = term.parts
         return exponent.sort != INT or base == ops.ONE
     return term.op in (EXP, LN)
+
+
+def is_too_deep(*formulas: Term) -> bool:
+    return any(nested_loops(formula) > MOST_NESTED_LOOPS for formula in formulas)

@@ -14,7 +14,7 @@ from pacproofs.core.logic.numbers import FACTORIAL, POWER
 from pacproofs.core.logic.operators import call, conjuncts
 from pacproofs.core.logic.terms import Bind, Term, Var, walk
 from pacproofs.engine.ideas import IDEA_OF_A_RULE
-from pacproofs.engine.tactics import drawing
+from pacproofs.engine.tactics import drawing, shapes
 from pacproofs.engine.tactics.calculation.position import Ideas, Shown
 from pacproofs.engine.tactics.calculation.quantities import has_any
 from pacproofs.engine.tactics.calculation.search import Calculation
@@ -71,6 +71,8 @@ def prove_step(
     reach: Reach = Reach.LONG,
 ) -> Theorem | None:
     """Prove each link from those before it. The prover notes the ideas of the hardest."""
+    if shapes.is_too_deep(goal, *context.premises):
+        return None
     shown: list[Theorem] = []
     links = [goal] if bounds_the_dimension(goal) else conjuncts(goal)
     for link in links:

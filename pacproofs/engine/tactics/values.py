@@ -44,7 +44,7 @@ def has_value(prover: "Prover", context: Context, term: Term) -> Theorem | MayLa
 def _plainly_or_from_its_parts(prover: "Prover", context: Context, term: Term) -> Theorem | MayLackValue:
     if theorem := plainly_has_value(prover, context, term):
         return theorem
-    if not term.parts or prover.is_spent:
+    if not term.parts or prover.is_spent or shapes.is_too_deep(term):
         return MayLackValue(term, None, context.opened)
     bearing = _bearing_on(context, term)
     new_prover: Callable[..., Prover] = type(prover)
