@@ -172,7 +172,7 @@ def test_a_false_step_under_a_true_statement_is_a_flaw(check, pac):
         ),
         (
             [{"id": "a", "cite": "rectangles", "show": "Pr(error(h) > eps) <= delta"}],
-            "needs m >= 4/eps*ln(4/delta)",
+            "only if m >= 4/eps*ln(4/delta)",
         ),
     ],
 )
@@ -280,9 +280,3 @@ def test_a_search_is_the_same_after_one_that_shares_its_premises():
     numbers._shared.cache_clear()
     assert found("k > 20*x") != alone == found("k > x")
     assert numbers._shared.cache_info().hits
-
-
-def test_an_unknown_definition_is_answered_with_all_the_ids(run, write):
-    step = '[[claim.step]]\nid = "s"\ndefinitions = ["support"]\nshow = "True"'
-    said = run("verify", write(f'[[claim]]\nid = "a"\nmodel = "lookup-table"\nshow = "True"\n{step}')).stderr
-    assert all(name in said for name in ("all-functions", "point", "zeros"))

@@ -28,6 +28,7 @@ def depth(term: Term) -> int:
     return 1 + max(map(depth, term.parts), default=0)
 
 
+@lru_cache(maxsize=1 << 12)
 def nested_loops(term: Term) -> int:
     """Count the binders that stand one inside another."""
     return _nested(term, quantifiers_alone=False)

@@ -234,6 +234,11 @@ REVIEW = {
     "one idea, in disguise": ("union", "$$Pr(all(consistent(g) for g in H)) >= 1 - |H| * p$$", "unsaid"),
     "a closed form, restated": ("closed", "$$sum(2/(k^2 + k) for k in range(1, n + 1)) = 2n/(n + 1)$$", "unsaid"),
     "a bound that is too weak": ("algebra", f"$$(1 - eps/3)^m <= e^eps$$ so {ENOUGH}", "unsaid"),
+    "the premise, and the claim in two forms": (
+        "solve",
+        "$$m >= 8/eps * ln(4/delta)$$ $$e^(-eps m/8) - delta/4 <= 0$$ $$4 e^(-eps m/8) <= delta$$",
+        "unsaid",
+    ),
     "a circle": (
         "square",
         "Suppose $p(1 - p) <= 1/4$. Then $$(p - 1/2)^2 >= 0,$$ which is true. So the claim holds.",

@@ -199,7 +199,9 @@ class Marking:
             return "its induction does not seem to have a base case"
         if any(step.source is None and step.rule == INDUCTION for step in self.closing):
             return "its induction was not found, and the claim was derived in another way"
-        if self.comes_to_an_end and (reached or self.scheme.claim.is_touched_by(self.proved(self.working))):
+        is_rearranged_twice = bool(self.working) and len({step.statement.show for step in self.closing}) > 1
+        is_touched = is_rearranged_twice or self.scheme.claim.is_touched_by(self.proved(self.working))
+        if self.comes_to_an_end and (reached or is_touched):
             return "what its steps leave unsaid may be plain to a person"
         if self.reading.lines and self.sketch.may_hold_an_argument and (self.comes_to_an_end or not reached):
             return "some of its argument may be in the words, which are not checked"
