@@ -27,7 +27,7 @@ def test_a_tag_lets_later_words_point_to_a_display():
 
 
 def test_a_supposition_lasts_for_its_paragraph_and_otherwise_is_its_opposite():
-    inside, opposite, after = steps_of("If $x > 1$, $$x^2 > 1.$$ Otherwise $$x < 2.$$\n\n$$x^2 >= 0$$", REALS)
+    inside, opposite, after = steps_of("If $x > 1$, $$x^2 > 1.$$ Otherwise $$x < 2.$$\n\nAlways $$x^2 >= 0$$", REALS)
     assert (inside.when, after.when) == ("x > 1", None)
     assert opposite.when in ("not x > 1", "x <= 1")
 
@@ -38,9 +38,9 @@ def test_a_list_may_fix_a_name_again_and_go_on():
 
 
 def test_a_step_may_lean_on_what_its_paragraph_has_fixed_but_the_claim_may_not(check):
-    proof = r"Fix $g \in H$ with $error(g) > \varepsilon$. Then $$\varepsilon < 1.$$"
+    proof = r"Fix $g \in H$ with $error(g) > \varepsilon$. Then $$error(g) \le 1,$$ and so $$\varepsilon^2 < 1.$$"
     result = check(**FINITE | {"show": "eps < 1", "proof": proof})
-    assert ([step.verdict for step in result.steps], result.verdict) == (["proved"], "refuted")
+    assert ([step.verdict for step in result.steps], result.verdict) == (["proved", "proved"], "refuted")
 
 
 HALVING = {
@@ -73,3 +73,9 @@ def test_a_false_link_is_refuted_on_its_line(write):
     path = write(text + "First\n$$x^2 + 1 >= 1\n  > x$$\n'''\n")
     steps = pacproofs.verify(path, jobs=1).claims[0].steps
     assert [(step.verdict, step.line) for step in steps] == [("proved", 7), ("refuted", 8)]
+
+
+@pytest.mark.parametrize("words", ["By [sauer] with", "So [sauer] applies, with", "Now [sauer] can be used with"])
+def test_the_values_of_a_citation_may_follow_a_verb(words):
+    [step] = steps_of(f"{words} $d := 3$, and $$size(H) >= 1$$", FINITE)
+    assert step.substitution == {"d": "3"}

@@ -110,7 +110,7 @@ def test_past_the_limit_both_ends_are_honest(monkeypatch):
 @pytest.mark.slow
 def test_the_bound_is_cited_for_a_class_at_its_dimension_and_no_lower(write):
     text = (EXAMPLES / "discs.toml").read_text(encoding="utf-8")
-    lower = text.partition('id = "discs-are-learnable"')[2].replace("<= 3", "<= 2").replace('"3"', '"2"')
+    lower = text.partition('id = "discs-are-learnable"')[2].replace("<= 3", "<= 2").replace(":= 3", ":= 2")
     path = write(f'{text}[[claim]]\nid = "lower"{lower.replace("24*", "16*")}')
     assert [claim.verdict for claim in pacproofs.verify(path, jobs=1).claims] == ["proved", "proved", "flawed"]
 

@@ -53,7 +53,10 @@ WITHOUT_DOLLARS = (
     rf"(?i)((?:now |first )?(?:fix|let|take|suppose|assume|define|for|if) )((?:(?!{FORMULA}|{CITATION}).)*)"
 )
 SPELLS_OUT = rf"[,:]? ?(?:that is|namely|so|meaning)?,? ?(?:that )?({FORMULA})"
-VALUES = rf"\)?,? ?\(?(?:(?:applied|used) )?(?:with|at|to|for|taking|where) ((?:{INLINE}(?:,? (?:and )?)?)+)"
+VALUES = (
+    r"\)?,? ?\(?(?:(?:now |can be |may be |is )?(?:applied|applies|holds|used)(?: here)?,? )?"
+    rf"(?:with|at|to|for|taking|where) ((?:{INLINE}(?:,? (?:and )?)?)+)"
+)
 
 # Before a display.
 ANNOUNCES = (

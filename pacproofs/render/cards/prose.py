@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from docutils import nodes
 
@@ -99,7 +99,7 @@ class ProseLayout:
     def links(self, steps: Sequence[Step], stop: str) -> Iterator[nodes.Node]:
         """The relations of a chain stand one below another."""
         margin: nodes.Element | None = None  # as wide as what stands before the first relation
-        for step, following in zip(steps, [*steps[1:], None], strict=True):
+        for step, following in zip_longest(steps, steps[1:]):
             left, rest = _sides(step)
             goes_on = following is not None and _continues(following)
             ending = "" if goes_on else stop if following is None else ","

@@ -45,10 +45,10 @@ def shattered(axes: Axes) -> None:
 
 def growth(axes: Axes) -> None:
     statement, ms = claims.find("sauer").statement, range(1, 13)
-    first = statement.scope.read("first", None)
+    small_subsets = statement.scope.read("sum(binomial(m, i) for i in range(d + 1))", None)
     axes.plot(ms, [2**m for m in ms], ":", color=GREY, label="$2^m$")
     for name, dimension, colour, marker in (("rectangles", 2, ORANGE, "s"), ("intervals", 1, BLUE, "o")):
-        bounds = [rough(Judge(statement).number(first, Case({"m": m, "d": 2 * dimension}))) for m in ms]
+        bounds = [rough(Judge(statement).number(small_subsets, Case({"m": m, "d": 2 * dimension}))) for m in ms]
         axes.plot(ms, bounds, "--", color=colour, label=f"Sauer's bound, $d$ = {2 * dimension}")
         sets = (diamond(m) if dimension == 2 else [(i,) for i in range(m)] for m in ms)
         counts = [len(labellings(MODELS["boxes"], {"d": dimension}, points)) for points in sets]
