@@ -34,7 +34,7 @@ def test_every_proved_claim_is_replayed_with_no_search(tab):
 
 def test_the_vc_bound_can_be_cited_and_copied_with_its_lemma(tab):
     library = Library()
-    statement, *_ = editable(library, [library.find("vc-upper")]).partition("[[claim.step]]")
+    statement, *_ = editable(library, [library.find("vc-upper")]).partition("proof = ")
     step = f'[[claim.step]]\nid = "s"\ncite = "vc-upper"\nshow = "{library.find("vc-upper").table.show}"\n'
     visit(tab, "try.html")
     form = tab.locator("form.pac-tool")

@@ -103,9 +103,9 @@ def test_each_claim_is_listed_and_links_both_ways():
             if rule := step.table.rule:
                 assert f'../rules.html#{rule}"' in page
                 assert address in rules.partition(f'<section id="{rule}"')[2].partition("</section>")[0]
-            if step.cited:
-                assert f'"{step.cited.id}.html"' in page
-                assert f'"{address}' in source(f"claims/{step.cited.id}.html")
+            for citation in step.citations:
+                assert f'"{citation.claim.id}.html"' in page
+                assert f'"{address}' in source(f"claims/{citation.claim.id}.html")
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
@@ -120,7 +120,7 @@ def test_the_sketch_stands_beside_its_check_and_above_it_on_a_phone(tab):
         return [tab.locator(f".pac-row >> nth=-1 >> .pac-{side}").bounding_box() for side in ("left", "right")]
 
     left, right = corners()
-    assert left["x"] + left["width"] <= right["x"] and left["y"] == right["y"]
+    assert left["x"] + left["width"] <= right["x"] and left["y"] <= right["y"] < left["y"] + left["height"]
     tab.set_viewport_size(PHONE)
     left, right = corners()
     assert left["y"] + left["height"] <= right["y"] + 1

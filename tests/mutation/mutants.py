@@ -17,6 +17,7 @@ TURNED = {"<=": ">=", "<": ">", "==": "!=", r"\le": r"\ge", r"\leq": r"\geq"}
 TURNED |= {new: old for old, new in TURNED.items()} | {"=": "!=", r"\ne": "=", r"\neq": "="}
 RELATION = re.compile(r"\\[lgn]eq?(?![a-z])|(?<![-:<>=!])(?<!target)(?<!sample)(?:[<>=!]=|[<>=])(?![<>=])")
 NUMERAL = re.compile(r"(?<![\w.])(?<!log_\{)\d+(?!\d|\.\d)")
+SUPPOSING = re.compile(r"\b(?:[Ss]uppose(?: that)?|[Ii]f|with)\s\$$")
 DATA = 12  # a formula with more numerals than this is a table of data, and only a few are changed
 
 
@@ -86,7 +87,7 @@ def typed_changes(typed):
 def prose_mutants(claim, label):
     """The text itself is changed, in each formula that is read, so a mutant goes through the reader as well."""
     for piece in claim.written.pieces if claim.written else ():
-        if not isinstance(piece, Formula) or not (piece.steps or piece.lets or piece.readings):
+        if not isinstance(piece, Formula) or not (piece.steps or piece.lets or is_a_condition(piece, claim)):
             continue
         before, after = claim.written.text[: piece.offset], claim.written.text[piece.offset + len(piece.typed) :]
         changed = [(kind, new, " ".join(new.split())) for kind, new in typed_changes(piece.typed)]
@@ -97,9 +98,9 @@ def prose_mutants(claim, label):
 
 
 def is_a_condition(formula, claim):
-    """Whether it is supposed, and neither defines a name nor gives a variable its range."""
-    ranges = {f"{name} in {kind}" for step in claim.steps for name, kind in step.table.given.items()}
-    return not formula.is_display and not any(":=" in text or text in ranges for text in formula.readings)
+    """Whether the words suppose it."""
+    is_supposed = SUPPOSING.search(claim.written.text[: formula.offset])
+    return bool(is_supposed) and not formula.is_display and ":=" not in formula.typed
 
 
 def _open_box(points, labels, d=2):

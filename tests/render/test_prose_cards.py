@@ -62,6 +62,10 @@ def test_the_plain_syntax_among_the_words_is_typeset_and_latex_is_left_alone(typ
     assert typeset in text_of(proof_html(f"Recall ${typed}$ here. $$x^2 >= 0$$").partition("pac-link-row")[0])
 
 
+def test_a_set_in_the_plain_syntax_is_typeset_among_the_words():
+    assert "foriin" not in text_of(proof_html("Take ${i for i in range(3)}$. $$x^2 >= 0$$"))
+
+
 def test_an_abbreviation_is_shown_where_it_is_made():
     words, *_ = proof_html("Let $s := x**2$. Then $$s >= 0.$$").partition("pac-link-row")
     assert "Lets:={x}^{2}.Then" in text_of(words)

@@ -60,10 +60,10 @@ def markdown_with(parts: Sequence[str | nodes.Element]) -> list[nodes.Node]:
 def _replace_text(text: nodes.Text, parts: Sequence[nodes.Node]) -> None:
     """A formula cannot stand inside the words that MathJax is told to leave alone, or inside code."""
     holder = text.parent
-    assert holder is not None
+    assert holder is not None and holder.parent is not None
     replaced = nodes.paragraph() if isinstance(holder, nodes.literal_block) else nodes.inline()
     replaced.extend(plain(part.astext()) if isinstance(part, nodes.Text) else part for part in parts)
-    holder.replace_self(replaced)
+    holder.parent.replace(holder, replaced)  # `replace_self` would hand on the classes
 
 
 def as_maths(typed: str, is_display: bool) -> nodes.Element:

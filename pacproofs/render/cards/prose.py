@@ -25,7 +25,9 @@ from pacproofs.syntax.strict import strict
 
 SHORT_SIDE = 34  # characters. A chain with a longer left side has that on a line of its own
 # What LaTeX would not set well: a bare word, or a sign such as <=.
-PLAIN_SYNTAX = re.compile(r"(?<![\\{A-Za-z])(?:[A-Za-z]{3,}|in\b|Pr\b|ln\b)(?![^{}]*\})|[<>=!]=|(?<![\^{])\*")
+PLAIN_SYNTAX = re.compile(
+    r"(?<![\\{A-Za-z])(?:[A-Za-z]{3,}|in\b|Pr\b|ln\b)(?![^{}]*\})|[<>=!]=|(?<![\^{])\*| for \w+ in "
+)
 # Lays out one link: it gets the step and its lines, and puts the check beside them.
 Beside = Callable[[Step, Sequence[nodes.Node]], Sequence[nodes.Node]]
 
