@@ -17,7 +17,7 @@ from measure import BEFORE, compare, pacproofs, report, spread
 from pacproofs.claims.library import Library
 
 CORE = ["finite", "rectangles", "conjunctions", "decision-lists-size", "decision-lists", "no-free-lunch"]
-LONG_PROOFS = ["cnf-is-richer", "colours-and-terms", "lookup-table", "rectangles"]  # of 25, 19, 18 and 11 steps
+LONG_PROOFS = ["cnf-is-richer", "colours-and-terms", "lookup-table", "rectangles"]
 RUNS = 3
 SECONDS_BETWEEN_SAVES = 1.5
 
@@ -65,7 +65,10 @@ def watched():
     """Each third step of a user's copy of a proof is reworded, and then made false. It has no certificates."""
     reworded, broken = [], []
     for name in LONG_PROOFS:
-        table = Library().find(name).table.model_dump(by_alias=True, exclude_defaults=True)
+        claim = Library().find(name)
+        as_steps = {"proof": None, "step": [step.table for step in claim.steps]}
+        as_steps["let"] = claim.steps[0].statement.wording.let
+        table = claim.table.model_copy(update=as_steps).model_dump(by_alias=True, exclude_defaults=True)
         with empty_cache() as folder, Watcher(folder / "own.toml", table) as watcher:
             for step in table["step"][::3]:
                 show = step["show"]

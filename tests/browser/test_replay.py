@@ -1,6 +1,7 @@
 """The built-in certificates, under the Z3 that the page ships."""
 
 import json
+import re
 
 from browsing import press, visit
 
@@ -34,7 +35,7 @@ def test_every_proved_claim_is_replayed_with_no_search(tab):
 
 def test_the_vc_bound_can_be_cited_and_copied_with_its_lemma(tab):
     library = Library()
-    statement, *_ = editable(library, [library.find("vc-upper")]).partition("proof = ")
+    statement = re.sub(r"(?s)proof = '''.*?'''", "", editable(library, [library.find("vc-upper")]))
     step = f'[[claim.step]]\nid = "s"\ncite = "vc-upper"\nshow = "{library.find("vc-upper").table.show}"\n'
     visit(tab, "try.html")
     form = tab.locator("form.pac-tool")

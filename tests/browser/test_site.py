@@ -6,6 +6,7 @@ from urllib.parse import urldefrag, urljoin
 import pytest
 from browsing import LAPTOP, OVERFLOWING, PHONE, SITE, UNTYPESET, inaccessible, open_site, visit
 
+import pacproofs
 from pacproofs.claims.library import Library
 from pacproofs.core.kernel.rules import RULES
 
@@ -94,13 +95,14 @@ def test_every_link_has_its_page_and_its_anchor():
 def test_each_claim_is_listed_and_links_both_ways():
     overview, rules = source("overview.html"), source("rules.html")
     assert all(f'id="{name}"' in rules for name in RULES)
+    report = pacproofs.verify()
     for claim in Library().built_in():
         page, address = source(f"claims/{claim.id}.html"), f'{claim.id}.html"'
         assert claim.table.plain, claim.id
         assert f"claims/{address}" in overview and f"claims/{address}" in source("verdicts.html")
         assert all(part in page for part in ("In context", "Edit and check", "../verdicts.html#"))
-        for step in claim.steps:
-            if rule := step.table.rule:
+        for step, result in zip(claim.steps, report[claim.id].steps, strict=True):
+            if rule := result.rule:
                 assert f'../rules.html#{rule}"' in page
                 assert address in rules.partition(f'<section id="{rule}"')[2].partition("</section>")[0]
             for citation in step.citations:
