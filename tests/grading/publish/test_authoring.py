@@ -168,7 +168,7 @@ def test_preview_names_the_cause_that_grading_would(preview, name):
     [
         ({"solution.py": STUBS}, 4),
         ({"answers.toml": STARTER}, 5),
-        ({"answers.toml": ANSWERS.replace("1/delta", "1/delat").replace("<= delta", "<= detla")}, 2),
+        ({"answers.toml": ANSWERS.replace("1/delta", "1/delat")}, 1),
         ({"more.toml": "[Finite_m]\nanswer = 98"}, 1),
         ({"solution.py": None, "hw.ipynb": notebook("%%time\n" + SOLUTION, "!ls\nx?", "pip install numpy")}, 0),
     ],

@@ -90,7 +90,8 @@ class Marking:
         lines += [f"Required, and not reached by your own steps: {one.says}" for one in missed if one.is_required]
         mistake, advice = self.shortfall()
         if doubt := self.doubt(reached, missed):
-            stops_short = self.working and not (self.closing or self.false or self.gives_the_claim)
+            is_finished = self.gives_the_claim and self.comes_to_an_end
+            stops_short = self.working and not (self.closing or self.false or is_finished)
             return for_review(doubt, share).saying(*lines, *([advice] if stops_short else []))
         return Mark(share, "", mistake).saying(*lines, advice)
 
