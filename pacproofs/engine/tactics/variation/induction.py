@@ -164,7 +164,8 @@ class _Case:
         steps = [lemma for lemma in (*context.lemmas, *context.reserve) if not lemma.is_definition]
         links = [theorem for step in steps for theorem in self._instances(step, before)]
         if self.var.sort == INT:
-            links += filter(None, [equals_for_equals(self.goal, self.var, template("a + 1", before), self.k)])
+            next_one = template("a + 1", before)
+            links += filter(None, [equals_for_equals(self.goal, self.var, next_one, self.k, is_thorough=True)])
         self.prover.work += QUICK
         result = solving.follows_by_congruence(Sequent(context.premises, self.at(self.k)), [hypothesis, *links], QUICK)
         return result if isinstance(result, Theorem) else None

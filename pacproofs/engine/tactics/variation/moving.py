@@ -35,7 +35,7 @@ def _at_each(lemmas: Iterable[Lemma], var: Var, values: Sequence[Term]) -> tuple
     return tuple(moved)
 
 
-def equals_for_equals(formula: Term, var: Var, old: Term, new: Term) -> Theorem | None:
+def equals_for_equals(formula: Term, var: Var, old: Term, new: Term, *, is_thorough: bool = False) -> Theorem | None:
     """That the formula holds at the new value, if that equals the old, and it holds there.
 
     Z3 is asked about two variables, since it is not given `factorial(4)` as it is given `factorial(k)`.
@@ -43,7 +43,7 @@ def equals_for_equals(formula: Term, var: Var, old: Term, new: Term) -> Theorem 
     other = fresh(var, formula)
     statement = Sequent((ops.equal(var, other), formula), substitute(formula, {var: other}))
     theorem = solving.follows_by_congruence(statement, [], FIRM)
-    if not isinstance(theorem, Theorem):  # that each term of a loop has a value is said with a quantifier
+    if is_thorough and not isinstance(theorem, Theorem):  # a quantifier says that each term of a loop has a value
         theorem = solving.follows_by_matching(statement, [], FIRM)
     return kernel.instantiate(theorem, {var: old, other: new}) if isinstance(theorem, Theorem) else None
 
