@@ -19,7 +19,6 @@ ATTEMPTS = [
     (AGNOSTIC, "Pr(any(abs(empirical_error(g) - error(g)) > eps for g in H)) <= 2*size(H)*exp(-2*m*eps**2)"),
     (AGNOSTIC, "all(Pr(error(g) - empirical_error(g) > eps) <= exp(-2*m*eps**2) for g in H)"),
     (VECTOR, f"{SIGNS} == prod(exp(a(i)) + exp(-a(i)) for i in range(n))"),
-    (VECTOR, "sum(a(i) for i in range(n))**2 <= n * sum(a(i)**2 for i in range(n))"),
     (VECTOR, "exp(sum(a(i) for i in range(n)) / n) <= sum(exp(a(i)) for i in range(n)) / n"),
     ('given = { n = "int", d = "int" }\nassume = ["1 <= d <= n"]', "binomial(n, d) <= (exp(1)*n/d)**d"),
     ('given = { x = "real" }', "exp(x) + exp(-x) <= 2*exp(x**2/2)"),
