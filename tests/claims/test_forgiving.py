@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from proving import follows
+from proving import follows, last_step
 
 import pacproofs
+from pacproofs.engine.ideas import IDEA_OF_A_RULE
 
 CLAIM = """
 [[claim]]
@@ -152,9 +153,10 @@ def test_the_range_of_a_variable_may_be_given_by_an_implication(rule, kind, show
         ("markov", "Pr(error(h) > 1/4) <= 4*E(error(h))"),
     ],
 )
-@pytest.mark.usefixtures("impatient")
-def test_the_rules_that_carry_an_argument_must_be_named(rule, show):
-    assert [follows("finite", named, show, given={"g": "H"}) for named in (rule, None)] == [True, False]
+def test_the_rule_that_carries_an_argument_is_found_and_credited(rule, show):
+    derivation = last_step("finite", show, given={"g": "H"})
+    assert derivation.theorem
+    assert derivation.ideas == (IDEA_OF_A_RULE[rule],)
 
 
 @pytest.mark.usefixtures("impatient")
@@ -166,29 +168,29 @@ def test_terms_names_what_cannot_be_guessed():
     assert [follows(None, None, witness, terms=named, **keys) for named in (["ceil(exp(k))"], [])] == [True, False]
 
 
+WITH_EPS = {"given": {"g": "H", "eps": "real"}, "assume": ["0 < eps < 1"], "scope": {"m": 2}}
+
+
 @pytest.mark.parametrize(
-    ("step", "said"),
+    "step",
     [
-        (
-            {"rule": "independence", "show": "Pr(consistent(g)) <= Pr(consistent(g) for S in samples(floor(m/2)))"},
-            ["gives Pr(consistent(g)) <= ", "was not shown to follow"],
-        ),
-        (
-            {"cite": "finite-lemma", "show": "Pr(error(h) > eps) <= size(H)*(1 - eps)**m"},
-            ["'finite-lemma' says Pr(any(", "the step was not shown to follow"],
-        ),
-        (
-            {"cite": "finite-lemma", "with": {"eps": "2*eps"}, "show": "Pr(error(h) > 2*eps) <= size(H)*(1 - eps)**m"},
-            ["'finite-lemma' says", "it needs 0 < 2*eps and 2*eps < 1"],
-        ),
+        {"rule": "independence", "show": "Pr(consistent(g)) <= Pr(consistent(g) for S in samples(floor(m/2)))"},
+        {"cite": "finite-lemma", "show": "Pr(error(h) > eps) <= size(H)*(1 - eps)**m"},
+        {"cite": "finite-lemma", "with": {"eps": "2*eps"}, "show": "Pr(error(h) > 2*eps) <= size(H)*(1 - eps)**m"},
     ],
 )
+def test_bookkeeping_bridges_what_a_rule_or_a_theorem_gives_and_what_the_step_says(check, step):
+    assert check(model="finite", show="m >= 0", step=[{"id": "a", **step}], **WITH_EPS).verdict == "proved"
+
+
 @pytest.mark.usefixtures("impatient")
-def test_a_step_that_fails_says_what_was_concluded_and_what_is_missing(check, step, said):
-    given = {"given": {"g": "H", "eps": "real"}, "assume": ["0 < eps < 1"], "scope": {"m": 2}}
-    result = check(model="finite", show="m >= 0", step=[{"id": "a", **step}], **given)
+def test_a_step_that_fails_says_what_its_citation_gives_and_what_is_missing(check):
+    show = "Pr(error(h) > 2*eps) <= size(H)*(1 - 2*eps)**m + (eps >= 1/2)*size(H)*2**m"
+    step = {"id": "a", "cite": "finite-lemma", "with": {"eps": "2*eps"}, "show": show}
+    result = check(model="finite", show="m >= 0", step=[step], **WITH_EPS)
     assert result.verdict == "undecided"
-    assert all(part in result.reason for part in said), result.reason
+    assert "'finite-lemma' gives Pr(any(" in result.reason
+    assert "but only if 0 < 2*eps and 2*eps < 1" in result.reason
 
 
 @pytest.mark.parametrize(
@@ -212,7 +214,7 @@ def test_the_induction_in_the_manual_is_proved():
 def test_a_step_is_credited_to_the_rule_that_it_names_and_not_to_an_obvious_one(check):
     step = {"id": "a", "rule": "independence", "show": "Pr(consistent(g)) <= (1 - error(g))**m"}
     result = check(model="finite", given={"g": "H"}, show=step["show"], scope={"m": 2}, step=[step])
-    assert "complement" in result.rules
+    assert set(result.rules) > {"independence"}
     assert result.steps[0].reason == "for all values, by the rule independence"
 
 
@@ -228,9 +230,10 @@ def test_a_definition_need_be_named_only_once(check):
 @pytest.mark.usefixtures("impatient")
 def test_a_failed_step_names_the_unproved_steps_before_it_and_writes_its_need_plainly(check):
     show = "sum(binomial(n, i)**2 for i in range(n + 1)) == binomial(2*n, n)"
-    steps = [{"id": "guess", "show": show}, {"id": "all", "rule": "induction", "on": "n", "show": show}]
+    guess = {"id": "guess", "show": "sum(binomial(n, i)**3 for i in range(n + 1)) <= 8**n"}
+    steps = [guess, {"id": "all", "rule": "induction", "on": "n", "show": show}]
     result = check(given={"n": "int"}, assume=["n >= 0"], show=show, step=steps)
-    assert "needs implies(sum(binomial(n - 1, i)**2 for i in range(n)) == binomial(2*(n - 1), n - 1), " in result.reason
+    assert f"needs implies({show}, sum(binomial(n + 1, i)**2 for i in range(n + 2)) == " in result.reason
     assert result.reason.endswith("It could not draw on what is not proved: 'guess'")
 
 

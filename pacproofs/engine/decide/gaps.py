@@ -189,7 +189,7 @@ def _difficulty(formula: Term) -> tuple[int, int]:
 
 
 def _tidy(term: Term) -> Term:
-    """A rule's condition as a person would write it: with no `1 != 0` from a count, and no `n - 1 + 1`."""
+    """A rule's condition as a person would write it: with no `1 != 0` from a count, `n - 1 + 1` or `n + 1 + 1`."""
     if isinstance(term, Bind):
         return replace(term, over=_tidy(term.over), body=_tidy(term.body))
     if not isinstance(term, Call):
@@ -203,4 +203,6 @@ def _tidy(term: Term) -> Term:
         return ops.implies(args[0].parts[0], args[1].parts[0])
     if term.op is ADD and args[1] == ONE and args[0].op is SUBTRACT and args[0].parts[1] == ONE:
         return args[0].parts[0]
+    if term.op is ADD and args[1] == ONE and args[0].op is ADD and args[0].parts[1] == ONE:
+        return call(ADD, args[0].parts[0], ops.TWO)
     return Call(term.op, args)
