@@ -120,7 +120,7 @@ class Offer:
                 table = step.table.model_copy(update={"uses": []})
                 citing = replace(step, table=table, citations=(citation,), rule=None)
                 proof, _ = replace(self, ledger=ledger)._proof_of(citing, [*self.results])
-                if citation.claim.id in proof.derive(Reach.QUICK, explains=False).ideas:
+                if citation.claim.id in proof.derive(Reach.GLANCE, explains=False).ideas:
                     return citation.claim
         return None
 

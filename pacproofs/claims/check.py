@@ -186,10 +186,10 @@ class Check:
         return result
 
     def _check_step(self, step: Step) -> Result:
-        citation = step.table.assumed
+        citation, is_given_up = step.table.assumed, self._has_given_up()
         argument = Argument(
             self.ledger,
-            self._attempts(step),
+            () if is_given_up else self._attempts(step),
             citation,
             self.claim.table.scope,
             is_step=True,
@@ -199,6 +199,9 @@ class Check:
         )
         decision = self._decide(step, argument)
         result = result_of(self.claim, step, decision, argument)
+        if is_given_up and not result.witness:
+            reason = f"no proof was looked for, since {self.policy.most_unproved} steps before it are not proved"
+            return Result(id=step.id, verdict=Verdict.UNDECIDED, reason=reason)
         self.long_failures += decision.derivation.gap is not None or len(decision.derivation.ideas) > 1
         doubt = decision.doubt
         # What the prover lacked tells the author more than why the search found too few cases.
@@ -235,6 +238,10 @@ class Check:
 
     def _is_hurried(self) -> bool:
         return self.policy.patience is not None and self.long_failures >= self.policy.patience
+
+    def _has_given_up(self) -> bool:
+        unproved = [result for result in self.results.values() if not (result.verdict.is_derived or result.witness)]
+        return self.policy.most_unproved is not None and len(unproved) >= self.policy.most_unproved
 
     def conclusion(self) -> Result:
         """The verdict on the claim, once all of its steps have theirs."""

@@ -14,8 +14,8 @@ from pacproofs.core.logic.numbers import ADD, DIVIDE, MULTIPLY, NEGATE, POWER, S
 from pacproofs.core.logic.operators import ONE, ZERO, call, conjunction, conjuncts, implies
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Bind, Num, Term, Var, substitute, walk
+from pacproofs.engine.replacing import replaced
 from pacproofs.engine.statement import Statement
-from pacproofs.engine.tactics.calculation.events import replaced
 from pacproofs.engine.tactics.effort import Reach
 
 ARITHMETIC = (ADD, SUBTRACT, NEGATE, MULTIPLY, DIVIDE)
@@ -148,7 +148,7 @@ class Goal:
             for part, bound in permutations(link.says.parts):
                 if part not in _compound_parts(self.show) or not _functions(bound) - _functions(self.show):
                     continue
-                rest = replaced(self.show, part, bound)
+                rest = replaced(self.show, {part: bound})
                 gives_it = follows((*self.premises, link.says, rest), self.show, Means.ARITHMETIC)
                 if gives_it and follows(self.premises, rest, Means.LOGARITHMS):
                     return True

@@ -20,6 +20,12 @@ BACKSTOP_SECONDS = 20
 MOST_PAUSES = 2
 MOST_MEGABYTES = 1000
 OUT_OF_MEMORY = "Z3 ran out of memory"
+SWITCHED_OFF = (
+    "rewriter.push_to_real",  # so that f(n - 1) matches f(k) for a whole k
+    # Z3 can spend minutes on these two ways with polynomials, and count none of it as work.
+    "smt.arith.nl.grobner",
+    "smt.arith.nl.horner",
+)
 # Once glibc has freed a block this large, it keeps each context's memory for the next, which halves a query's time.
 bytes(30 << 20)
 
@@ -82,7 +88,7 @@ def ask(question: Callable[[Session], T]) -> T:
 def _ask_once(question: Callable[[Session], T]) -> T:
     session = Session()
     try:
-        with _our_rewriting():
+        with _our_settings():
             return question(session)
     except z3.Z3Exception as error:
         if "memory" not in str(error):
@@ -91,12 +97,11 @@ def _ask_once(question: Callable[[Session], T]) -> T:
 
 
 @contextmanager
-def _our_rewriting() -> Iterator[None]:
-    """Let f(n - 1) match f(k) for a whole k. Z3 has this setting only for the whole process, so it is put back."""
-    setting = "rewriter.push_to_real"
-    before = z3.get_param(setting)
-    z3.set_param(setting, False)
+def _our_settings() -> Iterator[None]:
+    """Z3 keeps these for the whole process, so they are put back."""
+    before = {setting: z3.get_param(setting) for setting in SWITCHED_OFF}
+    z3.set_param(**dict.fromkeys(SWITCHED_OFF, False))
     try:
         yield
     finally:
-        z3.set_param(setting, before)
+        z3.set_param(**before)

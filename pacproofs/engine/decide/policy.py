@@ -15,6 +15,7 @@ class Policy:
     certifies: bool = False  # whether a certificate is made of whatever had to be searched for
     most_ideas: int = 2  # in one link of a step. If it takes more, the step is too long
     patience: int | None = None  # how many steps of one proof may fail before the rest get only a quick try
+    most_unproved: int | None = None  # how many may be neither proved nor false before the rest are only evaluated
     solvers: tuple[Solver, ...] = (Solver.Z3,)  # each must confirm all the questions of a proof
 
     @property
@@ -33,7 +34,7 @@ def solver_called(name: str) -> Solver:
 
 VERIFY = Policy()
 # A mark must be the same on every installation, so it may not depend on what a version of Hypothesis draws.
-MARK = Policy(uses_hypothesis=False, most_ideas=1, patience=3)
+MARK = Policy(uses_hypothesis=False, most_ideas=1, patience=3, most_unproved=5)
 # The instructor's own solution has been evaluated under the same premises, so a student's proved bound need not be.
 MARK_A_BOUND = Policy(uses_hypothesis=False, cross_checks=False)
 # For the theorems on which a mark rests. With their certificates, it runs only the trusted files.

@@ -16,6 +16,7 @@ from pacproofs.core.logic.numbers import ABS, ADD, DIVIDE, MULTIPLY, NEGATE, POW
 from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sorts import INT, NUMERIC, POINT, SAMPLE, fits
 from pacproofs.core.logic.terms import Bind, Call, Every, Term, Var, bind, substitute, walk
+from pacproofs.engine.replacing import replaced
 from pacproofs.engine.tactics.algebra.polynomials import (
     Polynomial,
     TooManyMonomials,
@@ -127,7 +128,7 @@ def _of_binders(pattern: Bind, term: Bind) -> list[Values]:
     elif member.sort == POINT and term.hint.sort == INT and is_over_draws(term):
         place = local(INT, depth)
         draws = [part for part in walk(term.at(place)) if part.op is ops.DRAW and part.parts[1] == place]
-        pairs = [(pattern.at(member), _replaced(term.at(place), draw, member)) for draw in draws[:1]]
+        pairs = [(pattern.at(member), replaced(term.at(place), {draw: member})) for draw in draws[:1]]
     else:
         return []
     return _together(pairs)
@@ -148,22 +149,11 @@ def _value_for(pattern: Term, term: Term) -> Values:
     if pattern.op is ops.AT:
         unknown, argument = pattern.parts
         x = Var("x", unknown.sort.parts[0], UNKNOWN + 1)
-        body = _replaced(term, argument, x)
+        body = replaced(term, {argument: x})
         is_a_function_already = body.op is ops.AT and body.parts[1] == x and body.parts[0].sort == unknown.sort
         value = body.parts[0] if is_a_function_already else bind(ops.FUNCTION, x, Every(x.sort), body)
     assert isinstance(unknown, Var)
     return {} if has_locals(value) or has_unknowns(value) else {unknown: value}
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term == old:
-        return new
-    if not old.free <= term.free:
-        return term
-    parts = [_replaced(part, old, new) for part in term.parts]
-    if isinstance(term, Bind):
-        return Bind(term.op, parts[0], parts[1], tuple(parts[2:]), term.hint)
-    return Call(term.op, tuple(parts)) if isinstance(term, Call) else term
 
 
 # Solving
@@ -219,7 +209,7 @@ def _without_abs(polynomial: Polynomial, sign: int) -> Polynomial:
 def _with_atoms(polynomial: Polynomial, new: Mapping[Term, Term]) -> Polynomial:
     term = polynomial.as_term()
     for atom, other in new.items():
-        term = _replaced(term, atom, other)
+        term = replaced(term, {atom: other})
     return expanded(term)
 
 

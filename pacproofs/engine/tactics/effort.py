@@ -20,6 +20,7 @@ class Reach(Flag):
     QUICK = auto()
     USUAL = auto()
     RARE = auto()
+    GLANCE = auto()  # at a lemma that the author did not cite, to see whether it would serve
     SHORT = QUICK | USUAL
     LONG = SHORT | RARE
 

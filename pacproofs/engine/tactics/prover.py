@@ -10,6 +10,7 @@ from typing import ParamSpec
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
+from pacproofs.core.logic.numbers import AT_MOST
 from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Bind, Term
@@ -195,6 +196,13 @@ class Prover:
         """Prove `defined(term)`."""
         result = values.has_value(self, context, goal.parts[0])
         return result if isinstance(result, Theorem) else None
+
+    def prove_reflexive(self, context: Context, goal: Term) -> Theorem | None:
+        """Prove `a == a` or `a <= a`, which say no more than that `a` has a value."""
+        if goal.op not in (ops.EQUAL, AT_MOST) or goal.parts[0] != goal.parts[1]:
+            return None
+        has_value = self.prove_defined(context, call(ops.DEFINED, goal.parts[0]))
+        return has_value and self.join(Context(has_value.statement.premises), goal, [has_value])
 
     def join(self, context: Context, goal: Term, theorems: Iterable[Theorem]) -> Theorem | None:
         """Derive the goal from just these theorems."""

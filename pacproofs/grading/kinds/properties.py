@@ -22,10 +22,11 @@ from pacproofs.core.logic.operators import (
     conjuncts,
 )
 from pacproofs.core.logic.sorts import POINT
-from pacproofs.core.logic.terms import Bind, Call, Term, Var, walk
+from pacproofs.core.logic.terms import Bind, Term, Var, walk
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine.evaluate.compiler import Compiler
 from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.replacing import replaced
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import GraderFault, InputError, TooLarge
 from pacproofs.grading.kinds.membership import Membership
@@ -73,7 +74,7 @@ class Property:
         self.judges: dict[tuple[bool, ...], Judge] = {}
         for truths in product((True, False), repeat=len(self.classes)):
             values = {term: TRUE if truth else FALSE for term, truth in zip(self.classes, truths, strict=True)}
-            judge = self.judges[truths] = Judge(replace(statement, show=_replaced(statement.show, values)))
+            judge = self.judges[truths] = Judge(replace(statement, show=replaced(statement.show, values)))
             judge.compiler = Compiler()  # each run has one sample, so nothing is worth keeping for the next
 
     def holds(self, trial: Trial, labels: Sequence[int]) -> bool | None:
@@ -136,17 +137,6 @@ class Minimiser(Property):
         if trial.mistakes(labels) > trial.fewest_mistakes:
             return False
         return self.classes[IN_H].holds(trial, labels)
-
-
-def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
-    if term in values:
-        return values[term]
-    if isinstance(term, Call):
-        return Call(term.op, tuple(_replaced(arg, values) for arg in term.args))
-    if isinstance(term, Bind):
-        over, body, *args = (_replaced(part, values) for part in term.parts)
-        return Bind(term.op, over, body, tuple(args), term.hint)
-    return term
 
 
 def typed(trial: Trial, points: Sequence[Point], most: int = MOST_SHOWN) -> str:

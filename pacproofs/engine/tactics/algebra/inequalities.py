@@ -19,6 +19,7 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.sorts import NUMERIC, fits
 from pacproofs.core.logic.terms import Call, Num, Operator, Term, Var, substitute, walk
 from pacproofs.engine import solving
+from pacproofs.engine.replacing import replaced_outside_loops
 from pacproofs.engine.tactics import instances
 from pacproofs.engine.tactics.algebra import binomials, laws, monotone, simplify
 from pacproofs.engine.tactics.algebra.points import Points
@@ -28,8 +29,9 @@ from pacproofs.engine.tactics.effort import FIRM, HARD, QUICK, Facts
 from pacproofs.engine.tactics.normal import normal
 from pacproofs.errors import Refused
 
-MOST_WORK = 50 * QUICK
-WORK_OF_A_QUESTION = QUICK // 5  # that Z3 answers
+MOST_WORK = 150 * QUICK
+WORK_OF_A_QUESTION = 3 * QUICK // 5  # that Z3 answers
+METHODS = 3  # each of which works up to the limit before Z3 gives up
 MOST_BOUNDS = 2  # that are put in, one after another
 MOST_TANGENTS = 4  # points at which they are taken
 
@@ -167,7 +169,7 @@ class _Search:
             for place, side in enumerate(goal.parts):
                 if term.free and term.sort in NUMERIC and term in walk(side):
                     with suppress(Refused):
-                        if links := self._links(goal, normal(_replaced(side, term, bound))):
+                        if links := self._links(goal, normal(replaced_outside_loops(side, {term: bound}))):
                             yield term, links[place], links[1 - place]
 
     def by_elimination(self, goal: Term) -> Theorem | None:
@@ -263,7 +265,7 @@ class _Search:
         if isinstance(result, Theorem):
             return result
         if not result.hopeless:
-            self.budget.work += limit
+            self.budget.work += METHODS * limit
         return None
 
     def joined(self, goal: Term, theorems: Sequence[Theorem]) -> Theorem | None:
@@ -271,9 +273,3 @@ class _Search:
         self.budget.work += WORK_OF_A_QUESTION
         result = solving.follows_by_congruence(Sequent(self.premises, goal), theorems, QUICK)
         return result if isinstance(result, Theorem) else None
-
-
-def _replaced(whole: Term, old: Term, new: Term) -> Term:
-    if whole == old:
-        return new
-    return Call(whole.op, tuple(_replaced(arg, old, new) for arg in whole.args)) if isinstance(whole, Call) else whole

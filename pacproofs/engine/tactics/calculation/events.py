@@ -7,6 +7,7 @@ from pacproofs.core.logic.numbers import AT_LEAST, AT_MOST, GREATER, LESS
 from pacproofs.core.logic.operators import call
 from pacproofs.core.logic.sorts import POINT
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, bind, fresh, walk
+from pacproofs.engine.replacing import replaced
 
 OPPOSITE_SIGNS = {LESS: AT_LEAST, AT_MOST: GREATER, GREATER: AT_MOST, AT_LEAST: LESS}
 
@@ -55,24 +56,10 @@ def settled_and_random(event: Term, drawn: Var) -> tuple[Term, Term]:
     return settled, ops.conjunction(*(part for part in parts if drawn in part.free))
 
 
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    """The term with one closed subterm put for another, everywhere."""
-    if term == old:
-        return new
-    if not old.free <= term.free or not term.parts:
-        return term
-    if isinstance(term, Bind):
-        member = term.fresh(old, new)
-        over, body, *args = (replaced(part, old, new) for part in (term.over, term.at(member), *term.args))
-        return bind(term.op, member, over, body, *args)
-    assert isinstance(term, Call)
-    return Call(term.op, tuple(replaced(arg, old, new) for arg in term.args))
-
-
 def as_mean_over_points(body: Term, draw: Term) -> Bind:
     """The mean over one example of what the body says of this draw."""
     x = fresh(Var("x", POINT), body)
-    return bind(ops.MEAN, x, ops.X, replaced(body, draw, x))
+    return bind(ops.MEAN, x, ops.X, replaced(body, {draw: x}))
 
 
 def about_each_example(formula: Term, sample: Var) -> Iterator[tuple[Bind, Var, Term]]:
@@ -84,7 +71,7 @@ def about_each_example(formula: Term, sample: Var) -> Iterator[tuple[Bind, Var, 
         x, body = member, loop.at(member)
         if loop.over.op is ops.RANGE:
             x = fresh(Var("x", POINT), formula)
-            body = replaced(body, call(ops.DRAW, sample, member), x)
+            body = replaced(body, {call(ops.DRAW, sample, member): x})
         elif loop.over != sample:
             continue
         if sample not in body.free and (x == member or member not in body.free):

@@ -10,6 +10,7 @@ from pacproofs.core.logic.operators import MEAN, ONE, SUM, TWO, X, call
 from pacproofs.core.logic.sorts import BOOL, INT, SAMPLE
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, bind, fresh, substitute, walk
 from pacproofs.engine.ideas import INDEPENDENCE, MARKOV, UNION_BOUND
+from pacproofs.engine.replacing import replaced
 from pacproofs.engine.tactics.calculation import events
 from pacproofs.engine.tactics.calculation.known import Known
 from pacproofs.engine.tactics.calculation.position import Move, Position, Shown, shown
@@ -125,7 +126,7 @@ def _with_any_member_for_the_learner(position: Position, event: Term, drawn: Var
                 member = Var("g", learnt.sort, 1)
                 about_it = [part for part in ops.conjuncts(said) if _is_about_each_draw(part, drawn)]
                 if member not in event.free:
-                    some = ops.exists(member, ops.H, events.replaced(ops.conjunction(event, *about_it), learnt, member))
+                    some = ops.exists(member, ops.H, replaced(ops.conjunction(event, *about_it), {learnt: member}))
                     if drawn in some.free:
                         yield _total_of_the_parts(some, drawn, over)
 
@@ -224,7 +225,7 @@ def _means_and_levels(position: Position, chance: Bind) -> Iterator[tuple[Term, 
         if ops.is_chance(mean):
             continue
         if has_threshold:
-            at_the_level = events.replaced(events.replaced(mean.at(drawn), large, level), inner, level)
+            at_the_level = replaced(mean.at(drawn), {large: level, inner: level})
             if drawn not in at_the_level.free:
                 yield mean, at_the_level
                 continue

@@ -9,7 +9,7 @@ from itertools import count
 from pacproofs.core.kernel import theorem as kernel
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import AT_MOST, EXP, LN, POWER, SQRT
+from pacproofs.core.logic.numbers import EXP, LN, POWER, SQRT
 from pacproofs.core.logic.terms import Term, walk
 from pacproofs.engine.tactics import drawing
 from pacproofs.engine.tactics.calculation import bookkeeping, citations, ideas, termwise
@@ -164,20 +164,14 @@ class Calculation:
         context = position.context
         if effort is PLAIN and any(mean.over != ops.X for mean, _ in position.means):
             context = drawing.with_steps_about_means(context, position.goal)
-        theorem = self._reflexive(context, position.goal) or self.bookkeeping(context, position.goal, effort)
+        theorem = self.prover.prove_reflexive(context, position.goal)
+        theorem = theorem or self.bookkeeping(context, position.goal, effort)
         while theorem and position.came_from:
             before, move, justified = position.came_from
             if move.left != before.goal:
                 theorem = self.join(before.context, before.goal, [*justified.theorems, theorem])
             position = before
         return theorem
-
-    def _reflexive(self, context: Context, goal: Term) -> Theorem | None:
-        """Where the two sides have met, all that is left is that they have a value."""
-        if goal.op not in (AT_MOST, ops.EQUAL) or goal.parts[0] != goal.parts[1]:
-            return None
-        has_value = self.prover.prove_defined(context, ops.call(ops.DEFINED, goal.parts[0]))
-        return has_value and self.prover.solve(Context(context.premises).knowing(has_value), goal, Facts.EQUATIONS)
 
     def join(self, context: Context, goal: Term, theorems: Sequence[Theorem]) -> Theorem | None:
         """Derive the goal from these theorems, and from the signs of its factors."""

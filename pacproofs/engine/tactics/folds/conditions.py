@@ -91,8 +91,7 @@ def _shown(prover: "Prover", context: Context, condition: Term) -> Theorem | Non
     if condition.op is ops.DEFINED:
         return prover.prove_defined(context, condition)
     if condition.op is ops.EQUAL and condition.parts[0] == condition.parts[1]:
-        has_value = prover.prove_defined(context, call(ops.DEFINED, condition.parts[0]))
-        return has_value and follows(has_value.statement.premises, condition, [has_value])
+        return prover.prove_reflexive(context, condition)
     if isinstance(condition, Bind) and condition.op is ops.ALL:
         member, inside = context.under(condition)
         each = _shown(prover, inside, condition.at(member))

@@ -18,6 +18,7 @@ from pacproofs.core.logic.numbers import DIVIDE, EXP, MULTIPLY, POWER
 from pacproofs.core.logic.operators import MEAN, ONE, PRODUCT, SUM, ZERO, call, conjuncts, equal
 from pacproofs.core.logic.sorts import INT, SAMPLE
 from pacproofs.core.logic.terms import Bind, Call, Term, Var, bind, fresh, substitute, walk
+from pacproofs.engine.replacing import replaced_outside_loops
 from pacproofs.engine.tactics.algebra.polynomials import TooManyMonomials, expanded
 from pacproofs.engine.tactics.context import Context
 from pacproofs.engine.tactics.folds import indices, laws
@@ -114,17 +115,11 @@ def _outer_folds(term: Term) -> Iterator[Term]:
 
 def replaced(term: Term, equations: Sequence[Theorem]) -> Term:
     """The term with the right side of each equation put for its left side, outside all binders."""
-    return _replaced(term, dict(sides(equation) for equation in equations))
+    return replaced_outside_loops(term, dict(sides(equation) for equation in equations))
 
 
 def with_folds_replaced(term: Term, new: Callable[[Term], Term]) -> Term:
-    return _replaced(term, {fold: new(fold) for fold in outer_folds(term)})
-
-
-def _replaced(term: Term, values: dict[Term, Term]) -> Term:
-    if term in values:
-        return values[term]
-    return Call(term.op, tuple(_replaced(arg, values) for arg in term.args)) if isinstance(term, Call) else term
+    return replaced_outside_loops(term, {fold: new(fold) for fold in outer_folds(term)})
 
 
 def sides(equation: Theorem) -> tuple[Term, Term]:
