@@ -111,12 +111,16 @@ class Goal:
         return any(are_equivalent(self.ranges, form, self.show, means) for form in forms)
 
     def has_its_inductive_step_in(self, steps: Sequence[Step]) -> bool:
-        """Whether the steps lead from one case to the next: from n to n + 1, or from n - 1 to n."""
-        links = list(self._links(steps))
+        """Whether the steps lead from one case to the next: from n to n + 1, or from n - 1 to n.
+
+        What they derive from the case that is to be shown, or from a later one, does not count.
+        """
         for n in sorted((var for var in self.show.free if var.sort == INT), key=lambda var: var.name):
             for this, following in ((n, call(ADD, n, ONE)), (call(SUBTRACT, n, ONE), n)):
                 hypothesis = [substitute(part, {n: this}) for part in (*self.premises, self.show)]
                 next_case = substitute(self.show, {n: following})
+                later_cases = (next_case, substitute(self.show, {n: call(ADD, following, ONE)}))
+                links = [link for link in self._links(steps) if not self._supposes(link, later_cases)]
                 others = [link for link in links if not _has_the_same_sides(link.says, next_case, Means.ADDING)]
                 if _is_made_easier((*self.premises, *hypothesis), others, next_case):
                     return True
@@ -126,6 +130,19 @@ class Goal:
                 ):
                     return True
         return False
+
+    def has_its_next_case_supposed_in(self, steps: Sequence[Step]) -> bool:
+        """Whether they suppose the goal for n + 1, as an induction does that runs backwards."""
+        next_cases = [substitute(self.show, {n: call(ADD, n, ONE)}) for n in self.show.free if n.sort == INT]
+        return any(self._supposes(link, next_cases) for link in self._links(steps))
+
+    def _supposes(self, link: Link, cases: Sequence[Term]) -> bool:
+        conditions = (part for condition in link.conditions for part in conjuncts(condition))
+        return any(
+            _has_the_same_sides(condition, case) and follows((*self.premises, condition), case, Means.MULTIPLYING_OUT)
+            for condition in conditions
+            for case in cases
+        )
 
     def has_a_premise_used_up_by(self, steps: Sequence[Step]) -> bool:
         """Whether the steps draw from some premise all that the goal needs of it, and do more than repeat it."""

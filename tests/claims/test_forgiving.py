@@ -243,3 +243,20 @@ def test_what_an_injection_needs_is_written_with_a_name_for_each_variable(check)
     show = "size(functions) == size(subsets(X))"
     result = check(model="lookup-table", show=show, scope={"n": 1}, step=[{**step, "show": show}])
     assert "needs all(any(true_on(i2) == i for i2 in subsets(X)) for i in functions)" in result.reason
+
+
+def test_the_union_bound_may_be_written_for_the_chance_of_success():
+    missed_a, missed_b = (f"not any(x in {name} for x in S)" for name in "AB")
+    show = f"1 - Pr({missed_a} or {missed_b}) >= 1 - Pr({missed_a}) - Pr({missed_b})"
+    derivation = last_step("any-distribution", show, given={"A": "subsets(X)", "B": "subsets(X)"})
+    assert derivation.ideas == (IDEA_OF_A_RULE["union-bound"],)
+
+
+def test_algebra_is_not_spoilt_by_an_earlier_step_about_terms_that_may_have_no_value(check):
+    given = {"M": "int", "N": "real", "V": "maps(range(M + 1))"}
+    premises = ["M >= 0", "V(M) >= 1", "all(V(k) <= N/2**k for k in range(M + 1))"]
+    proof = (
+        "Fix an integer $k$. Suppose that $0 <= k < M$ and $V(k) <= N/2**k$. Then $$V(k)/2 <= N/2**(k + 1).$$\n\n"
+        "At the end, $$1 <= V(M) <= N/2**M.$$ So $$2**M <= N,$$ and $$M <= log2(N).$$"
+    )
+    assert check(given=given, assume=premises, show="M <= log2(N)", proof=proof).verdict == "proved"

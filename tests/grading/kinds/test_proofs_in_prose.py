@@ -253,6 +253,18 @@ REVIEW = {
     ),
     "a display that cannot be read": ("finite", f"{ONE_FITS}{PAC} $$eps < detla$$", "did you mean 'delta'"),
     "no base case": ("odd", ODD_STEP, "base case"),
+    "an induction that runs backwards": (
+        "odd",
+        "The base case is $$1 = 1^2.$$\n\nSuppose $sum(2i - 1 for i in range(1, n + 2)) = (n + 1)^2$. Then "
+        "$$sum(2i - 1 for i in range(1, n + 1)) = (n + 1)^2 - (2n + 1) = n^2.$$\n\n"
+        "So by induction, $$sum(2i - 1 for i in range(1, n + 1)) = n^2.$$",
+        "supposes the next case",
+    ),
+    "more gaps than are worth trying": (
+        "finite",
+        "\n\n".join(f"$$Pr(error(h) > eps) <= {k} * |H| * (1 - eps)^m$$" for k in range(2, 8)),
+        "no proof was looked for, since 5 steps before it are not proved",
+    ),
     "the premise, and no more": ("algebra", f"$$eps m/3 >= ln(3/delta)$$ so {ENOUGH}", "unsaid"),
     "the next case, restated": (
         "odd",

@@ -54,6 +54,11 @@ class Isolated:
     values: Mapping[Var, Term]  # what each unknown stands for
     sources: tuple[Theorem, ...]  # from which its premises follow in the context
 
+    @property
+    def without_conditional_facts(self) -> Sequent:
+        premises = tuple(premise for premise in self.statement.premises if premise.op is not ops.IMPLIES)
+        return Sequent(premises, self.statement.show)
+
     def carried_back(self, theorem: Theorem) -> list[Theorem]:
         """Given a theorem of the statement, return some from which the goal follows by logic."""
         values = {var: term for var, term in self.values.items() if var in theorem.statement.free}

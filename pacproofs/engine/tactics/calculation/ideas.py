@@ -1,6 +1,7 @@
 """The moves that take an idea: the union bound, independence and Markov's inequality."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import combinations, islice
 
@@ -37,10 +38,20 @@ def union_bound(position: Position) -> Iterator[Move]:
         totals = [total for total in written if total.op is not MEAN and _adds_up_chances(total, chance.over)][:2]
         totals += _totals_of_known_chances(position, chance)
         drawn, event = events.opened(chance)
+        yield from _by_the_chances_opposite(position, chance, event)
         totals.insert(min(len(totals), 2), _total_of_the_parts(event, drawn, chance.over))
         totals += _with_any_member_for_the_learner(position, event, drawn, chance.over)
         for rank, total in enumerate([total for total in dict.fromkeys(totals) if total != chance][:MOST_TRIES]):
             yield _move(position, UNION_BOUND, rank, put(position.goal, chance, total), ("union-bound", chance, total))
+
+
+def _by_the_chances_opposite(position: Position, chance: Bind, event: Term) -> Iterator[Move]:
+    """The goal may have a chance for each alternative, but not as one sum, as in 1 - Pr(A) - Pr(B)."""
+    others = [other for other, side in position.chances if side is Side.BELOW and other.over == chance.over]
+    if event.op is ops.OR and len(others) == len(event.parts):
+        total = _added(others)
+        move = _move(position, UNION_BOUND, 0, put(position.goal, chance, total), ("union-bound", chance, total))
+        yield replace(move, is_evident=True)
 
 
 def _added(terms: Sequence[Term]) -> Term:

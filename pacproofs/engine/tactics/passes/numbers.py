@@ -32,11 +32,19 @@ def facts_in_context(problem: Problem) -> Facts:
 def in_isolation(problem: Problem, context: Context, is_thorough: bool) -> Theorem | None:
     """Prove the goal from just what the context says of its numbers."""
     isolated = unknowns.isolated(context, problem.goal)
-    theorem, work = inequalities.prove(isolated.statement, is_thorough)
-    problem.prover.work += work
-    if theorem is None:
-        return None
-    goal, reasons = Sequent(context.premises, problem.goal), isolated.carried_back(theorem)
+    # A fact that holds under a condition may speak of a term with no value, and then it cannot be carried back.
+    for statement in dict.fromkeys([isolated.statement, isolated.without_conditional_facts]):
+        theorem, work = inequalities.prove(statement, is_thorough)
+        problem.prover.work += work
+        if theorem is None:
+            return None
+        if in_context := _in_context(problem, context, isolated.carried_back(theorem)):
+            return in_context
+    return None
+
+
+def _in_context(problem: Problem, context: Context, reasons: Sequence[Theorem]) -> Theorem | None:
+    goal = Sequent(context.premises, problem.goal)
     result = solving.follows_by_congruence(goal, reasons, QUICK)
     if not isinstance(result, Theorem):  # that the terms of the model have values may take more of the context
         result = solving.follows_by_matching(goal, [*reasons, *context.theorems(problem.goal)])

@@ -198,6 +198,8 @@ class Marking:
             return ""
         if self.gives_the_claim and self.comes_to_an_end and self.does_the_work:
             return "its induction does not seem to have a base case"
+        if self.names(INDUCTION) and self.scheme.claim.has_its_next_case_supposed_in(self.working):
+            return "its induction supposes the next case, which is what it has to show"
         if any(step.source is None and step.rule == INDUCTION for step in self.closing):
             return "its induction was not found, and the claim was derived in another way"
         is_rearranged_twice = bool(self.working) and len({step.statement.show for step in self.closing}) > 1
