@@ -225,6 +225,9 @@ class Prover:
         """Ask Z3 with each tier of facts about numbers in turn. Those it gives up on are asked at the next limit."""
         if shapes.is_too_deep(goal, *context.formulas):
             return None
+        if not (shapes.asks_about_points(goal) or shapes.multiplies_coordinates(goal) or goal == ops.FALSE):
+            # Z3 could work on the class's formula for minutes, uncounted.
+            known = [theorem for theorem in known if not shapes.multiplies_coordinates(theorem.statement.show)]
         sequent = Sequent(context.premises, goal)
         formulas = [*sequent.formulas, *context.hints]
         formulas += [formula for theorem in known for formula in theorem.statement.formulas]

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import EXP, LN, POWER, is_arithmetic
-from pacproofs.core.logic.sorts import INT, NUMERIC
+from pacproofs.core.logic.numbers import EXP, LN, MULTIPLY, POWER, WHOLE_POWER, is_arithmetic
+from pacproofs.core.logic.sorts import CONCEPT, INT, NUMERIC, POINT
 from pacproofs.core.logic.terms import Bind, Every, Term, Var, walk
 from pacproofs.engine.tactics.normal import comparisons, normal
 
@@ -88,3 +88,22 @@ def _is_transcendental(term: Term) -> bool:
 
 def is_too_deep(*formulas: Term) -> bool:
     return any(nested_loops(formula) > MOST_NESTED_LOOPS for formula in formulas)
+
+
+@lru_cache(maxsize=1 << 12)
+def asks_about_points(formula: Term) -> bool:
+    """Whether it speaks of a point or of a concept's parameters, other than inside a mean, a count or a max."""
+    if formula.op in (*FOLDS, ops.SIZE, ops.FINITE):
+        return False
+    return formula.sort in (POINT, CONCEPT) or any(map(asks_about_points, formula.parts))
+
+
+@lru_cache(maxsize=1 << 12)
+def multiplies_coordinates(formula: Term) -> bool:
+    """Whether it multiplies any point's coordinate by a concept's parameter, as the formula of a [[class]] may."""
+
+    def has_both(product: Term) -> bool:
+        parts = list(walk(product))
+        return any(part.op is ops.COORDINATE for part in parts) and any(part.sort == CONCEPT for part in parts)
+
+    return any(has_both(term) for term in walk(formula) if term.op in (MULTIPLY, POWER, WHOLE_POWER) and term.loose)

@@ -278,6 +278,6 @@ WAYS: Sequence[Way] = (
     Way(_by_a_rule_that_fits, Reach.RARE, 4_000_000, least_ideas=1),
     Way(_by_two_ideas, Reach.RARE, 3_000_000, least_ideas=2),
     Way(_by_the_named_rule_and_theorem, Reach.RARE, 8_000_000, least_ideas=1),
-    Way(_as_hinted, Reach.GLANCE, 1_000_000),
+    Way(_as_hinted, Reach.GLANCE, 2_000_000),
     Way(_by_two_ideas, Reach.GLANCE, 1_500_000),
 )
