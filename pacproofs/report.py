@@ -191,6 +191,8 @@ class StoredCase(Record):
     target: Any = None
     atoms: list[Atom] = []
     extra: Any = None
+    # For each function that was chosen, its values at the first members of its domain. The last serves for the rest.
+    functions: dict[str, list[list[int | str]]] = {}
 
 
 class Witness(StoredCase):

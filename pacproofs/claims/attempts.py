@@ -10,8 +10,9 @@ from pacproofs.claims.cited import cited_lemmas
 from pacproofs.claims.claim import Claim, Step
 from pacproofs.claims.corollary import ResultOf, from_the_library
 from pacproofs.claims.derive import definitions, dimension, has_examples
-from pacproofs.claims.ledger import ClaimLedger, pinned
+from pacproofs.claims.ledger import ClaimLedger, hoped_for
 from pacproofs.claims.suggestions import suggestions
+from pacproofs.claims.unasked import Route, likely_routes
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic.operators import SAMPLE_SIZE, THE_SAMPLE, conjuncts
 from pacproofs.engine.decide.argument import Attempt, Cost, Derivation
@@ -110,19 +111,28 @@ class Offer:
 
     def lemma_that_serves(self, step: Step) -> Claim | None:
         """A built-in theorem from which the step would follow, if it were cited."""
-        among = [
-            other for other in self.claim.citable(step.statement) if other.id not in (self.claim.id, *step.table.cites)
-        ]
+        cited = (self.claim.id, *step.table.cites)
+        among = [other for other in self.claim.citable(step.statement) if other.id not in cited]
+        table = step.table.model_copy(update={"uses": []})
+
+        def by_citing(citation: Citation, offer: Offer) -> Derivation:
+            proof, _ = offer._proof_of(replace(step, table=table, citations=(citation,), rule=None), [*self.results])
+            derivation = proof.derive(Reach.GLANCE, explains=False)
+            return derivation if citation.claim.id in derivation.ideas else Derivation()
+
         for citation in suggestions(step.statement, step.statement.show, among)[:MOST_LEMMAS_TRIED]:
-            if result := pinned(citation.claim):
-                # A ledger of its own, which no verdict is taken from.
-                ledger = ClaimLedger(self.ledger.model, {**self.ledger.known, citation.claim: result})
-                table = step.table.model_copy(update={"uses": []})
-                citing = replace(step, table=table, citations=(citation,), rule=None)
-                proof, _ = replace(self, ledger=ledger)._proof_of(citing, [*self.results])
-                if citation.claim.id in proof.derive(Reach.GLANCE, explains=False).ideas:
-                    return citation.claim
+            is_of_this_model = citation.claim.statement.model in (None, step.statement.model)
+            if not by_citing(citation, self._on_trial([citation.claim], hoped_for)).theorem:
+                continue
+            # One about another model may rest on something that is not true of this one.
+            if is_of_this_model or by_citing(citation, self._on_trial([citation.claim], self.result_of)).theorem:
+                return citation.claim
         return None
+
+    def _on_trial(self, theorems: Sequence[Claim], result_of: ResultOf) -> "Offer":
+        """The same, with these theorems in a ledger of its own, which no verdict is taken from."""
+        known = {**self.ledger.known, **{theorem: result_of(theorem) for theorem in theorems}}
+        return replace(self, ledger=ClaimLedger(self.ledger.model, known))
 
     def _context(
         self, statement: Statement, named: Sequence[str], steps: Sequence[str], named_definitions: Sequence[Claim]
@@ -161,6 +171,27 @@ class Offer:
             return derivation
         return replace(derivation, gap=fault or derivation.gap)
 
+    def _from_one_theorem(self, routes: Callable[[], Sequence[Route]], reach: Reach) -> Derivation:
+        """To check a theorem takes time, so that is done only once it has been seen to serve."""
+        for route in routes()[: None if reach is Reach.GLANCE else 1]:
+            serves = self._on_trial(route.claims, hoped_for)._by_the_route(route, reach).theorem
+            if serves and not self.ledger.admit(route.claims, self.result_of):
+                derivation = self._by_the_route(route, reach)
+                if derivation.theorem:
+                    self.ledger.admit_definitions(derivation.theorem, self.claim.definitions(), self.result_of)
+                    return derivation
+        return Derivation()
+
+    def _by_the_route(self, route: Route, reach: Reach) -> Derivation:
+        statement, cited = self.claim.statement, route.citation.claim.id
+        context = self._context(statement, [], [], [])
+        context = replace(context, lemmas=(*context.lemmas, *route.lemmas(self.ledger)))
+        citable, _ = self._citable([route.citation], statement, context)
+        trials = Trials(statement, self.cases_of)
+        proof = StepProof(replace(context, citable=citable), statement, Hints(cited=(cited,)), 1, trials)
+        derivation = proof.derive(reach, explains=False) if citable else Derivation()
+        return replace(derivation, library_theorem=cited if cited in derivation.ideas else None)
+
     def for_the_conclusion(self) -> list[Attempt]:
         """From the derived steps if it can be, since a theorem is no stronger than the weakest step that it uses."""
         claim, statement = self.claim, self.claim.statement
@@ -168,7 +199,12 @@ class Offer:
             attempts = outright(self.ledger, statement, dimension(self.ledger, claim, statement))
             if theorems := claim.library_theorems():
                 attempts += from_the_library(self.ledger, statement, theorems, self.result_of)
-            return attempts
+            from_one = partial(self._from_one_theorem, cache(partial(likely_routes, claim)))
+            return [
+                *attempts,
+                Attempt(partial(from_one, Reach.GLANCE), Cost.HIGH, explains=False),
+                Attempt(partial(from_one, Reach.QUICK), Cost.HIGHEST, explains=False),
+            ]
         derived, every = self.derived, [*self.results]
         if not all(result.verdict.passes for result in self.results.values()):
             return [

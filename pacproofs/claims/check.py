@@ -127,7 +127,7 @@ def check_library_theorem(claim: Claim, cache: Cache | None = None, policy: Poli
 
     def check() -> ClaimResult:
         known = {part: check_library_theorem(part, cache, policy) for part in claim.support}
-        return check_claim(replace(claim, library_theorems=tuple), known, cache, policy)
+        return check_claim(replace(claim, library_theorems=tuple, unasked=tuple), known, cache, policy)
 
     results = _LIBRARY_RESULTS.setdefault(claim, {})
     if policy not in results:
@@ -304,6 +304,9 @@ class Check:
         for theorem in self.claim.library_theorems():
             if name_of(theorem) == name and not self.ledger.admit([theorem], self.check_theorem):
                 return self.ledger.citation(theorem)
+        for theorem in self.claim.unasked():
+            if name_of(theorem, members) == name and not self.ledger.admit([theorem], self.check_theorem):
+                return self.ledger.citation(theorem, members)
         raise Refused(f"it may not use {name}")
 
     def _decide(self, step: Step | None, argument: Argument) -> Decision:

@@ -61,6 +61,7 @@ class Claim:
     is_trusted: bool = False
     # The theorems that it may follow from, if it is a bound with no proof.
     library_theorems: Callable[[], Sequence["Claim"]] = tuple
+    unasked: Callable[[], Sequence["Claim"]] = tuple  # ours, of any model, one of which may give it if it has no proof
     dimension: Sequence["Claim"] = ()  # those that give the vc(H) that it speaks of, which it need not cite
     lemmas: Sequence["Claim"] = ()  # those that a question grants, which its steps need not cite
     definitions: Callable[[], Sequence["Claim"]] = tuple  # all of its model's, which its steps need not name
@@ -189,8 +190,10 @@ def read_claim(table: ClaimTable, place: Path | str, sources: Sources, index: in
     claim = replace(claim, citable=partial(_built_in_lemmas, sources))
     if written:
         claim = replace(claim, read_prose=lambda: written)
-    has_no_proof = not steps and not table.assumed
-    if statement.model and statement.is_about_chance and has_no_proof and not claim.is_built_in:
+    if steps or table.assumed or claim.is_built_in:
+        return claim
+    claim = replace(claim, unasked=partial(_built_in_lemmas, sources, statement))
+    if statement.model and statement.is_about_chance:
         return replace(claim, library_theorems=partial(sources.library_theorems, statement.model))
     return claim
 

@@ -136,19 +136,23 @@ class Library:
             self.dimension,
         )
 
+    def theorems_about(self, model: Model) -> list[Claim]:
+        """Ours that are proved, and the user's that come with a proof or a citation. None speaks of a member."""
+        places: list[File] = [*self.own, *BUILT_IN.about(model.name)]
+        claims = [
+            self._read(place, table.id)
+            for place in places
+            for table in self.files[place].claim
+            if table.model == model.name and _is_theorem(table, is_built_in=isinstance(place, str))
+        ]
+        return [claim for claim in claims if claim.statement.model is model and not claim.statement.members]
+
     def library_theorems(self, model: Model) -> list[Claim]:
-        """The theorems about a model: ours that are proved, and the user's that come with a proof or a citation."""
+        """The theorems about a model, and each again as it stands before it is solved for m."""
         from pacproofs.claims.certificates import has_unsolved_form  # which loads the kernel
 
         if model not in self._theorems:
-            theorems = []
-            places: list[File] = [*self.own, *BUILT_IN.about(model.name)]
-            for place in places:
-                for table in self.files[place].claim:
-                    if table.model == model.name and _is_theorem(table, is_built_in=isinstance(place, str)):
-                        claim = self._read(place, table.id)
-                        if claim.statement.model is model and not claim.statement.members:
-                            theorems.append(claim)
+            theorems = self.theorems_about(model)
             # Whether the proof of one of ours still stands when it is cut short was settled when it was certified.
             to_cut = [claim for claim in theorems if not claim.is_built_in or has_unsolved_form(claim)]
             self._theorems[model] = [*theorems, *filter(None, map(unsolved, to_cut))]

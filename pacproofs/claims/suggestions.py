@@ -35,6 +35,8 @@ def library_for(statement: Statement, find: Callable[[str], Claim]) -> list[Clai
         places.append("spec/concentration.toml")
     if statement.model and any(term.op is ops.SUBSETS for term in statement.terms):
         places.append("spec/sauer.toml")
+    if statement.model and statement.is_about_chance:
+        places += ["spec/finite.toml", "spec/vc.toml", "spec/agnostic.toml"]
     if statement.model and statement.is_about_model:
         places += BUILT_IN.about(statement.model.name)
     claims = []

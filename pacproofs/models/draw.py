@@ -78,6 +78,26 @@ def more_members(family: type[Family], sizes: Sizes, threshold: Fraction) -> Ite
 def small_members(model: Model, sizes: Sizes, threshold: Fraction) -> Iterator[Family]:
     """List the simplest members of each family, if they can be written out with as few atoms as a drawn world."""
     for family in model.concepts.families:
-        if not family.is_for_any_learner:
+        if not family.gives_only_a_bound:
             simplest = islice(members(family, sizes, threshold, sharp=False, digits=3), 4)
             yield from (member for member in simplest if member.atoms(sizes) <= MOST_DRAWN_ATOMS)
+
+
+def nearby_members(member: Family, sizes: Sizes, threshold: Fraction) -> Iterator[Family]:
+    """List the members that differ from this one a little, in one parameter."""
+    for name, value in vars(member).items():
+        for other in _nearby(value, threshold):
+            changed = type(member)(**{**vars(member), name: other})
+            if other != value and changed.fits(sizes):
+                yield changed
+
+
+def _nearby(value: object, threshold: Fraction) -> list[int] | list[Fraction]:
+    """A mass is taken for a share of the threshold, and the number of shares is changed."""
+    if type(value) is int:
+        return [other for other in dict.fromkeys([value + 1, value - 1, 2 * value, value // 2]) if other > 0]
+    if not isinstance(value, Fraction) or value <= 0:
+        return []
+    shares = max(1, round(threshold / value))
+    counts = dict.fromkeys([shares + 1, shares - 1, shares * 9 // 8, shares * 7 // 8])
+    return [*(decimals.above(threshold / count, SHARP_DIGITS) for count in counts if count), 2 * value, value / 2]

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Rational, Real
-from pacproofs.models.scene import Sizes, World
+from pacproofs.models.scene import Pick, Sizes, World
 
 Law = Callable[[int, int], Real]  # a probability, from the precision in bits and the sample size m
 Above = Callable[[Fraction], Fraction]  # gives a short decimal that is just above a mass
@@ -57,9 +57,13 @@ class Family(ABC):
     """
 
     name: ClassVar[str]
-    # The law is a lower bound for every learner, at some target that is not known. So no world can be written out,
-    # more digits do not narrow the bound, and two probabilities may be about different targets.
+    # The law is only a lower bound, which more digits do not narrow.
+    gives_only_a_bound: ClassVar[bool] = False
+    # It is one for every learner, at some target that is not known. So no world can be written out, and two
+    # probabilities may be about different targets.
     is_for_any_learner: ClassVar[bool] = False
+    # It asks nothing of a class but that it is large enough, and `drawn` gives a member in any proportions.
+    is_general: ClassVar[bool] = False
     # Each hypothesis has one of two errors, so `outline` tells all that a formula can ask about errors.
     has_outline: ClassVar[bool] = False
     # The hypotheses err independently of each other, so `chance_of_some` applies.
@@ -74,6 +78,23 @@ class Family(ABC):
     def more(cls, sizes: Sizes, threshold: Fraction, above: Above) -> Iterable[Self]:
         """List further members, which are too slow to try at every value of the numbers."""
         return ()
+
+    @classmethod
+    def drawn(cls, pick: Pick, sizes: Sizes, threshold: Fraction, above: Above) -> Self | None:
+        """Make a member from a stream of choices, if the family `is_general`."""
+        return None
+
+    def class_size(self, sizes: Sizes) -> int | None:
+        """Count the hypotheses, if the family chooses them and knows their number."""
+        return None
+
+    def least_mean_error(self) -> Law | None:
+        """Bound E(error(h)) from below, if there is a closer way than by the law of failure."""
+        return None
+
+    def small_sets(self, sizes: Sizes) -> tuple[int, int] | None:
+        """If H is just the sets of at most d among the points 1 to n, give d and n."""
+        return None
 
     @abstractmethod
     def fits(self, sizes: Sizes) -> bool:
@@ -126,3 +147,8 @@ def ladder(top: int) -> Iterator[int]:
         else:
             value += value * value // 10**3
     yield top
+
+
+def drawn_count(pick: Pick, most: int) -> int:
+    """Draw one, all, or a number with some share of their digits."""
+    return max(1, (1, most, most, most >> pick(1, 8), most >> (most.bit_length() * pick(1, 7) // 8))[pick(0, 4)])

@@ -28,6 +28,7 @@ class Learner:
     detail: Callable[[World], Detail] = lambda world: Detail.SET  # how much of the sample it reads
     cost: Callable[[Sizes], int] = usual_cost  # of learning, in turns of a loop
     fits: bool = False  # whether it always returns a member of H that fits the sample
+    minimises: bool = False  # whether it returns a member of H with the fewest mistakes
     monotone: bool = False  # whether more examples never raise the error
     closed_forms: bool = False  # whether the laws of the class's families are about this learner
     failure: FailureLaw | None = None  # a fast method, which is tested against running the learner on every sample

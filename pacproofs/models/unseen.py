@@ -17,8 +17,8 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.errors import TooLarge
-from pacproofs.models.family import Above, Family, Law, Threshold, ladder
-from pacproofs.models.scene import Concept, Sizes, World
+from pacproofs.models.family import Above, Family, Law, Threshold, drawn_count, ladder
+from pacproofs.models.scene import Concept, Pick, Sizes, World
 
 MOST_SUMMED = 300  # past this many points, the chance of missing them is only bounded
 MOST_LIGHT_POINTS = 2**4200  # more than any m that is tried
@@ -138,6 +138,10 @@ class _Light(Family):
     def atoms(self, sizes: Sizes) -> int:
         return self.points + 1
 
+    def least_mean_error(self) -> Law | None:
+        """It is the mean of the mass that the sample misses, and that h then gets wrong."""
+        return lambda bits, m: reals.multiply(bits, self.points * self.p / self.odds, reals.power(bits, 1 - self.p, m))
+
     def masses_text(self) -> str:
         where = "one point" if self.points == 1 else f"each of {readable(self.points)} points"
         return f"mass {mass_text(self.p)} on {where}"
@@ -183,8 +187,17 @@ class Shattered(_Light):
     """
 
     name: ClassVar[str] = "shattered"
+    gives_only_a_bound: ClassVar[bool] = True
     is_for_any_learner: ClassVar[bool] = True
+    is_general: ClassVar[bool] = True
     odds: ClassVar[int] = 2
+
+    @classmethod
+    def drawn(cls, pick: Pick, sizes: Sizes, threshold: Fraction, above: Above) -> Self | None:
+        """So many points, of which to get some twentieths wrong is a failure."""
+        points = drawn_count(pick, min(cls.room(sizes), MOST_LIGHT_POINTS))
+        [member] = _members(points, [points * pick(1, 8) // 20], threshold, above)
+        return cls(*member)
 
     def world(self, sizes: Sizes) -> World:
         raise TooLarge("the worst target on a shattered set is not known")

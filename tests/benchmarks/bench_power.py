@@ -3,8 +3,10 @@ class with no family of its own."""
 
 import time
 from collections import Counter
+from itertools import product
 
 from measure import report
+from neighbours import STANDARD_RESULTS
 from one_for_each_pass import FALSE_CLAIMS
 from weakening import weakened_bounds
 
@@ -20,8 +22,9 @@ from pacproofs.engine.search.state import Search
 from pacproofs.engine.statement import read_statement
 from pacproofs.report import ClassWording, Wording
 
-# Hypothesis, and the passes that only follow up the worlds that it has drawn.
-FROM_HYPOTHESIS = [each for each in PASSES if each.name in ("Hypothesis", "other numbers", "finer worlds", "climbing")]
+# Hypothesis's own worlds, and the passes that only follow up those.
+SMALL_WORLDS = ("Hypothesis", "other numbers", "finer worlds", "climbing")
+LARGE_WORLDS = ("large worlds",)  # of a general shape, whose sizes and masses Hypothesis draws
 BETWEEN = "any(c(y) and y[i] <= x[i] for y in S) and any(c(y) and x[i] <= y[i] for y in S)"
 
 
@@ -31,10 +34,10 @@ def is_refuted(statement):
     return witness is not None
 
 
-def is_refuted_by_hypothesis(statement):
+def is_refuted_by_hypothesis(statement, passes=SMALL_WORLDS):
     search = Search(statement)
     search.families, search.has_closed_form = [], False
-    run_passes(search, FULL, FROM_HYPOTHESIS)
+    run_passes(search, FULL, [each for each in PASSES if each.name in passes])
     case = search.evidence.counterexample
     assert case is None or replay_witness(statement, make_witness(search.judge, case)).status == Status.FAILS
     return case is not None
@@ -59,8 +62,25 @@ def power():
     report("true weakened bounds refuted", shares["true"], "none", refuted["true"] == 0)
     print(f"  open ones refuted: {shares['open']}")
     print_passes(profile)
-    alone = sum(is_refuted_by_hypothesis(weakened.statement) for weakened in false_bounds)
-    print(f"  false ones refuted from Hypothesis's worlds alone: {alone} of {labels['false']}")
+    missed = [weakened for weakened in false_bounds if not is_refuted_by_hypothesis(weakened.statement)]
+    print(f"  false ones refuted from Hypothesis's small worlds: {len(false_bounds) - len(missed)}")
+    missed = [weakened for weakened in missed if not is_refuted_by_hypothesis(weakened.statement, LARGE_WORLDS)]
+    alone = len(false_bounds) - len(missed)
+    report("false ones refuted by Hypothesis alone", f"{alone} of {len(false_bounds)}", "290", alone >= 290)
+
+
+def beyond_sample_bounds():
+    tried, refuted = Counter(), Counter()
+    for result in STANDARD_RESULTS:
+        for spelling, constant in product(result.spellings, (result.true, *result.false)):
+            is_false, was_refuted = result.is_broken_at(constant), is_refuted(result.statement(spelling, constant))
+            tried[result.topic, is_false] += 1
+            refuted[result.topic, is_false] += was_refuted
+            if is_false != was_refuted:
+                print(f"{'missed' if is_false else 'true, and refuted'}: {spelling}, at K = {constant}", flush=True)
+    for (topic, is_false), count in tried.items():
+        found, goal = refuted[topic, is_false], count if is_false else 0
+        report(f"{topic}: {'false' if is_false else 'true'} ones refuted", f"{found} of {count}", goal, found == goal)
 
 
 def print_passes(profile):
@@ -92,3 +112,4 @@ def run():
                 work += ", Hypothesis alone"
             report(work, f"{seconds:.1f} s" if seconds else "not refuted", "20 s", bool(seconds) and seconds <= 20)
     power()
+    beyond_sample_bounds()

@@ -113,7 +113,7 @@ def test_an_infinite_dimension_is_no_number(show):
 
 @pytest.mark.parametrize("premise", ["vc(H) >= 1", "vc(H) != 2", "not vc(H) < 2", "0 < vc(H)"])
 def test_a_low_end_does_not_make_the_dimension_finite(check, impatient, premise):
-    assert check(model="memoriser", show=premise).verdict == "tested"
+    assert check(model="memoriser", show=premise).verdict == "checked"
     assert check(model="memoriser", assume=[premise], show=f"finite({SIZES})").verdict == "undecided"
 
 

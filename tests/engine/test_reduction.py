@@ -39,6 +39,15 @@ BOUNDED = [
     "not any(consistent(g) and error(g) < 0.1 for g in H)",
     "any(abs(error(g) - empirical_error(g)) > 0.2 for g in H)",
     "all(empirical_error(g) - error(g) >= -0.2 for g in H)",
+    "max(error(g) - empirical_error(g) for g in H) > 0.1",
+    "max(error(g) for g in H if consistent(g)) <= 0.1",
+]
+UNDER_NOISE = [
+    "all(error(h) <= error(g) + 0.1 for g in H)",
+    "any(error(h) - error(g) >= 0.25 for g in H)",
+    "any(error(h) < error(g) for g in H)",
+    "not all(2*error(h) >= error(g) for g in H)",
+    "error(h) - empirical_error(h) > 0.2",
 ]
 
 
@@ -72,6 +81,14 @@ def test_another_spelling_has_the_same_probability(name, data, m):
     for event in EQUAL:
         assert is_reduced(event)
         assert probability(model, event, world, m) == listed(model, event, world, m)
+
+
+@pytest.mark.parametrize("event", UNDER_NOISE)
+@given(world=strategies.worlds(MODELS["agnostic"]), m=st.integers(1, 3))
+@settings(max_examples=15)
+def test_a_spelling_under_noise_has_the_same_probability(event, world, m):
+    assert is_reduced(event)
+    assert probability(MODELS["agnostic"], event, world, m) == listed(MODELS["agnostic"], event, world, m)
 
 
 @pytest.mark.parametrize(("event", "m"), [*product(BOUNDED, (2, 3))])
@@ -115,7 +132,8 @@ def test_nothing_is_taken_for_granted_of_a_learner_that_may_not_fit():
         "any(error(g) > 0.1 and g != h for g in H)",
         "error(h) > 0.1 and not consistent(h)",
         "error(h) * error(h) > 0.1",
-        "max(error(g) - empirical_error(g) for g in H) > 0.1",
+        "max(error(g) / empirical_error(g) for g in H) > 0.1",
+        "max(error(g) for g in H if not consistent(g)) > 0.1",
     ],
 )
 def test_an_event_that_may_have_no_value_or_says_more_is_left_as_it_is(event):

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from one_for_each_pass import FALSE_CLAIMS
+from one_for_each_pass import FALSE_CLAIMS, FalseClaim, sample_bound
 
 from pacproofs.engine.evaluate.chance import METHODS
 from pacproofs.engine.passes import profiling
@@ -33,8 +33,10 @@ def test_each_pass_refutes_a_claim_that_the_others_miss(name, monkeypatch):
 
 def test_each_pass_of_the_shrinker_simplifies_some_witness():
     with profiling() as profile:
-        for name in ("hard families", "Hypothesis", "finer worlds", "extremes"):
+        for name in ("hard families", "Hypothesis", "finer worlds"):
             FALSE_CLAIMS[name].examined()
+        sample_bound(MODELS["rectangles"], "5000/eps").examined()
+        FalseClaim(None, {"a": "maps(range(3))"}, [], "a(0)**2 + a(1) < 1").examined()
     assert [each.name for each in SHRINK_PASSES if not profile[each.name].successes] == []
 
 

@@ -1,6 +1,7 @@
 """The VC dimension, against the textbooks and against brute force."""
 
 import json
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 from math import comb
@@ -16,7 +17,7 @@ from pacproofs.core.logic.terms import Num
 from pacproofs.engine.classes.formulas import read_formulas
 from pacproofs.engine.classes.model import read_class
 from pacproofs.engine.classes.vc import ends as of_formulas
-from pacproofs.engine.classes.vc.linear import Linear, as_linear
+from pacproofs.engine.classes.vc.linear import as_linear
 from pacproofs.engine.classes.vc.proof import Proofs
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.dimension import ends, growth
@@ -73,7 +74,7 @@ def test_a_dependence_with_a_feature_left_out_proves_nothing():
     linear, proofs = as_linear(formulas.holds), Proofs(formulas, read_class(PLANES))
     assert proofs.by_dependence(linear)
     with pytest.raises(Refused):
-        proofs.by_dependence(Linear(linear.score, linear.is_strict, linear.weights[1:], linear.features[1:]))
+        proofs.by_dependence(replace(linear, weights=linear.weights[1:], features=linear.features[1:]))
 
 
 def test_a_labelling_with_no_member_proves_nothing():
@@ -103,8 +104,9 @@ def test_an_open_end_refutes_only_what_the_shattered_set_does(verdicts, monkeypa
 
 def test_past_the_limit_both_ends_are_honest(monkeypatch):
     monkeypatch.setattr(of_formulas, "MOST_SHATTERED_BY_Z3", 2)
+    monkeypatch.setattr("pacproofs.engine.classes.vc.search.MOST_RANDOM_POINTS", 2)
     found = [ends(scene(read_class(wording))) for wording in (intervals(2), half_spaces(3))]
-    assert [(one.low, one.high) for one in found] == [(2, None), (2, 4)]
+    assert [(one.low, one.high) for one in found] == [(2, 16), (2, 4)]  # 18**4 < 2**17, by Sauer's lemma
 
 
 @pytest.mark.slow
@@ -162,8 +164,43 @@ def test_the_growth_of_a_class_on_the_line_is_exact(name, ways):
 
 
 def test_a_growth_between_bounds_refutes_only_what_lies_outside_them(verdicts):
-    report = verdicts(PLANES, "growth(4) == 13", "growth(4) == 16", "growth(4) == 14", "growth(3) == 8")
-    assert [claim.verdict for claim in report.claims] == ["refuted", "refuted", "undecided", "tested"]
+    report = verdicts(KNOWN["rectangles"][0], "growth(5) == 20", "growth(5) == 32", "growth(5) == 30", "growth(3) == 8")
+    assert [claim.verdict for claim in report.claims] == ["refuted", "refuted", "undecided", "checked"]
+
+
+@pytest.mark.parametrize("m", [4, 6])
+def test_half_planes_have_covers_count(verdicts, m):
+    ways = m * m - m + 2  # the arcs of a circle
+    report = verdicts(PLANES, *(f"growth({m}) == {ways + off}" for off in (-1, 0, 1)))
+    assert [claim.verdict for claim in report.claims] == ["refuted", "checked", "refuted"]
+
+
+TWO_HALF_PLANES = "a*x[0] + b*x[1] <= t {} u*x[0] + v*x[1] <= s"
+ON_THE_SQUARE = "(x[0] == 0 or x[0] == 1) and (x[1] == 0 or x[1] == 1)"
+COUNTED = {
+    "wedges": (own(2, "abtuvs", TWO_HALF_PLANES.format("and")), 5),
+    "unions of two half-planes": (own(2, "abtuvs", TWO_HALF_PLANES.format("or")), 5),
+    "slabs by their width": (own(2, "abts", "abs(a*x[0] + b*x[1] - t) <= s"), 5),
+    "parities": (
+        own(2, "pq", f"{ON_THE_SQUARE} and not integer((p*x[0] + q*x[1])/2)", "p == 0 or p == 1", "q == 0 or q == 1"),
+        2,
+    ),
+    "multiples": (own(1, "k", "integer(x[0]/k)", "k == 2 or k == 3 or k == 5 or k == 7"), 2),
+}
+
+
+@pytest.mark.parametrize("name", COUNTED)
+@pytest.mark.slow
+def test_counting_gives_an_upper_end_that_the_known_dimension_respects(name):
+    wording, dimension = COUNTED[name]
+    found = ends(scene(read_class(wording)))
+    assert found.low <= dimension <= found.high
+
+
+def test_the_command_names_the_class_that_it_measured(run):
+    lines = run("vc", "dnf", "n=3", "k=2").stdout.splitlines()
+    assert lines[0] == "The VC dimension of the hypotheses H is 8."
+    assert "That of the targets C is 6." in lines
 
 
 def test_shatters_and_cuts_are_decided_for_given_points(verdicts):

@@ -171,7 +171,9 @@ class FormulaClass:
     def most_labellings(self, scene: Scene, count: int) -> int:
         scene.spend(count**2)
         if count not in self._most_labellings:
-            self._most_labellings[count] = self.search().most_labellings(count)
+            from pacproofs.engine.classes.vc.counting import of_half_spaces
+
+            self._most_labellings[count] = of_half_spaces(self.formulas, count) or self.search().most_labellings(count)
         return self._most_labellings[count]
 
     def moment_curve(self, count: int) -> list[Point]:

@@ -47,6 +47,12 @@ def is_constant(formulas: Formulas, member: Sequence[Fraction], start: Point, le
     return not _patterns([t], [*between, ops.call(ops.NOT, holds) if label else holds], [], 1)
 
 
+def some_solution(unknowns: Sequence[Var], required: Sequence[Term]) -> tuple[Fraction, ...] | None:
+    """Find values that meet what is required. None only if Z3 shows that there are none."""
+    solutions = _patterns(unknowns, required, [], 1)
+    return solutions[0].values if solutions else None
+
+
 def _patterns(unknowns: Sequence[Var], required: Sequence[Term], formulas: Sequence[Term], most: int) -> list[Solution]:
     """Find values that meet what is required, for each pattern of truth that they can give the formulas."""
     return ask(partial(_list_patterns, unknowns, required, formulas, most))

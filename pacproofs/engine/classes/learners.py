@@ -9,6 +9,7 @@ from pacproofs.core.logic.terms import Term
 from pacproofs.core.probability.distribution import Distribution, Point
 from pacproofs.core.probability.samples import Detail
 from pacproofs.engine.classes.concepts import FormulaClass, truth
+from pacproofs.engine.classes.cutting_off import cut_off_family
 from pacproofs.engine.classes.memorising import unseen_family, unseen_label
 from pacproofs.engine.classes.statistic import SufficientStatistic
 from pacproofs.engine.evaluate import mistakes
@@ -38,7 +39,7 @@ class Learnt:
 def learner_of(own: FormulaClass) -> tuple[Learner, list[type[Family]]]:
     formula = own.formulas.learner
     if formula is None:
-        return _worst_consistent(own), []
+        return _worst_consistent(own), [cut_off_family(own)]
     statistic = SufficientStatistic(formula)
     label = unseen_label(statistic)
     families: list[type[Family]] = [] if label is None else [unseen_family(own, not label)]
@@ -52,6 +53,7 @@ def _worst_consistent(own: FormulaClass) -> Learner:
         cost=lambda sizes: 20,
         fits=True,
         monotone=True,
+        closed_forms=True,
         failure=lambda scene, fails: consistent.failure(scene, own.on_atoms(scene), fails),
         always_use_failure=True,
     )

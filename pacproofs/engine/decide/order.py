@@ -7,7 +7,14 @@ from pacproofs.engine.decide.argument import Argument, Attempt, Cost, Derivation
 from pacproofs.engine.decide.policy import Policy
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.evaluation import Evaluation
-from pacproofs.engine.search.effort import FULL, FULL_WITHOUT_HYPOTHESIS, PROOF_CHECK, STEP_CHECK, SearchEffort
+from pacproofs.engine.search.effort import (
+    FULL,
+    FULL_FOR_A_STEP,
+    FULL_WITHOUT_HYPOTHESIS,
+    PROOF_CHECK,
+    STEP_CHECK,
+    SearchEffort,
+)
 from pacproofs.engine.search.examine import Backing, examine, find_counterexample
 from pacproofs.engine.statement import Statement
 from pacproofs.models.scene import Sizes
@@ -42,7 +49,9 @@ def prove_or_search(statement: Statement, argument: Argument, policy: Policy) ->
             return derivation, None
 
     backing = Backing.CITATION if argument.citation else Backing.NOTHING
-    evaluation = examine(statement, _full_search(policy), backing, argument.scope, derivation.guesses, counterexample)
+    evaluation = examine(
+        statement, _full_search(policy, argument), backing, argument.scope, derivation.guesses, counterexample
+    )
     if evaluation.witness is None:
         derivation = _try_each(highest, derivation)
         if derivation.theorem:
@@ -75,7 +84,7 @@ def cross_check(
     elif strength == Verdict.PROVED or (argument.is_step and strength == Verdict.CONDITIONAL):
         effort = PROOF_CHECK
     else:
-        effort = _full_search(policy)
+        effort = _full_search(policy, argument)
     backing = Backing.THEOREM if strength else Backing.NOTHING
     if argument.citation:
         backing = Backing.CITATION
@@ -96,5 +105,7 @@ def quick_check(statement: Statement, scope: Sizes, earlier: dict[Sequent, Evalu
     return evaluation
 
 
-def _full_search(policy: Policy) -> SearchEffort:
-    return FULL if policy.uses_hypothesis else FULL_WITHOUT_HYPOTHESIS
+def _full_search(policy: Policy, argument: Argument) -> SearchEffort:
+    if not policy.uses_hypothesis:
+        return FULL_WITHOUT_HYPOTHESIS
+    return FULL_FOR_A_STEP if argument.is_step else FULL

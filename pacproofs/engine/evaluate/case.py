@@ -20,6 +20,10 @@ MOST_WRITTEN_ATOMS = 5000  # of a family's member
 MOST_WRITTEN_COORDINATES = 100_000
 PAST_ITS_SIZES = 5  # how far past its own sizes a user's Python is called, unless the scope goes further
 
+# The values of a function at the first members of its domain. The last one serves for all the other members too.
+Row = tuple[Rational, ...]
+Functions = Mapping[str, tuple[Row, ...]]  # one row for a function, and one for each member of a set of functions
+
 
 def slot(var: Var) -> str:
     """Return the key under which a run keeps the variable's value."""
@@ -34,6 +38,7 @@ class Case:
     world: World | None = None
     family: Family | None = None
     share: int = 0  # if the masses were tuned: how many light atoms it takes to pass the threshold
+    functions: Functions = field(default_factory=dict)  # those that are chosen. For any other, a few are listed
 
 
 @dataclass
@@ -51,6 +56,7 @@ class Run(Scene):
     bounded: bool = False  # whether a probability was only bounded, which more digits may not cure
     memory: dict[Any, Any] = field(default_factory=dict)  # what is kept from one case of a statement to the next
     largest: Sizes = field(default_factory=dict)  # the sizes past which a user's Python is not called
+    functions: Functions = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -58,6 +64,7 @@ class Run(Scene):
     ) -> "Run":
         budget.METER.allow(fuel)
         run = cls(model, case.values, None, bits, fuel, case.world, case.family, dict(case.values), **more)
+        run.functions = case.functions
         run.build = run._build if case.family else None
         return run
 

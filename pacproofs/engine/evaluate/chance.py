@@ -4,23 +4,25 @@ The last method lists the samples, which is the definition. Each of the others i
 To add a method, give `Shape` what it recognises, write a function of a `Query`, and put it in METHODS.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import isqrt
 from typing import Any, NamedTuple
 
 from pacproofs.core.exact import enclosure, reals
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
+from pacproofs.core.formula.resolve import template
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import GREATER
 from pacproofs.core.logic.operators import call
-from pacproofs.core.logic.sorts import CONCEPT
+from pacproofs.core.logic.sorts import CONCEPT, REAL
 from pacproofs.core.logic.terms import Term, Var
 from pacproofs.core.probability import samples
+from pacproofs.core.probability.means import mean_by_levels
 from pacproofs.core.probability.samples import Detail, Sample
 from pacproofs.engine.evaluate import events, mistakes, sets
 from pacproofs.engine.evaluate.case import Run, slot
@@ -33,7 +35,10 @@ from pacproofs.models.family import Law, Threshold
 FEW_ATOMS = 3  # up to this many, the learner itself is run on every sample, even where there is a shorter way
 SMALL_SIZE = 8  # unless one of the model's sizes is larger than this
 MANY_ATOMS = 12  # past this many, a bound is taken where listing would give the exact value
-LOWER_SUM_STEPS = 24
+MOST_LEVELS, MOST_LEVELS_OF_A_FAMILY = 100, 40  # of the error, whose chances give its mean
+LEVELS_TO_A_DRAW = 64
+LEVELS_ABOVE, LEVELS_BELOW = 8, 3  # of 0, at which a gap is looked at
+MOST_LISTED = 500_000  # units of work, where the levels will do instead
 LONGEST_SAMPLE_WRITTEN_OUT = 20_000
 
 Code = Callable[[Run], Any]
@@ -48,7 +53,7 @@ class Mean:
         self.sample = sample
         self.compile = compile
         self.is_chance = ops.is_chance(shape.term)
-        self.body_code = body_code
+        self.body, self.body_code = body, body_code
         self.length = compile(shape.term.parts[0].parts[0])
         self.detail = detail_read(sample, body)
         self.counts = Counts(body, sample, compile) if reads_counts(body, sample) else None
@@ -183,7 +188,9 @@ def _by_independence(query: Query) -> Real | None:
 def _by_reduction(query: Query) -> Real | None:
     run, mean, reduction = query.run, query.mean, query.mean.shape.reduction
     assert reduction is not None
-    if reduction.needs_fit and not run.of_model.learner.fits:
+    if not reduction.applies_to(run.of_model):
+        return None
+    if reduction.needs_fit and not run.of_model.learner.fits and not _has_a_faultless_hypothesis(run):
         return None
     if reduction.is_bound and not _is_for_any_learner(run) and _atoms(run) <= MANY_ATOMS:
         return None
@@ -196,6 +203,12 @@ def _by_reduction(query: Query) -> Real | None:
     if reduction.is_bound:
         value = reals.hull(run.bits, value, 1)
     return _or_opposite(run, value, reduction.opposite)
+
+
+def _has_a_faultless_hypothesis(run: Run) -> bool:
+    """If it has, a learner that makes the fewest mistakes makes none."""
+    with _outline(run) as outline:
+        return any(outline.error(g, outline.world.target) == 0 for g in outline.world.extra)
 
 
 def _by_counts(query: Query) -> Real | None:
@@ -239,34 +252,55 @@ def _by_two_kinds(query: Query) -> Real | None:
     return reals.add(run.bits, at_best, reals.multiply(run.bits, chance_of_worse, difference))
 
 
-def _by_lower_sum(query: Query) -> Real | None:
-    """Where there are too many atoms to list, bound E(error(h)) by a lower sum of Pr(error(h) > t) over t."""
+def _by_levels(query: Query) -> Real | None:
+    """Where there are too many atoms to list, find E(error(h)) from the chances that the error reaches each level."""
     run, m = query.run, query.m
     atoms = _atoms(run)
-    if not _is_for_any_learner(run) and 4 * atoms * samples.count_samples(atoms, m, Detail.SET) <= run.fuel:
+    if not _is_for_any_learner(run) and 4 * atoms * samples.count_samples(atoms, m, Detail.SET) <= min(
+        run.fuel, MOST_LISTED
+    ):
         return None
     _check_one_question(run, m)
 
-    def chance_above(level: Fraction) -> Real:
-        """Return Pr(error(h) > level), or 0 if no law gives it."""
-        fails = Threshold(level, bits=run.bits)
+    def chance_of_reaching(level: Fraction) -> Real:
+        fails = Threshold(level, strict=False, bits=run.bits)
         with suppress(TooLarge):
             for method in METHODS:
                 law = method.failure_law(run, fails, m) if method.failure_law else None
                 if law is not None:
                     return law(run.bits, m)
-        return 0
+        return reals.hull(run.bits, 0, 1)
 
-    def is_often_exceeded(halvings: int) -> bool:
-        return enclosure.rough(chance_above(Fraction(1, 2**halvings))) > 0.3
+    if run.family is None:
+        return mean_by_levels(run.bits, chance_of_reaching, run.world.distribution.total, MOST_LEVELS)
+    is_about_this_learner = run.family.is_for_any_learner or run.of_model.learner.closed_forms
+    if is_about_this_learner and (least := run.family.least_mean_error()):
+        return reals.hull(run.bits, least(run.bits, m), 1)
+    levels = LEVELS_TO_A_DRAW * (m + 1)  # any levels give a lower bound
+    return reals.hull(run.bits, mean_by_levels(run.bits, chance_of_reaching, levels, MOST_LEVELS_OF_A_FAMILY), 1)
 
-    # The steps reach to four times the usual error. Any steps give a true bound.
-    usual = bisect_left(range(m.bit_length() + 8), True, key=is_often_exceeded)
-    step = Fraction(4, LOWER_SUM_STEPS << max(usual, 2))
-    total = chance_above(step)
-    for i in range(2, LOWER_SUM_STEPS + 1):
-        total = reals.add(run.bits, total, chance_above(step * i))
-    return reals.hull(run.bits, reals.clamped(run.bits, reals.multiply(run.bits, total, step)), 1)
+
+def _by_levels_of_the_gap(query: Query) -> Real | None:
+    """The gap lies between -1 and 1, and the chance that it passes a level is that of independent hypotheses."""
+    run, mean = query.run, query.mean
+    size = run.family.class_size(run.sizes) if run.family and run.family.has_independent_errors else None
+    if size is None or size <= FEW_ATOMS:
+        return None
+    level, levels = Var("level", REAL, 1), LEVELS_TO_A_DRAW * (isqrt(query.m) + 1)
+
+    def mean_of_one_side(event: str, most_asked: int) -> Real:
+        chance = ops.chance(mean.sample, mean.shape.term.parts[0], template(event, mean.body, level))
+
+        def chance_of_reaching(value: Fraction) -> Real:
+            run.bound[slot(level)] = value
+            reached: Real = mean.evaluate(chance, run)
+            return reached
+
+        least = mean_by_levels(run.bits, chance_of_reaching, levels, most_asked)
+        return reals.add(run.bits, least, reals.hull(run.bits, 0, Fraction(1, levels)))
+
+    above, below = mean_of_one_side("a >= b", LEVELS_ABOVE), mean_of_one_side("a <= -b", LEVELS_BELOW)
+    return reals.subtract(run.bits, above, below)
 
 
 def _by_listing(query: Query) -> Real:
@@ -322,12 +356,14 @@ METHODS = (
     Method("independent hypotheses", lambda mean: mean.shape.some_hypothesis, _by_independence),
     # What comes down to Pr(error(h) > t) or to E(error(h)), such as the accuracy.
     Method("reduction", lambda mean: mean.shape.reduction, _by_reduction),
+    # The mean of the widest gap between error and empirical error, where the hypotheses err independently.
+    Method("levels of the gap", lambda mean: mean.shape.is_widest_gap, _by_levels_of_the_gap),
     # A formula that reads only counts of the sample, such as an empirical error.
     Method("counts", lambda mean: mean.counts, _by_counts),
     # A formula about h, where every hypothesis has one of two errors.
     Method("two kinds of hypothesis", lambda mean: mean.shape.of_learned, _by_two_kinds),
-    # E(error(h)), on too many atoms to list. It gives only a bound.
-    Method("a lower sum", lambda mean: mean.shape.is_mean_error, _by_lower_sum),
+    # E(error(h)), on too many atoms to list. It may give only bounds.
+    Method("levels of the error", lambda mean: mean.shape.is_mean_error, _by_levels),
     # Anything else.
     Method("listing the samples", lambda mean: True, _by_listing),
 )

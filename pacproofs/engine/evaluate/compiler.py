@@ -99,6 +99,8 @@ class Compiler:
             g, target = (self.code(part, varying) for part in pair)
             return lambda run: run.error(g(run), target(run))
         var, opened = self.open(term)
+        if events.is_over_samples(term):
+            opened = events.over_the_examples(opened, var, term.over.parts[0])
         name = slot(var)
         body = self.code(opened, varying | {var})
         if events.is_over_samples(term):

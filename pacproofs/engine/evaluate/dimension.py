@@ -1,4 +1,4 @@
-"""The VC dimension and the growth function of a model's one class. Whoever needs either asks here.
+"""The VC dimension and the growth function of a model's class. Whoever needs either asks here.
 
 A class that knows its dimension, or can prove it, supplies `vc`. For any other, a shattered set is searched for.
 """
@@ -26,6 +26,8 @@ MOST_TRIED_IN_A_POOL = 200
 MOST_SEARCH_FUEL = 1 << 20
 DRAWN_POOLS, DRAWN_IN_A_POOL = 6, 30
 DRAWN_SETS = 4  # on which the labellings are counted
+MOST_MEMBERS_WRITTEN_OUT = 4  # of a family whose atoms are all the ways in which they may err
+BY_THE_LOGARITHM = "it cannot exceed log2(size(H)), by the claim 'vc-log'"
 
 
 class _UpperEnd(NamedTuple):
@@ -37,6 +39,8 @@ class _UpperEnd(NamedTuple):
 def ends(run: Run) -> Ends:
     """Bound the VC dimension from both ends."""
     model = run.of_model
+    if not model.has_one_class:
+        return _of_the_worlds_class(run)
     if model.concepts.vc:
         return model.concepts.vc(run)
     # The search gets a power of 4 for its fuel, so that few results need be remembered.
@@ -44,6 +48,30 @@ def ends(run: Run) -> Ends:
     known, work = _search(model, tuple(run.sizes.items()), min(MOST_SEARCH_FUEL, 4**exponent))
     run.spend(work // 2)
     return known
+
+
+def _of_the_worlds_class(run: Run) -> Ends:
+    """The adversary has listed it, or else a family says what its members are, or how many."""
+    if small_sets := _small_sets(run):
+        most, _ = small_sets
+        run.spend(most)
+        return Ends(tuple((i + 1,) for i in range(most)), most, f"no member holds on {most + 1} points")
+    size = run.family.class_size(run.sizes) if run.family else None
+    if size is not None and size > MOST_MEMBERS_WRITTEN_OUT:
+        return Ends((), size.bit_length() - 1, BY_THE_LOGARITHM)
+    if run.outlined:
+        raise TooLarge("the class is too large to list")
+    if ends not in run.cache:
+        table, shattered = _Table(run), tuple[Point, ...]()
+        while larger := table.shattered(len(shattered) + 1):
+            shattered = larger
+        run.cache[ends] = Ends(shattered, len(shattered), _by_every_set(shattered))
+    known: Ends = run.cache[ends]
+    return known
+
+
+def _small_sets(run: Run) -> tuple[int, int] | None:
+    return run.family.small_sets(run.sizes) if run.family else None
 
 
 @lru_cache(maxsize=1 << 8)
@@ -63,9 +91,13 @@ def _search(model: Model, sizes: tuple[tuple[str, int], ...], fuel: int) -> tupl
             table = _Table(exhaustive)
             while larger := table.shattered(len(best) + 1):
                 best = larger
-            upper = _UpperEnd(len(best), f"exhaustive evaluation finds no {len(best) + 1} points that are shattered")
+            upper = _UpperEnd(len(best), _by_every_set(best))
     work = 2 * fuel - greedy.fuel - exhaustive.fuel
     return Ends(tuple(sorted(best)), upper.high, upper.reason, claims=upper.claims), work
+
+
+def _by_every_set(largest: Sequence[Point]) -> str:
+    return f"exhaustive evaluation finds no {len(largest) + 1} points that are shattered"
 
 
 def _by_counting(run: Run) -> _UpperEnd:
@@ -77,8 +109,7 @@ def _by_counting(run: Run) -> _UpperEnd:
     with suppress(TooLarge, TooClose):  # the logarithm of a huge power of 2 cannot be rounded
         if run.hypotheses.complete:
             logarithm = reals.log(run.bits, sets.size(run, run.hypotheses), base=2)
-            reason = "it cannot exceed log2(size(H)), by the claim 'vc-log'"
-            bounds.append(_UpperEnd(reals.floor(run.bits, logarithm), reason, ("vc-log",)))
+            bounds.append(_UpperEnd(reals.floor(run.bits, logarithm), BY_THE_LOGARITHM, ("vc-log",)))
     return min(bounds, key=lambda bound: bound.high or 0, default=_UpperEnd(None))
 
 
@@ -169,13 +200,19 @@ def growth(run: Run, count: int) -> tuple[int, int]:
     """Bound the greatest number of ways in which the class labels so many points, from below and above."""
     concepts, known = run.of_model.concepts, ends(run)
     run.spend(count)
+    if small_sets := _small_sets(run):
+        most, among = small_sets
+        exact = sauer(min(count, among), most)
+        return exact, exact
     if count <= known.low:
         return 2**count, 2**count
-    low, high = 2**known.low, _sauer(count, known.high)
+    low, high = 2**known.low, sauer(count, known.high)
     with suppress(TooLarge):
         if run.points.complete:
             exact = _Table(run).growth(count, high)
             return exact, exact
+    if not run.of_model.has_one_class:
+        return low, high
     with suppress(TooLarge):
         for points in _spread(run, known.shattered, count):
             if low < high:
@@ -186,7 +223,7 @@ def growth(run: Run, count: int) -> tuple[int, int]:
     return low, high
 
 
-def _sauer(count: int, dimension: int | None) -> int:
+def sauer(count: int, dimension: int | None) -> int:
     """Return Sauer's bound on the labellings of so many points."""
     if dimension is None:
         return 1 << count

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from pacproofs.core.formula.resolve import template
 from pacproofs.core.formula.text import disagreement
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import (
+    ABS,
     ADD,
     AT_LEAST,
     AT_MOST,
@@ -17,8 +19,9 @@ from pacproofs.core.logic.numbers import (
     is_arithmetic,
 )
 from pacproofs.core.logic.operators import TARGET, call
-from pacproofs.core.logic.sorts import BOOL, CONCEPT, NUMERIC
+from pacproofs.core.logic.sorts import BOOL, CONCEPT, NUMERIC, POINT, SAMPLE
 from pacproofs.core.logic.terms import Bind, Bound, Call, Num, Operator, Term, Var, bind, fresh, walk
+from pacproofs.engine.replacing import replaced
 
 MIRRORED = {LESS: GREATER, AT_MOST: AT_LEAST, GREATER: LESS, AT_LEAST: AT_MOST}
 INVERSE = {ADD: SUBTRACT, SUBTRACT: ADD, MULTIPLY: DIVIDE, DIVIDE: MULTIPLY}
@@ -57,6 +60,10 @@ class SomeMember(NamedTuple):
     sample: Var
     event: Term
     opposite: bool
+    condition: Term  # that the loop puts on g, which is part of the event
+    is_quantifier: (
+        bool  # or else a max or a min, which has a value only if finitely many meet the condition, and some do
+    )
 
 
 class SomeHypothesis(NamedTuple):
@@ -169,14 +176,23 @@ def reads_error(term: Term) -> bool:
     return failure_event(term) is not None or is_mean_error(term)
 
 
+def reads_a_count(term: Term) -> bool:
+    """Whether a mean over samples adds something up over a sample."""
+    return any(part.op is ops.SUM and (part.parts[0].sort == SAMPLE or _reads_a_draw(part)) for part in walk(term))
+
+
+def _reads_a_draw(total: Term) -> bool:
+    return any(part.op is ops.DRAW for part in walk(total))
+
+
 def some_member(term: Term) -> SomeMember | None:
-    """Recognise Pr(any(... for g in H)), or the same by all, max or min."""
+    """Recognise Pr(any(... for g in H)), or the same by all, max or min. It may be over a part of H."""
     event = event_of(term)
     if event is None:
         return None
     solved = solved_for(event.formula, event.sample)
     loop = solved.left if solved else event.formula
-    if not isinstance(loop, Bind) or loop.over != ops.H:
+    if not isinstance(loop, Bind) or not _is_part_of_the_class(loop.over):
         return None
     g = loop.fresh(event.formula, event.sample)
     if solved and loop.op in (ops.GREATEST, ops.LEAST):
@@ -188,9 +204,13 @@ def some_member(term: Term) -> SomeMember | None:
         is_any = loop.op is ops.ANY
     else:
         return None
-    if is_any:
-        return SomeMember(g, event.sample, of_one, event.opposite)
-    return SomeMember(g, event.sample, call(ops.NOT, of_one), not event.opposite)
+    condition = loop.over.at(g) if isinstance(loop.over, Bind) else ops.TRUE
+    of_some = ops.conjunction(condition, of_one if is_any else call(ops.NOT, of_one))
+    return SomeMember(g, event.sample, of_some, event.opposite == is_any, condition, loop.op in (ops.ANY, ops.ALL))
+
+
+def _is_part_of_the_class(over: Term) -> bool:
+    return over == ops.H or (over.op is ops.FILTER and over.parts[0] == ops.H)
 
 
 def some_hypothesis(term: Term) -> SomeHypothesis | None:
@@ -198,7 +218,41 @@ def some_hypothesis(term: Term) -> SomeHypothesis | None:
     some = some_member(term)
     if some is None or not only_mistakes(some.event, some.g, some.sample):
         return None
+    if not some.is_quantifier and some.condition != ops.TRUE:
+        return None
     return SomeHypothesis(some.g, ops.chance(some.sample, term.parts[0], some.event), some.opposite)
+
+
+def is_widest_gap(term: Term) -> bool:
+    """Recognise the mean of the greatest difference, over H, between a hypothesis's error and its empirical error."""
+    opened = opened_mean(term)
+    if opened is None or not isinstance(loop := opened[1], Bind) or loop.op is not ops.GREATEST or loop.over != ops.H:
+        return False
+    sample, g = opened[0], loop.fresh(term, opened[0])
+    gap = loop.at(g)
+    gap = gap.parts[0] if gap.op is ABS else gap
+    error = template("mass(a(x) != b(x) for x in X)", g, TARGET)
+    lengths = (call(ops.SIZE, sample), term.parts[0].parts[0])
+    mistakes = template("sum(a(x) != b(x) for x in c)", g, TARGET, sample)
+    return gap.op is SUBTRACT and any({*gap.parts} == {error, call(DIVIDE, mistakes, length)} for length in lengths)
+
+
+def over_the_examples(term: Term, sample: Var, length: Term) -> Term:
+    """Write each loop over the places of the sample as one over its examples, if it reads only the example in hand."""
+    if sample not in term.free or not term.parts:
+        return term
+    if isinstance(term, Call):
+        return Call(term.op, tuple(over_the_examples(arg, sample, length) for arg in term.args))
+    assert isinstance(term, Bind)
+    var = term.fresh(sample)
+    body = over_the_examples(term.at(var), sample, length)
+    every_place = [call(ops.RANGE, ops.ZERO, end) for end in (length, call(ops.SIZE, sample))]
+    if term.op in (ops.SUM, ops.PRODUCT, ops.ANY, ops.ALL) and term.over in every_place:
+        x = fresh(Var("x", POINT), body)
+        of_example = replaced(body, {call(ops.DRAW, sample, var): x})
+        if var not in of_example.free:
+            return bind(term.op, x, sample, of_example)
+    return bind(term.op, var, term.over, body, *term.args)
 
 
 def only_mistakes(term: Term, g: Var | None = None, sample: Var | None = None, x: Var | None = None) -> bool:
@@ -256,7 +310,7 @@ def is_pairwise(term: Term, in_loop: bool = False) -> bool:
     if isinstance(term, Bind):
         if term.op is ops.MEAN and term.over == ops.X:
             return is_pairwise(term.body, in_loop)
-        if in_loop:
+        if in_loop and term.loose:
             return False
         if is_over_samples(term):
             return is_pairwise(term.over.parts[0]) and is_pairwise(term.body, in_loop=True)

@@ -10,7 +10,6 @@ from pacproofs.core.exact import enclosure, reals
 from pacproofs.core.exact.decimals import approximate, reading
 from pacproofs.core.exact.enclosure import Interval
 from pacproofs.core.exact.reals import Rational, Real
-from pacproofs.core.formula.shattering import shattered_set
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import DIVIDE, INEQUALITIES, NEGATE
 from pacproofs.core.logic.operators import TARGET, THE_SAMPLE
@@ -22,6 +21,7 @@ from pacproofs.engine.evaluate.case import Case, Run, slot
 from pacproofs.engine.evaluate.judge import Binding, Judge, Margin
 from pacproofs.engine.evaluate.sets import is_complete
 from pacproofs.errors import NoValue, TooClose
+from pacproofs.models.scene import CLASS_SIZE
 from pacproofs.report import Facts, Member, Points, Reason, Side
 from pacproofs.support.reading import Reading
 
@@ -87,7 +87,10 @@ def facts_of(judge: Judge, case: Case, binding: Binding, fuel: int) -> Facts:
     statement = judge.statement
     run = judge.run(case, fuel=fuel)
     run.bound.update(binding)
-    facts: dict[str, Any] = {"values": _values(case)}
+    values = _values(case)
+    if not _is_about_the_class(judge) and not case.family:
+        values.pop(CLASS_SIZE, None)
+    facts: dict[str, Any] = {"values": values}
     if case.family:
         facts["family"] = case.family.describe(run.sizes)
     if run.outlined:
@@ -96,6 +99,8 @@ def facts_of(judge: Judge, case: Case, binding: Binding, fuel: int) -> Facts:
         if _shows_world(judge, case, run):
             with suppress(NoValue):
                 facts |= _world(judge, run)
+        if case.world or "points" in facts:
+            facts["notes"] = _notes(judge, run)
         facts["members"] = [
             Member(name=var.name, value=member_text(run.bound[var.name], var.sort), is_the_sample=var == THE_SAMPLE)
             for var, _ in statement.members
@@ -104,6 +109,10 @@ def facts_of(judge: Judge, case: Case, binding: Binding, fuel: int) -> Facts:
             with suppress(NoValue):
                 facts |= _hypothesis(run)
     return Facts(**facts, reasons=_reasons(judge, case, binding, fuel, truth=False))
+
+
+def _is_about_the_class(judge: Judge) -> bool:
+    return judge.statement.is_about_learner or ops.H in judge.statement.terms
 
 
 def _shows_world(judge: Judge, case: Case, run: Run) -> bool:
@@ -117,7 +126,7 @@ def _shows_world(judge: Judge, case: Case, run: Run) -> bool:
 
 def _world(judge: Judge, run: Run) -> dict[str, Any]:
     setting, world = run.of_model.setting, run.world
-    has_labels = TARGET in judge.statement.free or setting.noisy
+    has_labels = TARGET in judge.statement.free or (setting.noisy and _is_about_the_class(judge))
     is_grouped = len(world.distribution.points) > FEW_POINTS
     groups: dict[tuple[object, int | None], Points] = {}
     for x, mass in zip(world.distribution.points, world.distribution.masses, strict=True):
@@ -125,12 +134,18 @@ def _world(judge: Judge, run: Run) -> dict[str, Any]:
         key = (mass if is_grouped else x, label)
         if key not in groups:
             groups[key] = Points(points=[], mass=reading(mass), label=label)
-        groups[key].points.append(point_text(setting.point(x)))
+        groups[key].points.append(point_text(setting.point(x) if has_labels else x))
     return {
         "target": str(world.target) if has_labels and not setting.noisy else None,
         "points": list(groups.values()),
-        "notes": list(setting.describe(world)[:MOST_LISTED]),
     }
+
+
+def _notes(judge: Judge, run: Run) -> list[str]:
+    """The rest of the world, such as a class that the adversary chose."""
+    notes = run.of_model.setting.describe(run.world) if _is_about_the_class(judge) else []
+    left_out = len(notes) - MOST_LISTED
+    return [*notes[:MOST_LISTED], *([f"and {left_out:,} more"] if left_out > 0 else [])]
 
 
 def _hypothesis(run: Run) -> dict[str, str]:
@@ -165,7 +180,7 @@ class _Explainer:
     def why(self, term: Term, truth: bool) -> Iterator[Reason]:
         """Follow the parts that give the formula this truth value, down to comparisons."""
         match term:
-            case _ if (shattering.is_comparison(term) or shattered_set(term)) and self.run.of_model.has_one_class:
+            case _ if shattering.is_answered(term, self.run):
                 yield shattering.reason(self.run, term, self.judge.compiler.code, self.shown)
             case Call(ops.NOT, (inner,)):
                 yield from self.why(inner, not truth)

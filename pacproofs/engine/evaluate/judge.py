@@ -20,6 +20,8 @@ from pacproofs.core.logic.terms import Term
 from pacproofs.engine.evaluate import events, sampling
 from pacproofs.engine.evaluate.case import Case, Run
 from pacproofs.engine.evaluate.compiler import Code, Compiler
+from pacproofs.engine.evaluate.functions import Domain, domain_of
+from pacproofs.engine.evaluate.instance import at_the_target
 from pacproofs.engine.evaluate.sets import is_complete, sample_size
 from pacproofs.engine.evaluate.thresholds import thresholds_of
 from pacproofs.engine.statement import Statement
@@ -92,8 +94,10 @@ class Judge:
         self.thresholds = thresholds_of(statement, self.compiler)
         self.inequalities = list(_inequalities(statement.show))
         # Whether two hypotheses can stand for a large class, as long as each member is the best one.
-        all_members_in_h = {over for _, over in statement.members} == {ops.H}
-        self.is_pairwise = all_members_in_h and all(map(events.is_pairwise, (*statement.premises, statement.show)))
+        collections = {over for _, over in statement.members}
+        has_a_mean_of_h = any(events.of_learned(term) and not ops.is_chance(term) for term in statement.terms)
+        is_worth_it = collections == {ops.H} or (not collections and has_a_mean_of_h)
+        self.is_pairwise = is_worth_it and all(map(events.is_pairwise, (*statement.premises, statement.show)))
 
     def with_learner(self, learn: Callable[..., Concept]) -> "Judge":
         """Return a judge of the same statement about another learner, which is taken to depend on order."""
@@ -153,7 +157,9 @@ class Judge:
             collection = over(run)
         except Undefined:
             return  # like a premise with no value
-        if run.outlined:
+        if name in run.functions:
+            collection = [self.domains[name].value(run, run.functions[name])]
+        elif run.outlined:
             collection = run.world.extra[:1]  # the best hypothesis
         values = collection
         if is_point and not is_complete(collection):
@@ -165,6 +171,25 @@ class Judge:
             yield True
         if run.lenient and not is_complete(collection):
             run.guessed = True
+
+    @cached_property
+    def domains(self) -> dict[str, Domain]:
+        """Of the members that a case may choose, by their names."""
+        return {
+            var.name: Domain(domain, self.compiler.code(domain), is_a_set=over.op is ops.SUBSETS)
+            for var, over in self.statement.members
+            if (domain := domain_of(over))
+        }
+
+    @cached_property
+    def at_the_target(self) -> "Judge | None":
+        """The judge of what a statement about every target says of c. Where that fails, so does the statement."""
+        instance = at_the_target(self.statement)
+        if instance is None or instance.numbers != self.statement.numbers:
+            return None
+        judge = Judge(instance)
+        judge.largest = self.largest
+        return judge
 
     @cached_property
     def _members(self) -> list[_Member]:
@@ -277,7 +302,7 @@ def _rotated(collection: Iterable[Any], places: int) -> list[Any]:
 
 def _bounds_stay_wide(run: Run) -> bool:
     """Only the bounds from a family's closed form can narrow with more digits, and they get one more try."""
-    return run.bits > reals.PRECISIONS[0] or run.family is None or run.family.is_for_any_learner
+    return run.bits > reals.PRECISIONS[0] or run.family is None or run.family.gives_only_a_bound
 
 
 def _more_urgent(old: Outcome | None, error: NoValue, binding: Binding, met: int = 0) -> Outcome:

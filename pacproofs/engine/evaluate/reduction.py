@@ -5,14 +5,26 @@ from typing import NamedTuple
 
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import ADD, AT_LEAST, AT_MOST, DIVIDE, INEQUALITIES, MULTIPLY, NUMBERS, SUBTRACT
+from pacproofs.core.logic.numbers import (
+    ADD,
+    AT_LEAST,
+    AT_MOST,
+    DIVIDE,
+    GREATER,
+    INEQUALITIES,
+    MULTIPLY,
+    NUMBERS,
+    SUBTRACT,
+)
 from pacproofs.core.logic.operators import FALSE, ONE, TARGET, TRUE, ZERO, call
-from pacproofs.core.logic.terms import Call, Term, Var, bind, substitute
+from pacproofs.core.logic.terms import Call, Term, Var, bind, substitute, walk
 from pacproofs.engine.evaluate import events
+from pacproofs.models import Model
 
 ABS = NUMBERS["abs"]
 # These have a value wherever their parts do, so no hole in the event is simplified away.
 TOTAL = (ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.EQUAL, *INEQUALITIES, ADD, SUBTRACT, MULTIPLY, ABS)
+OF_LABELS = (*TOTAL, ops.APPLY, ops.IF, ops.MEAN, ops.SUM, ops.ALL, ops.ANY)
 
 
 class Reduction(NamedTuple):
@@ -23,10 +35,20 @@ class Reduction(NamedTuple):
     needs_fit: bool  # and then only if h is a member of H that fits its sample
     is_bound: bool
     opposite: bool
+    needs_finite_class: bool = False  # as a max over H does
+
+    def applies_to(self, model: Model) -> bool:
+        """Where the adversary chooses the class, each world has a finite one."""
+        is_finite = "H" not in model.concepts.infinite or model.setting.any_class
+        may_fit = model.learner.fits or model.learner.minimises
+        return (may_fit or not self.needs_fit) and (is_finite or not self.needs_finite_class)
+
+    def is_always_exact_for(self, model: Model) -> bool:
+        return not self.is_bound and (model.learner.fits or not self.needs_fit)
 
 
 def reduction(term: Term) -> Reduction | None:
-    """Recognise the accuracy, a scaled error, the gap to the empirical error, and a bad member of H that fits."""
+    """Recognise the accuracy, a scaled error, the gap to the empirical error, and what is said of all of H."""
     opened = events.opened_mean(term)
     if opened is None:
         return None
@@ -43,12 +65,19 @@ def reduction(term: Term) -> Reduction | None:
         return Reduction(mean_error, positive=[], needs_fit=False, is_bound=False, opposite=True)
 
     formula, opposite = event.formula, event.opposite
-    # If h has a property then some member of H has. A max or min is left alone, as it has no value if H is infinite.
-    some = events.some_member(term) if formula.op in (ops.ANY, ops.ALL) else None
+    size, length = call(ops.SIZE, sample), samples.parts[0]
+    some = events.some_member(term)
+    if some and (comparison := _with_the_extreme_member(some, error)):
+        failure = ops.chance(sample, samples, comparison)
+        return Reduction(failure, [], needs_fit=False, is_bound=False, opposite=some.opposite, needs_finite_class=True)
+    # If h has a property then some member of H has.
     if some:
         formula, opposite = substitute(some.event, {some.g: h}), some.opposite
+        known = {size: length, **_known_values(h, error, sample, fits=True)}
+        is_never_empty = _simplified(substitute(some.condition, {some.g: h}), known, error, (size, length)) == TRUE
+        if not some.is_quantifier and not (is_never_empty and _has_a_value_at_each_member(some.event, some.g)):
+            return None
 
-    size, length = call(ops.SIZE, sample), samples.parts[0]
     for needs_fit in (True,) if some else (False, True):
         known = {size: length, **_known_values(h, error, sample, needs_fit)}
         simplified, negated = events.without_nots(_simplified(formula, known, error, (size, length)))
@@ -57,8 +86,27 @@ def reduction(term: Term) -> Reduction | None:
         if solved and solved.left == error:
             comparison = call(solved.sign, error, solved.right)
             failure = ops.chance(sample, samples, call(ops.NOT, comparison) if negated else comparison)
-            return Reduction(failure, positive, needs_fit, is_bound=some is not None, opposite=opposite)
+            is_extreme = some is not None and not some.is_quantifier
+            return Reduction(failure, positive, needs_fit, some is not None, opposite, needs_finite_class=is_extreme)
     return None
+
+
+def _with_the_extreme_member(some: events.SomeMember, error: Term) -> Term | None:
+    """The error of h passes a limit for some g just if it passes the least of those limits."""
+    formula, negated = events.without_nots(some.event)
+    solved = events.solved_for(formula, some.sample)
+    if not (some.is_quantifier and solved and solved.left == error):
+        return None
+    is_above = (solved.sign in (GREATER, AT_LEAST)) != negated
+    limit = bind(ops.LEAST if is_above else ops.GREATEST, some.g, ops.H, solved.right)
+    comparison = call(solved.sign, error, limit)
+    return call(ops.NOT, comparison) if negated else comparison
+
+
+def _has_a_value_at_each_member(event: Term, g: Var) -> bool:
+    """Whether it has a value at every hypothesis g if it has one at any."""
+    about_g = (term for term in walk(event) if term.parts and g in term.free)
+    return all(term.op in OF_LABELS or (term.op is DIVIDE and g not in term.parts[1].free) for term in about_g)
 
 
 def _known_values(h: Term, error: Term, sample: Var, fits: bool) -> dict[Term, Term]:

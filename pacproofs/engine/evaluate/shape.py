@@ -45,3 +45,8 @@ class Shape:
     def of_learned(self) -> events.OfLearned | None:
         """A mean that reads the sample only through the labels that h gives."""
         return events.of_learned(self.term)
+
+    @cached_property
+    def is_widest_gap(self) -> bool:
+        """E(max(error(g) - empirical_error(g) for g in H)), either way round or with `abs`."""
+        return events.is_widest_gap(self.term)

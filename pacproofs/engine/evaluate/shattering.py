@@ -1,4 +1,4 @@
-"""The prelude's shatters, cuts, vc and growth, where a model has one class.
+"""The prelude's shatters, cuts, vc and growth, answered by the class.
 
 Written out, they range over all sets of points. A dimension may be known only between two ends, which still
 settles some comparisons. One with no upper end may be infinite, and then it has no value as a number.
@@ -21,6 +21,7 @@ from pacproofs.engine.evaluate import dimension, sets
 from pacproofs.engine.evaluate.case import Run
 from pacproofs.engine.evaluate.shatter import OnPoints
 from pacproofs.errors import TooLarge, Undefined
+from pacproofs.models import Model
 from pacproofs.models.scene import points_text
 from pacproofs.report import Reason, Side
 from pacproofs.support.reading import Reading
@@ -73,7 +74,19 @@ def shortcut(term: Term, compile: Compile, plain: Code) -> Code:
         code = _comparison(term, compile, plain)
     else:
         return plain
-    return lambda run: code(run) if run.of_model.has_one_class else plain(run)
+    # On given points, a class that the world lists is quickest to ask as the formula is written.
+    asks_any_class = points is None
+    return lambda run: code(run) if _answers(run.of_model, asks_any_class) else plain(run)
+
+
+def is_answered(term: Term, run: Run) -> bool:
+    """Whether it is a comparison, or a `shatters`, for which `reason` has the facts."""
+    is_about_points = shattered_set(term) is not None
+    return (is_about_points or is_comparison(term)) and _answers(run.of_model, asks_any_class=not is_about_points)
+
+
+def _answers(model: Model, asks_any_class: bool) -> bool:
+    return model.has_one_class or (asks_any_class and model.setting.any_class)
 
 
 def _is_finite(run: Run) -> bool:

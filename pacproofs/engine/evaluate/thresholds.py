@@ -37,24 +37,27 @@ def _of_comparison(comparison: Term, compiler: Compiler) -> Iterator[Term]:
             if solved and solved.left == mean:
                 # For the mean error to pass a bound, enough samples must give an error well above it.
                 yield template("min(2*a, (1 + a)/2)", solved.right)
+                yield template("min(5*a/4, (3*a + 1)/4)", solved.right)
 
 
 def _of_mean(mean: Term, compiler: Compiler) -> Iterator[Term]:
     shape = compiler.shape(mean)
     failure = compiler.shape(shape.reduction.mean).failure if shape.reduction else shape.failure
     if failure:
-        yield from _numbers_in(failure.threshold)
+        yield from numbers_in(failure.threshold)
         return
     for inner in walk(mean.parts[1]):
         if inner.op in INEQUALITIES:
             for side in inner.parts:
-                yield from _numbers_in(side)
+                yield from numbers_in(side)
 
 
-def _numbers_in(term: Term) -> Iterator[Term]:
+def numbers_in(term: Term) -> Iterator[Term]:
     """Yield its largest parts that need no world, such as the eps of `error(g) + eps`."""
     if not term.loose and not any(part.sort in (POINT, CONCEPT, SAMPLE) or part == ops.X for part in walk(term)):
         yield term
     elif is_arithmetic(term.op):
         for part in term.parts:
-            yield from _numbers_in(part)
+            yield from numbers_in(part)
+    elif term.op in (ops.LEAST, ops.GREATEST):
+        yield from numbers_in(term.parts[1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -12,10 +13,12 @@ from pydantic import TypeAdapter, ValidationError
 from pacproofs.core.exact import reals
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.parser import spell_name
+from pacproofs.core.logic.operators import MAPS
 from pacproofs.core.logic.sorts import INT
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.engine.evaluate.case import Case, check_sizes
+from pacproofs.engine.evaluate.case import Case, Functions, check_sizes
 from pacproofs.engine.evaluate.explain import facts_of, member_text
+from pacproofs.engine.evaluate.functions import domain_of
 from pacproofs.engine.evaluate.judge import Binding, Judge, Outcome, Status
 from pacproofs.engine.evaluate.order import check_order
 from pacproofs.engine.evaluate.premises import check_world
@@ -23,7 +26,7 @@ from pacproofs.engine.statement import Statement
 from pacproofs.errors import InputError, InternalError, NoValue, TooClose
 from pacproofs.models import Model, World
 from pacproofs.models.scene import Sizes
-from pacproofs.report import Atom, StoredCase, Witness
+from pacproofs.report import Atom, Member, StoredCase, Witness
 from pacproofs.support import budget
 
 HUGE_EXPONENT = re.compile(r"[\d.][eE][-+]?[\d_]{5}")
@@ -64,7 +67,8 @@ def store_case(statement: Statement, case: Case) -> StoredCase:
         distribution = {"family": case.family.name, "parameters": parameters}
     elif case.world and statement.model:
         distribution = _store_world(statement.model, case.world)
-    return StoredCase(values=stored_values(statement, case.values), **distribution)
+    functions = {name: [[*map(_stored, row)] for row in rows] for name, rows in case.functions.items()}
+    return StoredCase(values=stored_values(statement, case.values), functions=functions, **distribution)
 
 
 def make_witness(judge: Judge, case: Case) -> Witness:
@@ -78,6 +82,8 @@ def make_witness(judge: Judge, case: Case) -> Witness:
 def witness_from(judge: Judge, stored: StoredCase) -> Witness | None:
     """The stored case with the facts that show the statement to fail on it, or None if it does not."""
     statement = judge.statement
+    if judge.at_the_target and (witness := witness_from(judge.at_the_target, stored)):
+        return _with_the_target_named(witness, statement)
     case = read_case(statement, stored)
     outcome = judge.judge(case, budget.EXACT, measure=False)
     if outcome.status != Status.FAILS:
@@ -91,6 +97,14 @@ def witness_from(judge: Judge, stored: StoredCase) -> Witness | None:
         explanation=facts.lines(),
         statement=statement.wording,
     )
+
+
+def _with_the_target_named(witness: Witness, statement: Statement) -> Witness:
+    """The members that it gives no value are the target."""
+    targets = [var.name for var, _ in statement.members if var.name not in witness.members]
+    members = [*witness.facts.members, *(Member(name=name, value="the target c") for name in targets)]
+    facts = witness.facts.model_copy(update={"members": members})
+    return witness.model_copy(update={"facts": facts, "explanation": facts.lines()})
 
 
 def _stored_members(statement: Statement, binding: Binding) -> dict[str, str]:
@@ -112,6 +126,21 @@ def _store_world(model: Model, world: World) -> dict[str, Any]:
 
 def read_case(statement: Statement, witness: StoredCase, largest: Sizes | None = None) -> Case:
     """Data that describes no case of the statement's model is refused, and so are sizes past the `largest`."""
+    case = _read_numbers_and_world(statement, witness, largest or {})
+    return replace(case, functions=_read_functions(statement, witness))
+
+
+def _read_functions(statement: Statement, witness: StoredCase) -> Functions:
+    collections = {var.name: over for var, over in statement.members if domain_of(over)}
+    for name, rows in witness.functions.items():
+        if name not in collections:
+            raise _bad_witness(f"the witness gives the values of '{name}', which is no function of the statement")
+        if not rows or not all(rows) or (len(rows) > 1 and collections[name].op is MAPS):
+            raise _bad_witness(f"the witness does not give one list of values for each function in '{name}'")
+    return {name: tuple(tuple(map(read_rational, row)) for row in rows) for name, rows in witness.functions.items()}
+
+
+def _read_numbers_and_world(statement: Statement, witness: StoredCase, largest: Sizes) -> Case:
     names = {spell_name(name): name for name in statement.numbers}  # an older report has γ where a formula has gamma
     values = {names.get(spell_name(name), name): read_rational(value) for name, value in witness.values.items()}
     if values.keys() != statement.numbers.keys():
@@ -119,7 +148,7 @@ def read_case(statement: Statement, witness: StoredCase, largest: Sizes | None =
     for name, value in values.items():
         if not statement.allows(name, value):
             raise _bad_witness(f"{name} cannot be {value}")
-    check_sizes(values, largest or {})
+    check_sizes(values, largest)
     model = statement.model
     if model is None or not (witness.atoms or witness.family):
         return Case(values)
@@ -157,6 +186,10 @@ def replay_witness(statement: Statement, witness: Witness) -> Outcome:
     """Evaluate the stored statement on the stored case, with no search."""
     judge = Judge(statement)
     case = read_case(statement, witness)
+    if judge.at_the_target:
+        at_the_target = judge.at_the_target.judge(case, budget.EXACT, measure=False)
+        if at_the_target.status == Status.FAILS:
+            return at_the_target
     if not statement.members:
         return judge.judge(case, budget.EXACT, measure=False)
     stored = {spell_name(name): text for name, text in witness.members.items()}

@@ -9,9 +9,11 @@ from fractions import Fraction
 from itertools import chain, islice
 
 from pacproofs.core.formula.resolve import template
+from pacproofs.core.logic.terms import walk
 from pacproofs.engine.evaluate import events
 from pacproofs.engine.evaluate.case import Case, check_sizes
 from pacproofs.engine.evaluate.judge import Judge, Status
+from pacproofs.engine.evaluate.thresholds import numbers_in
 from pacproofs.engine.search import tuning
 from pacproofs.engine.search.evidence import Obstacle
 from pacproofs.engine.search.numbers import Numbers, Values
@@ -52,6 +54,8 @@ def small_cases(search: Search, grid: int, random_cases: int, guesses: Guesses =
 def simplest_cases(search: Search) -> Iterator[Case | None]:
     for values in search.numbers.simplest():
         yield with_random_world(search, values, search.random.randint)
+        if search.model and search.model.setting.any_class:
+            yield with_random_world(search, values, min)  # one atom, and hypotheses that differ only beside it
 
 
 def family_cases(search: Search, grid: int) -> Iterator[Case | None]:
@@ -59,14 +63,22 @@ def family_cases(search: Search, grid: int) -> Iterator[Case | None]:
     for values in _mixed_values(search, grid, None):
         yield None
         yield from hardest_members(search, values)
+        if search.reads_mean_error and "m" in values and search.numbers.is_dependent("m"):
+            # A bound on the mean falls as m grows, so the least m that the premises allow need not be the worst.
+            longer = search.numbers.moved(values, "m", 10 * values["m"] + 5)
+            yield from hardest_members(search, longer or {})
 
 
 def extreme_cases(search: Search) -> Iterator[Case | None]:
     """Yield huge and tiny values of the numbers, with the hardest members of the families if there is a model."""
     for values in extreme_values(search, {}):
         yield None if search.model else Case(values)
-        if values.get("m", 0) < LARGEST_EXTREME_M:
+        if is_within_reach(search, values):
             yield from hardest_members(search, values)
+
+
+def is_within_reach(search: Search, values: Values) -> bool:
+    return search.numbers.is_complete(values) and values.get("m", 0) < LARGEST_EXTREME_M
 
 
 def hardest_members(search: Search, values: Values, only: type[Family] | None = None) -> Iterator[Case]:
@@ -90,6 +102,8 @@ def variants(search: Search, case: Case, values: Values) -> Iterator[Case]:
         return
     sizes = search.sizes(values)
     if case.family and type(case.family) in search.families:
+        if case.family.fits(sizes) and search.hard_masses(values) == search.hard_masses(case.values):
+            yield Case(values, family=case.family)  # which may have been tuned
         yield from hardest_members(search, values, type(case.family))
     elif sizes != search.sizes(case.values):
         if case.family and case.family.fits(sizes):
@@ -98,9 +112,9 @@ def variants(search: Search, case: Case, values: Values) -> Iterator[Case]:
         for threshold in search.hard_masses(values)[:1]:
             world = tuning.tuned(case.world, threshold, case.share)
             if world:
-                yield Case(values, world, share=case.share)
+                yield replace(case, values=values, world=world)
     else:
-        yield Case(values, case.world, case.family)
+        yield replace(case, values=values, share=0)
 
 
 def with_random_world(search: Search, values: Values, pick: Pick) -> Case | None:
@@ -126,13 +140,18 @@ def random_values(search: Search) -> Values:
 
 def extreme_values(search: Search, fixed: Values) -> Iterator[Values]:
     """Yield huge and tiny values. If no premise ties m to the rest, it also goes to where the bound is 1/20."""
-    numbers, statement = search.numbers, search.judge.statement
-    yield from numbers.extremes(fixed)
+    numbers = search.numbers
     has_free_m = not any(map(numbers.is_dependent, numbers.lengths))
-    if not (search.is_about_chance and has_free_m and search.judge.inequalities):
-        return
+    if search.is_about_chance and has_free_m and search.judge.inequalities:
+        yield from _where_the_bound_is_small(search, fixed)
+    yield from numbers.extremes(fixed)
+
+
+def _where_the_bound_is_small(search: Search, fixed: Values) -> Iterator[Values]:
+    numbers, statement = search.numbers, search.judge.statement
     _, small, large = search.judge.inequalities[0]
-    bound = large if events.is_over_samples(small) else template("1 - a", small)
+    whole_bound = large if any(map(events.is_over_samples, walk(small))) else template("1 - a", small)
+    bound = max(numbers_in(whole_bound), key=lambda part: part.size, default=whole_bound)
     if bound.free and all(var.name in numbers.sorts for var in bound.free):
         premises = (*statement.premises, template("a <= 1/20", bound))
         yield from Numbers(Judge(replace(statement, premises=premises))).extremes(fixed)

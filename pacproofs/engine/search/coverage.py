@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pacproofs.core.exact.decimals import approximate, exact_text
 from pacproofs.core.exact.reals import Rational, length
-from pacproofs.core.logic.operators import TARGET, THE_SAMPLE
+from pacproofs.core.logic.operators import EQUAL, TARGET, THE_SAMPLE
+from pacproofs.core.logic.sorts import INT
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
 from pacproofs.engine.search.evidence import Enumeration
@@ -13,6 +14,8 @@ from pacproofs.engine.search.state import Search
 from pacproofs.engine.statement import Statement
 
 MOST_RANGES_SHOWN = 6
+TINY_SIZE, SHORT_SAMPLE = 2, 8  # most false statements hold up to these
+FURTHER = 3
 WHY_SKIPPED = {
     Status.TOO_LARGE: "too large to evaluate",
     Status.TOO_CLOSE: "too close to call",
@@ -49,6 +52,25 @@ def coverage(search: Search) -> Coverage:
         families=tuple(sorted(families)),
         skipped=dict(search.evidence.skipped.most_common()),
     )
+
+
+def has_one_case(search: Search) -> bool:
+    """Whether equations fix all of its numbers, and nothing else in it can vary."""
+    equations = (needs for premise, needs in search.numbers.premises if premise.op is EQUAL)
+    is_fixed = set(search.numbers.sorts) <= {name for needs in equations for name in needs}
+    return is_fixed and not search.judge.statement.members and search.model is None
+
+
+def stuck_size(search: Search) -> tuple[str, int] | None:
+    """Return a whole number that stayed tiny though the premises let it be larger, with the most that it reached."""
+    numbers, cases = search.numbers, informative_cases(search)
+    for name in (name for name, sort in numbers.sorts.items() if sort == INT and cases):
+        largest = max(cases, key=lambda case: abs(int(case.values[name]))).values
+        most = int(largest[name])
+        is_tiny = 0 <= most <= (SHORT_SAMPLE if name in numbers.lengths and search.is_about_chance else TINY_SIZE)
+        if is_tiny and numbers.moved(largest, name, most + FURTHER):
+            return name, most
+    return None
 
 
 def _atoms(search: Search, case: Case) -> int:

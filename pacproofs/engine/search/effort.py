@@ -18,6 +18,8 @@ class SearchEffort:
 
 # For a statement that has no proof.
 FULL = SearchEffort(grid=40, work=20_000, random_cases=100, hypothesis_draws=40, thorough=True)
+# For a step that was not proved. Its author is waiting to hear what it lacks.
+FULL_FOR_A_STEP = replace(FULL, hypothesis_draws=15)
 # For marking. Other versions of Hypothesis draw other cases, and marks must not change with them.
 FULL_WITHOUT_HYPOTHESIS = replace(FULL, hypothesis_draws=0)
 # Before a long proof is attempted, to skip that of a statement that is plainly false.

@@ -63,6 +63,8 @@ def _ranges(numbers: Numbers, scope: Mapping[str, int]) -> dict[str, range] | No
     if REAL in numbers.sorts.values():
         return None
     defaults: Mapping[str, int] = {}
+    if not (statement.free or statement.is_about_masses or numbers.sorts):
+        return {}  # it has one case, which may be decided without listing X
     if statement.model and statement.is_about_model:
         model = statement.model
         has_any_masses = statement.is_about_masses and not model.setting.is_uniform

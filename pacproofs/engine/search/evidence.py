@@ -36,6 +36,7 @@ class Evidence:
     counterexample: Case | None = None
     counts: Counter[Status] = field(default_factory=Counter)  # leaving out speculative cases that were unsettled
     skipped: Counter[Status] = field(default_factory=Counter)  # all the cases that were unsettled
+    times_met: int = 0  # in the true cases, counting each value of the members
     true_cases: list[Case] = field(default_factory=list)
     margins: list[tuple[Margin, Case]] = field(default_factory=list)  # how near the true cases came to failing
     meeting: list[Case] = field(default_factory=list)  # the cases that met the premises, with no guess
@@ -66,6 +67,7 @@ class Evidence:
             self.note_obstacle(Obstacle(status, case, outcome.problem))
         if status == Status.HOLDS:
             self.true_cases.append(case)
+            self.times_met += outcome.met
 
         if status == Status.FAILS:
             self.counterexample = self.counterexample or case

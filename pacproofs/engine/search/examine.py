@@ -7,11 +7,18 @@ from functools import partial
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.evaluation import Evaluation
 from pacproofs.engine.evaluate.explain import closest_text, values_text
-from pacproofs.engine.evaluate.judge import Status
+from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.evaluate.order import check_order
 from pacproofs.engine.evaluate.witness import make_witness
 from pacproofs.engine.search.cases import Guesses
-from pacproofs.engine.search.coverage import coverage, coverage_text, enumeration_text, informative_cases
+from pacproofs.engine.search.coverage import (
+    coverage,
+    coverage_text,
+    enumeration_text,
+    has_one_case,
+    informative_cases,
+    stuck_size,
+)
 from pacproofs.engine.search.effort import FULL, QUICK, SearchEffort
 from pacproofs.engine.search.evidence import Evidence
 from pacproofs.engine.search.members import cases_meeting_premises, missing_target
@@ -21,7 +28,7 @@ from pacproofs.engine.search.state import Search
 from pacproofs.engine.statement import Statement
 from pacproofs.errors import Diagnostic
 from pacproofs.models.scene import Sizes
-from pacproofs.report import Verdict
+from pacproofs.report import Verdict, Witness
 
 FEW_CASES = 10
 CLOSEST_CASES, OTHER_CASES = 2, 5  # of the telling ones
@@ -47,6 +54,8 @@ def examine(
     """Search for a case on which the statement fails. A `counterexample` that is known serves if no other is found."""
     if statement.model and (doubt := missing_target(statement.model)):
         return _undecided(doubt)
+    if effort.thorough and (witness := _witness_at_the_target(statement, effort, scope)):
+        return Evaluation.of(witness)
     search = run_search(statement, effort, scope, guesses)
     evidence = search.evidence
 
@@ -68,6 +77,14 @@ def examine(
     if backing is Backing.THEOREM:
         evaluation = replace(evaluation, cases_that_met_the_premises=partial(cases_meeting_premises, search))
     return replace(evaluation, telling_cases=_telling_cases(search))
+
+
+def _witness_at_the_target(statement: Statement, effort: SearchEffort, scope: Sizes | None) -> Witness | None:
+    judge = Judge(statement)
+    search = run_search(judge.at_the_target.statement, effort, scope) if judge.at_the_target else None
+    if search and search.evidence.counterexample:
+        return make_witness(judge, shrink(search, search.evidence.counterexample))
+    return None
 
 
 def _telling_cases(search: Search) -> tuple[Case, ...]:
@@ -144,4 +161,16 @@ def _too_few_cases(search: Search) -> Diagnostic | None:
         tried = f"{_count(informative)} that could have failed, against {skipped:,} out of reach"
         cure = "prove it in steps, or let the premises allow smaller cases"
         return Diagnostic("too-few-cases", f"too little was evaluated: {tried}", cure)
+    return None if evidence.enumeration else _too_narrow(search)
+
+
+def _too_narrow(search: Search) -> Diagnostic | None:
+    """So little was seen that a false statement could well have passed."""
+    times_met = search.evidence.times_met
+    if times_met < FEW_CASES and not has_one_case(search):
+        cause = f"the premises were met in only {_count(times_met)}"
+        return Diagnostic("too-few-cases", cause, "prove it in steps, or let the premises allow simple values")
+    if stuck := stuck_size(search):
+        cause = "the search never got past {} = {}, though the premises allow more".format(*stuck)
+        return Diagnostic("too-few-cases", cause, "prove it in steps")
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Flaky, Unsatisfiable
 
 from pacproofs.errors import PacproofsError
+from pacproofs.models.scene import Pick
 
 T = TypeVar("T")
 MOST_DRAWS_TO_SHRINK = 60
@@ -80,6 +82,20 @@ def guided(
     except _Stop as stop:
         if stop.__cause__:
             raise stop.__cause__ from None
+
+
+def picks() -> st.SearchStrategy[Pick]:
+    """A stream of choices, which Hypothesis makes as they are asked for, and shrinks towards the least."""
+
+    def stream(data: st.DataObject) -> Pick:
+        return lambda low, high: data.draw(_whole_numbers(low, high))
+
+    return st.builds(stream, st.data())
+
+
+@cache
+def _whole_numbers(low: int, high: int) -> st.SearchStrategy[int]:
+    return st.integers(low, high)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from random import Random
 from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
 from pacproofs.engine.passes import Pass
-from pacproofs.engine.search import cases
+from pacproofs.engine.search import cases, steering, sweeps
 from pacproofs.engine.search.cases import Guesses
 from pacproofs.engine.search.climbing import climb
 from pacproofs.engine.search.effort import FULL, QUICK, SearchEffort
@@ -29,6 +29,8 @@ from pacproofs.models.scene import Sizes
 CLIMBS = 3
 GRID_WITHOUT_CLOSED_FORM = 12
 RANDOM_HARD_CASES = 60
+FUEL_FOR_EQUAL_ATOMS = 500_000
+WORK_OF_A_FUNCTION, WORK_OF_A_LARGE_WORLD = 1500, 1000  # that Hypothesis draws, on average
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,29 @@ def _extremes(attack: Attack) -> None:
     search.try_cases(cases.extreme_cases(search), 8 * effort.work, effort.fuel, speculative=True)
 
 
+def _functions(attack: Attack) -> None:
+    draws = 10 * attack.effort.hypothesis_draws
+    steering.draw_functions(attack.search, draws, WORK_OF_A_FUNCTION * draws)
+
+
+def _long_samples(attack: Attack) -> None:
+    search, effort = attack.search, attack.effort
+    search.try_cases(sweeps.long_samples(search), 8 * effort.work, effort.fuel, speculative=True)
+
+
+def _equal_atoms(attack: Attack) -> None:
+    attack.search.try_cases(sweeps.equal_atoms(attack.search), FUEL_FOR_EQUAL_ATOMS, FUEL_FOR_EQUAL_ATOMS, True)
+
+
+def _small_sets(attack: Attack) -> None:
+    attack.search.try_cases(sweeps.small_sets(attack.search), attack.effort.work, attack.effort.fuel, speculative=True)
+
+
+def _large_worlds(attack: Attack) -> None:
+    draws = 4 * attack.effort.hypothesis_draws
+    steering.draw_large_worlds(attack.search, draws, WORK_OF_A_LARGE_WORLD * draws)
+
+
 def _chooses_atoms(search: Search) -> bool:
     return search.model is not None and not search.model.setting.is_uniform
 
@@ -117,6 +142,12 @@ PASSES = (
         applies=lambda search, effort: search.has_closed_form,
     ),
     SearchPass(
+        "long samples",
+        "It helps when a bound on a count fails only once the sample is long, as one with a wrong rate does.",
+        _long_samples,
+        applies=lambda search, effort: effort.thorough and search.reads_counts and _chooses_atoms(search),
+    ),
+    SearchPass(
         "small cases",
         "It helps when the statement fails at simple values, at the edge of a premise, or where the solver guessed.",
         _small_cases,
@@ -134,6 +165,18 @@ PASSES = (
         _small_cases_again,
         applies=lambda search, effort: effort.retry is not None and not search.evidence.counts[Status.HOLDS],
         succeeded=lambda evidence: _is_refuted(evidence) or evidence.counts[Status.HOLDS] > 0,
+    ),
+    SearchPass(
+        "functions",
+        "It helps when the statement fails for a function or a vector at the edge of its premises.",
+        _functions,
+        applies=lambda search, effort: effort.hypothesis_draws > 0 and bool(search.judge.domains),
+    ),
+    SearchPass(
+        "small sets",
+        "It helps when a bound on the growth or the dimension of any class fails only in a large one.",
+        _small_sets,
+        applies=lambda search, effort: effort.thorough and search.asks_of_the_dimension,
     ),
     SearchPass(
         "own strategies",
@@ -168,6 +211,12 @@ PASSES = (
         applies=lambda search, effort: effort.thorough and _lacks_closed_form(search),
     ),
     SearchPass(
+        "equal atoms",
+        "It helps when a bound on the mean error is wrong only in its constant.",
+        _equal_atoms,
+        applies=lambda search, effort: effort.thorough and search.reads_mean_error and _lacks_closed_form(search),
+    ),
+    SearchPass(
         "bounding families",
         "It helps when the class shatters more points than a world can hold. Its witness never runs the learner.",
         _bounding_families,
@@ -184,6 +233,12 @@ PASSES = (
         "It helps when a bound grows at the wrong rate, and so fails only at huge or tiny values.",
         _extremes,
         applies=lambda search, effort: effort.thorough and (search.is_about_chance or search.model is None),
+    ),
+    SearchPass(
+        "large worlds",
+        "It helps when a bound fails only in a huge class, and on other proportions than the families aim at.",
+        _large_worlds,
+        applies=lambda search, effort: effort.hypothesis_draws > 0 and bool(search.general_families),
     ),
 )
 

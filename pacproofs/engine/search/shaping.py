@@ -5,7 +5,6 @@ exactly. The best are then tried at other values of the numbers, and made finer 
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple
@@ -14,18 +13,16 @@ from pacproofs.core.logic.operators import SUM, H
 from pacproofs.core.logic.sorts import SAMPLE
 from pacproofs.core.logic.terms import walk
 from pacproofs.core.probability.distribution import Point
-from pacproofs.engine.evaluate.case import Case, check_sizes
+from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import UNINFORMATIVE
 from pacproofs.engine.search import cases, tuning
 from pacproofs.engine.search.numbers import Values
-from pacproofs.engine.search.space import Space, space_of
+from pacproofs.engine.search.space import Space
 from pacproofs.engine.search.state import Search
 from pacproofs.engine.statement import Statement
-from pacproofs.errors import TooLarge
 from pacproofs.models import World
 from pacproofs.support import budget
 
-LARGEST_SHAPED_SIZE = 16
 WORK_OF_A_DRAW = 40
 FUEL_FOR_OWN_WORLDS = 20 * budget.CASE
 LEADS = 3  # how many of the drawn worlds are followed up, and how many of the general ones
@@ -59,7 +56,6 @@ class Shaper:
         self._general: set[tuple[Point, ...]] = set()  # the atoms of the general worlds
         self._to_refine: list[Case] = []
         self._other_numbers: dict[tuple[int, ...], list[Values]] = {}
-        self._spaces: dict[tuple[int, ...], Space | None] = {}
 
     def draw(self, count: int) -> None:
         """Let Hypothesis draw worlds, each of a geometry, labels and masses."""
@@ -110,7 +106,7 @@ class Shaper:
             drawn = [cases.random_values(self.search) for _ in range(4)]
             places += filter(self.numbers.is_complete, drawn)
         for values in places:
-            space = self._space(values)
+            space = self.search.space(values)
             if space:
                 yield values, space
 
@@ -132,7 +128,7 @@ class Shaper:
         search = self.search
         for values in self._moderate_values():
             is_finished = search.allow(self.work, 2 * budget.CASE)
-            space = self._space(values)
+            space = self.search.space(values)
             if space is None:
                 continue
             for world in tuning.general_worlds(space, every_labelling=search.is_about_chance):
@@ -187,7 +183,7 @@ class Shaper:
 
     def _score_finer(self, case: Case, length: int) -> float | None:
         """Try rows of this length, with the threshold passed by as much mass as before, and then by as many atoms."""
-        space = self._space(case.values)
+        space = self.search.space(case.values)
         if space is None or case.world is None:
             return None
         world = tuning.finer(space, case.world, length)
@@ -201,20 +197,6 @@ class Shaper:
                 break
             scores.append(score)
         return max(scores, default=None)
-
-    def _space(self, values: Values) -> Space | None:
-        search = self.search
-        assert search.model is not None
-        sizes = search.sizes(values)
-        key = tuple(sizes.values())
-        if key not in self._spaces:
-            self._spaces[key] = None
-            with suppress(TooLarge):
-                check_sizes(values, {**dict.fromkeys(sizes, LARGEST_SHAPED_SIZE), **search.judge.largest})
-                space = space_of(search.model, sizes, search.spend)
-                if space and space.frames:
-                    self._spaces[key] = space
-        return self._spaces[key]
 
     def _moderate_values(self) -> list[Values]:
         """Return the values at which one world is compared with another: at the model's own sizes, and past them."""

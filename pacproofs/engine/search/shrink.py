@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations
@@ -10,14 +11,14 @@ from pacproofs.core.exact import decimals, reals
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.logic.sorts import INT
 from pacproofs.core.probability.distribution import Distribution
-from pacproofs.engine.evaluate.case import Case
+from pacproofs.engine.evaluate.case import Case, Row
 from pacproofs.engine.evaluate.judge import Status
 from pacproofs.engine.passes import Pass
 from pacproofs.engine.search import tuning
 from pacproofs.engine.search.cases import variants
 from pacproofs.engine.search.numbers import Numbers
 from pacproofs.engine.search.state import Search
-from pacproofs.errors import TooLarge
+from pacproofs.errors import NoValue, TooLarge
 from pacproofs.models import draw
 from pacproofs.models.family import Family
 from pacproofs.support import budget
@@ -147,7 +148,7 @@ def _rearranging(
         if len(world.distribution.points) > MOST_ATOMS_TO_REARRANGE:
             return None
         worlds = (replace(world, distribution=distribution) for distribution in rearranged(world.distribution))
-        return shrinker.first_failing(Case(case.values, other) for other in worlds)
+        return shrinker.first_failing(replace(case, world=other, share=0) for other in worlds)
 
     return run
 
@@ -171,6 +172,43 @@ def _rounded(distribution: Distribution) -> Iterator[Distribution]:
                     changed = list(masses)
                     changed[first], changed[second] = mass, both - mass
                     yield Distribution(distribution.points, tuple(changed))
+
+
+def _chosen_functions(shrinker: _Shrinker, case: Case) -> Case | None:
+    judge = shrinker.search.judge
+    if case.functions or not judge.domains or shrinker.is_spent:
+        return None
+    binding = judge.judge(case, budget.CASE, measure=False).binding
+    run = judge.run(case)
+    run.bound.update(binding)
+    with suppress(NoValue):
+        functions = {name: domain.rows(run, binding[name]) for name, domain in judge.domains.items() if name in binding}
+        if functions and all(functions.values()):
+            return shrinker.first_failing([replace(case, functions=functions)])
+    return None
+
+
+def _simpler_functions(shrinker: _Shrinker, case: Case) -> Case | None:
+    changes = ({name: other} for name, rows in case.functions.items() for other in _simpler_rows(rows))
+    return shrinker.first_failing(replace(case, functions={**case.functions, **change}) for change in changes)
+
+
+def _simpler_rows(rows: tuple[Row, ...]) -> Iterator[tuple[Row, ...]]:
+    """Yield the functions without one of them, or with one that has fewer values or shorter ones."""
+    for place, row in enumerate(rows):
+        before, after = rows[:place], rows[place + 1 :]
+        if before or after:
+            yield (*before, *after)
+        largest = max(abs(Fraction(value)) for value in row)
+        others = [row[:-1], *([tuple(Fraction(value) / largest for value in row)] if largest else [])]
+        for entry, value in enumerate(row):
+            shorter = (0, 1, -1, decimals.below(value, 1), decimals.above(value, 1)) if value else ()
+            others += [(*row[:entry], new, *row[entry + 1 :]) for new in shorter]
+        yield from ((*before, other, *after) for other in others if other and _row_length(other) < _row_length(row))
+
+
+def _row_length(row: Row) -> int:
+    return sum(1 + _length(value) + (value < 0) for value in row)
 
 
 def _shorter_tuned_masses(shrinker: _Shrinker, case: Case) -> Case | None:
@@ -208,8 +246,8 @@ def _shorter_member_masses(shrinker: _Shrinker, case: Case) -> Case | None:
     parameters, sizes = vars(case.family), shrinker.search.sizes(case.values)
     masses = {name: value for name, value in parameters.items() if isinstance(value, Fraction)}
     for digits in (2, 3, 4, 5, 6, 8, 12, 20):
-        if any(reals.length(mass) > 4 * digits for mass in masses.values()):
-            rounded = {name: decimals.above(mass, digits) for name, mass in masses.items()}
+        long = {name: mass for name, mass in masses.items() if reals.length(mass) > 4 * digits}
+        if rounded := {name: decimals.above(mass, digits) for name, mass in long.items()}:
             member = type(case.family)(**{**parameters, **rounded})
             if member.fits(sizes) and shrinker.fails(Case(case.values, family=member)):
                 return Case(case.values, family=member)
@@ -230,6 +268,8 @@ def _write_out(shrinker: _Shrinker, case: Case) -> Case | None:
 # These start again from the first, whenever one succeeds.
 REPEATED_PASSES: tuple[ShrinkPass, ...] = (
     Pass("simpler numbers", "It helps when the statement also fails at smaller or shorter values.", _simpler_numbers),
+    Pass("chosen functions", "It helps when a listed function fails, so that it can be changed.", _chosen_functions),
+    Pass("simpler functions", "It helps when some values of a function do not matter.", _simpler_functions),
     Pass("merge atoms", "It helps when an atom plays no part in the failure.", _rearranging(_merged)),
     Pass("round masses", "It helps when the exact masses of a small world do not matter.", _rearranging(_rounded)),
 )

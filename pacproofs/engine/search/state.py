@@ -1,23 +1,30 @@
 """The state of the search on one statement, through which every pass tries its cases."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from math import isqrt
 from random import Random
 
+from pacproofs.core.formula.shattering import VC, growth_size
+from pacproofs.core.logic.operators import is_chance
 from pacproofs.core.logic.terms import walk
 from pacproofs.engine.evaluate import events
-from pacproofs.engine.evaluate.case import Case, largest_sizes
+from pacproofs.engine.evaluate.case import Case, check_sizes, largest_sizes
 from pacproofs.engine.evaluate.judge import Judge, Status
 from pacproofs.engine.evaluate.premises import meets_premises
 from pacproofs.engine.evaluate.shape import Shape
 from pacproofs.engine.search.evidence import Evidence
 from pacproofs.engine.search.numbers import Numbers, Values
+from pacproofs.engine.search.space import Space, space_of
 from pacproofs.engine.statement import Statement
+from pacproofs.errors import TooLarge
 from pacproofs.models.family import Family
 from pacproofs.models.model import Model
-from pacproofs.models.scene import Sizes, World
+from pacproofs.models.scene import CLASS_SIZE, Sizes, World
 from pacproofs.support import budget
+
+LARGEST_SHAPED_SIZE = 16
 
 
 class Search:
@@ -34,13 +41,23 @@ class Search:
         self.is_about_chance = bool(self.model and shapes)
         self.reads_error = any(shape.reads_error for shape in shapes)
         self.reads_mean_error = any(shape.is_mean_error for shape in shapes)
+        self.reads_a_mean_of_h = any(shape.of_learned and not is_chance(shape.term) for shape in shapes)
         # The families that can be evaluated however many atoms they have, and whether one does better than a bound.
         self.families, self.has_closed_form = _closed_forms(self.judge, self.model, shapes)
+        self.general_families = _general(self.model, self.families, self.reads_error)
+
+        self.reads_counts = any(events.reads_a_count(shape.term) for shape in shapes)
+
+        is_any_class = self.model is not None and not self.model.has_one_class
+        self.asks_of_the_dimension = is_any_class and any(
+            term == VC or growth_size(term) for term in walk(statement.show)
+        )
 
         self.last_failure: Case | None = None  # a pass may clear it, to see whether its next cases fail
         self._fuel = budget.CASE
         self._speculative = False
         self._tried: dict[object, tuple[Status, float | None]] = {}
+        self._spaces: dict[tuple[int, ...], Space | None] = {}
 
     @property
     def work(self) -> int:
@@ -78,7 +95,7 @@ class Search:
             return None
         world = case.world
         world_key = _key_of(world) if world else None
-        key = (*case.values.items(), case.family, world_key)
+        key = (*case.values.items(), case.family, world_key, *case.functions.items())
         result = self._tried.get(key)
         if result is None:
             result = self._tried[key] = self._evaluate(case)
@@ -109,15 +126,30 @@ class Search:
     def sizes(self, values: Values) -> Sizes:
         return {name: int(values[name]) for name in self.model.sizes} if self.model else {}
 
+    def space(self, values: Values) -> Space | None:
+        """Where the model's atoms can lie at these sizes, unless they are too large."""
+        assert self.model is not None
+        sizes = self.sizes(values)
+        key = tuple(sizes.values())
+        if key not in self._spaces:
+            self._spaces[key] = None
+            with suppress(TooLarge):
+                check_sizes(values, {**dict.fromkeys(sizes, LARGEST_SHAPED_SIZE), **self.judge.largest})
+                space = space_of(self.model, sizes, self.spend)
+                if space and space.frames:
+                    self._spaces[key] = space
+        return self._spaces[key]
+
     def hard_masses(self, values: Values) -> list[Fraction]:
         """Return the masses at which the statement is likeliest to fail: its thresholds, if it has any."""
         thresholds = self.numbers.thresholds(values)
         if thresholds or not self.is_about_chance or "m" not in values:
             return thresholds
         m = int(values["m"])
-        if self.reads_mean_error and self.model and self.model.setting.noisy:
-            # Gaps between two errors that m draws may not tell apart.
-            return [Fraction(1, isqrt(m) + 2), Fraction(2, isqrt(m) + 4)]
+        if self.reads_a_mean_of_h and self.model and self.model.setting.noisy:
+            # Gaps between two errors that m draws may not tell apart. Among many hypotheses, some have more luck.
+            luck = max(2, isqrt(int(values.get(CLASS_SIZE, 1)).bit_length()) // 2)
+            return [Fraction(1, isqrt(m) + 2), Fraction(luck, isqrt(m) + 2 * luck)]
         if self.reads_error:
             return []
         # A mass that m draws may well miss, and a light one.
@@ -136,16 +168,21 @@ def _closed_forms(judge: Judge, model: Model | None, shapes: list[Shape]) -> tup
     families: list[type[Family]] = []
     if any(shape.reads_error for shape in shapes):
         families = model.failure_families
-    elif any(shape.some_hypothesis for shape in shapes):
+    elif any(shape.some_hypothesis or shape.is_widest_gap for shape in shapes):
         families = [family for family in model.families if family.has_independent_errors]
     elif judge.is_pairwise and model.learner.closed_forms and any(shape.of_learned for shape in shapes):
         families = [family for family in model.families if family.has_outline]
 
-    if not families:
-        reductions = [shape.reduction for shape in shapes if shape.reduction]
-        usable = [reduction for reduction in reductions if model.learner.fits or not reduction.needs_fit]
-        if usable:
-            families = model.failure_families
-        if all(reduction.is_bound for reduction in usable):
-            return families, False
-    return families, any(not family.is_for_any_learner for family in families)
+    reductions = [shape.reduction for shape in shapes if shape.reduction and shape.reduction.applies_to(model)]
+    # Under noise, a reduction that needs a faultless hypothesis adds nothing to the families above.
+    reduced = model.failure_families if reductions and (model.learner.fits or not families) else []
+    exact = [*families, *(reduced if any(reduction.is_always_exact_for(model) for reduction in reductions) else [])]
+    return list(dict.fromkeys([*families, *reduced])), any(not family.gives_only_a_bound for family in exact)
+
+
+def _general(model: Model | None, families: list[type[Family]], reads_error: bool) -> list[type[Family]]:
+    """Return those that suit the statement and ask nothing of the class but its size, or serve any learner."""
+    for_any_learner = (
+        [family for family in model.families if family.is_for_any_learner] if model and reads_error else []
+    )
+    return [family for family in dict.fromkeys([*families, *for_any_learner]) if family.is_general]

@@ -13,10 +13,10 @@ from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
 from pacproofs.core.probability.distribution import Distribution
 from pacproofs.models.agnostic.concepts import world_of
-from pacproofs.models.family import Above, Family, Law, Threshold
+from pacproofs.models.family import Above, Family, Law, Threshold, drawn_count
 from pacproofs.models.finite.coins import HALF, Independent, room
 from pacproofs.models.finite.concepts import completed
-from pacproofs.models.scene import CLASS_SIZE, Listed, Sizes, World
+from pacproofs.models.scene import CLASS_SIZE, Listed, Pick, Sizes, World
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,15 @@ class NoisyCoins(Independent):
             if gap < HALF:
                 yield cls(others, HALF, HALF - gap)
             yield from (cls(others, gap, Fraction(0)), cls(others, HALF, threshold), cls(others, HALF, HALF))
+            if 3 * threshold < HALF:  # for a bound that allows a multiple of the least error
+                yield cls(others, above(3 * threshold), threshold)
+
+    @classmethod
+    def drawn(cls, pick: Pick, sizes: Sizes, threshold: Fraction, above: Above) -> Self:
+        """The others are worse than the best by a gap near the threshold, or by none."""
+        gap = (above(threshold), above(threshold), 2 * threshold, Fraction(0))[pick(0, 3)]
+        p = (HALF, HALF, HALF / 5 + gap, gap)[pick(0, 3)]
+        return cls(drawn_count(pick, room(sizes)), p, p - gap)
 
     def fits(self, sizes: Sizes) -> bool:
         is_alone = self.others == room(sizes) == 0 and 0 < self.best == self.p <= 1
@@ -42,9 +51,7 @@ class NoisyCoins(Independent):
         return 2 << min(self.others, 64)
 
     def world(self, sizes: Sizes) -> World:
-        return _all_labelled_0(
-            self.tossed([self.best, *[self.p] * self.others], sizes.get(CLASS_SIZE, self.others + 1))
-        )
+        return _all_labelled_0(self.tossed([self.best, *[self.p] * self.others], self.class_size(sizes)))
 
     def outline(self) -> World:
         return _all_labelled_0(self.tossed([self.best, self.p], 2))

@@ -29,6 +29,7 @@ WORST_MINIMISER = Learner(
     stands_for="learners that minimise the empirical error",
     detail=lambda world: Detail.REPEATS,
     cost=lambda sizes: sizes.get(CLASS_SIZE, concepts.MOST_DRAWN_HYPOTHESES),
+    minimises=True,
     closed_forms=True,
     failure=failure,
     always_use_failure=True,

@@ -39,6 +39,9 @@ class SmallSets(Family):
             p = above(threshold / needed)
             yield cls(min(floor(1 / p), unseen.MOST_SUMMED), p)
 
+    def small_sets(self, sizes: Sizes) -> tuple[int, int]:
+        return min(sizes["d"], self.points), self.points
+
     def fits(self, sizes: Sizes) -> bool:
         return self.points >= 1 and 0 < self.points * self.p <= 1
 

@@ -11,9 +11,9 @@ from pacproofs.core.exact import binomial, reals
 from pacproofs.core.exact.decimals import mass_text, readable
 from pacproofs.core.exact.powers import PowerSum
 from pacproofs.core.exact.reals import Real
-from pacproofs.models.family import Above, Family, Law, Threshold, ladder
+from pacproofs.models.family import Above, Family, Law, Threshold, drawn_count, ladder
 from pacproofs.models.finite.concepts import completed, numbered
-from pacproofs.models.scene import CLASS_SIZE, Listed, Sizes, World
+from pacproofs.models.scene import CLASS_SIZE, Listed, Pick, Sizes, World
 
 HALF = Fraction(1, 2)
 LARGEST_DIMENSION = 1000  # stands for any larger one, and for a class with no bound
@@ -33,8 +33,12 @@ class Independent(Family):
 
     has_outline: ClassVar[bool] = True
     has_independent_errors: ClassVar[bool] = True
+    is_general: ClassVar[bool] = True
     others: int
     p: Fraction
+
+    def class_size(self, sizes: Sizes) -> int:
+        return sizes.get(CLASS_SIZE, self.others + 1)
 
     def chance_of_some(self, bits: int, of_best: Real, of_other: Real) -> Real:
         of_any_other = binomial.any_of(bits, of_other, self.others)
@@ -75,11 +79,17 @@ class Coins(Independent):
         """A fair coin strays furthest in the long run. One just above the threshold may never show at all."""
         return (cls(others, p) for others in cls.counts(sizes, sharp) for p in (HALF, above(threshold)))
 
+    @classmethod
+    def drawn(cls, pick: Pick, sizes: Sizes, threshold: Fraction, above: Above) -> Self:
+        return cls(
+            drawn_count(pick, room(sizes)), (above(threshold), above(threshold), 2 * threshold, HALF)[pick(0, 3)]
+        )
+
     def atoms(self, sizes: Sizes) -> int:
         return 1 << min(self.others, 64)
 
     def world(self, sizes: Sizes) -> World:
-        return self.tossed([Fraction(0), *[self.p] * self.others], sizes.get(CLASS_SIZE, self.others + 1))
+        return self.tossed([Fraction(0), *[self.p] * self.others], self.class_size(sizes))
 
     def outline(self) -> World:
         return self.tossed([Fraction(0), self.p], 2)

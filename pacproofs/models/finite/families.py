@@ -39,6 +39,9 @@ class Blocks(Family):
         for bad in [most] if sharp else ladder(most):
             yield cls(bad, min(bad, ceil(1 / threshold) - 1), above(threshold))
 
+    def small_sets(self, sizes: Sizes) -> tuple[int, int] | None:
+        return (1, self.bad) if self.width == self.bad == sizes[CLASS_SIZE] - 1 else None
+
     def fits(self, sizes: Sizes) -> bool:
         return 1 <= self.width <= self.bad < sizes[CLASS_SIZE] and 0 < self.width * self.p <= 1
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.probability.distribution import Point
-from pacproofs.engine.classes.vc import sets
+from pacproofs.engine.classes.formulas import Formulas
+from pacproofs.engine.classes.vc import counting, sets
+from pacproofs.engine.classes.vc.counting import Counted
 from pacproofs.engine.classes.vc.linear import as_linear
 from pacproofs.engine.classes.vc.proof import Obstacle, Proofs
 from pacproofs.engine.classes.vc.search import ShatterSearch
@@ -29,6 +31,11 @@ def find_ends(search: ShatterSearch, model: Model) -> Ends:
         raise Undefined("no parameters meet the limits of the class")
     proofs = Proofs(search.formulas, model)
     points, upper = _count_upwards(search, proofs, _by_dependence(proofs))
+    if upper is None or upper.high > len(points):
+        points = search.by_chance(points)
+    counted = _by_counting(search) if upper is None or upper.high > len(points) else None
+    if counted and (upper is None or counted.high < upper.high):
+        return Ends(tuple(points), *counted)
     if upper is None:
         return Ends(tuple(points), None)
     theorem = None
@@ -37,6 +44,22 @@ def find_ends(search: ShatterSearch, model: Model) -> Ends:
         whole, shattered = proofs.shattered(points, list(members.values()))
         theorem = sets.between(upper.theorem, shattered, whole, len(points), upper.high)
     return Ends(tuple(points), upper.high, upper.reason, theorem)
+
+
+def _by_counting(search: ShatterSearch) -> Counted | None:
+    """These ends come with no theorem, so what rests on them is checked and not proved."""
+
+    def dimension_of(part: Formulas) -> int | None:
+        if linear := as_linear(part.holds):
+            return len(linear.features)
+        return search.of_a_part(part).first_obstacle()
+
+    bounds = []
+    with suppress(TooLarge):
+        bounds.append(counting.by_members(search.of_a_part(search.formulas)))
+    with suppress(TooLarge, Refused):
+        bounds.append(counting.by_parts(search.formulas, dimension_of))
+    return min(filter(None, bounds), default=None)
 
 
 def _by_dependence(proofs: Proofs) -> _UpperEnd | None:

@@ -44,6 +44,7 @@ class Linear:
     is_strict: bool
     weights: Sequence[Term]  # in the parameters
     features: Sequence[Term]  # in x
+    has_a_fixed_part: bool
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -86,7 +87,8 @@ def as_linear(holds: Term) -> Linear | None:
             rows[own] = _added(rows[own], pivot, -times)
         weights.append(_written(weight, factors))
         features.append(_written(pivot, factors))
-    return Linear(score, (holds.op in (LESS, GREATER)) != flipped, weights, features)
+    has_a_fixed_part = any(all(factors[i].free <= {POINT_X} for i in monomial) for monomial in expanded)
+    return Linear(score, (holds.op in (LESS, GREATER)) != flipped, weights, features, has_a_fixed_part)
 
 
 def _expanded(term: Term, factors: list[Term]) -> Polynomial:

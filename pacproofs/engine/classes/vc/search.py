@@ -19,10 +19,12 @@ from pacproofs.core.logic.sequent import Sequent
 from pacproofs.core.logic.terms import Num, Operator, Term, Var, substitute, walk
 from pacproofs.core.probability.distribution import Point
 from pacproofs.engine import solving
+from pacproofs.engine.classes.concepts import truth
 from pacproofs.engine.classes.formulas import Formulas, at_point
 from pacproofs.engine.classes.vc.dependence import reals
 from pacproofs.engine.classes.vc.proof import Obstacle
 from pacproofs.engine.classes.vc.steps import about_functions
+from pacproofs.engine.evaluate.compiler import Compiler
 from pacproofs.errors import NoValue, TooLarge
 
 Labels = tuple[int, ...]
@@ -36,6 +38,7 @@ MOST_UNANSWERED = 12
 MOST_ROUNDS = 40
 MOST_COUNTED = 12
 DRAWN_MEMBERS = 150
+MOST_RANDOM_SETS, MOST_RANDOM_POINTS, WORK_ON_RANDOM_POINTS = 60, 5, 20_000_000
 
 
 class ShatterSearch:
@@ -57,7 +60,7 @@ class ShatterSearch:
         """Return a theorem that the formulas contradict each other; or values that may meet them; or None."""
         known = about_functions(required)
         parts = [part for formula in required for part in walk(formula)]
-        efforts = LINEAR if all(map(_is_linear, parts)) else NONLINEAR
+        efforts = LINEAR if all(map(is_linear, parts)) else NONLINEAR
         for effort in efforts:
             if self.work > MOST_Z3_WORK:
                 raise TooLarge("the search reached its limit on work")
@@ -165,6 +168,35 @@ class ShatterSearch:
         tried.append([(2**i,) if self.dimension == 1 else _on_curve(i, self.dimension) for i in range(count)])
         return next((more for more in tried if self.missed(more) is None), None)
 
+    def by_chance(self, points: list[Point]) -> list[Point]:
+        """Return a larger shattered set, if one turns up among random points. Otherwise return these."""
+        random, search = Random(0), self.of_a_part(self.formulas)
+        search.work = MOST_Z3_WORK - WORK_ON_RANDOM_POINTS
+        with suppress(TooLarge):
+            for _ in range(MOST_RANDOM_SETS if len(points) < MOST_RANDOM_POINTS else 0):
+                count = len(points) + 1
+                axes = [random.sample(range(count), count) for _ in range(self.dimension)]
+                drawn: list[Point] = sorted(zip(*axes, strict=True))
+                if search.missed(drawn) is None:
+                    points = drawn
+                    self.members += search.members
+        return points
+
+    def of_a_part(self, formulas: Formulas) -> "ShatterSearch":
+        """Start a search of its own, about the same parameters with this formula."""
+        code = Compiler().code(formulas.holds)
+        names = [var.name for var in formulas.parameters]
+
+        def holds(parameters: Parameters, x: Point) -> bool:
+            return truth(code, {"x": x, **dict(zip(names, parameters, strict=True))})
+
+        return ShatterSearch(formulas, self.dimension, self.holds if formulas is self.formulas else holds, self.allows)
+
+    def first_obstacle(self) -> int | None:
+        """Return an upper end for the dimension, if it is small and Z3 shows one."""
+        sizes = range(1, MOST_RANDOM_POINTS + 1)
+        return next((count - 1 for count in sizes if isinstance(self.decide(count), Obstacle)), None)
+
     def plainer(self, points: Sequence[Point]) -> list[Point]:
         """Put the ranks of the coordinates in place of their values, if those are shattered too."""
         axes = [sorted(set(axis)) for axis in zip(*points, strict=True)]
@@ -172,7 +204,7 @@ class ShatterSearch:
         return ranked if self.missed(ranked) is None else list(points)
 
 
-def _is_linear(term: Term) -> bool:
+def is_linear(term: Term) -> bool:
     unknown = [bool(part.free) for part in term.parts]
     if term.op is MULTIPLY:
         return not all(unknown)
