@@ -18,7 +18,7 @@ from pacproofs.support.files import inside
 if TYPE_CHECKING:
     from pacproofs.calculator.bound import Bound
     from pacproofs.calculator.dimension import Dimension
-    from pacproofs.calculator.failure import Failure
+    from pacproofs.calculator.failure import Failure, MeanError
     from pacproofs.claims.certify import Certified
     from pacproofs.engine.search.replay import Replay
     from pacproofs.grading.marks import Grades
@@ -100,7 +100,7 @@ def solve_bound(targets: Sequence[Target], values: Mapping[str, Number], models:
         return check_claims(library, [claim], jobs=1).claims[0]
 
     with claims[0].in_its_file(), running(claims[0].statement.model):
-        return solve(claims[0], library.sharper(claims[0]), read_values(values), check=check)
+        return solve(claims[0], read_values(values), library, check)
 
 
 def vc(*targets: Target, models: Iterable[Model] = (), **values: Number) -> "Dimension":
@@ -119,15 +119,19 @@ def solve_vc(targets: Sequence[Target], values: Mapping[str, Number], models: It
         return measure(library, model, read_values(values))
 
 
-def failure_probability(path: Target, *specs: Target, models: Iterable[Model] = (), **values: Number) -> "Failure":
-    """Pr(error(h) > eps) on the distribution in a file, at m or at the least m that reaches delta.
+def failure_probability(
+    path: Target, *specs: Target, models: Iterable[Model] = (), **values: Number
+) -> "Failure | MeanError":
+    """Pr(error(h) > eps) on the distribution in a file, given two of m, eps and delta. With m alone, the mean error.
 
     Its model may be a [[class]] in that file, or in one of the spec files.
     """
     return solve_probability([path, *specs], values, models)
 
 
-def solve_probability(paths: Sequence[Target], values: Mapping[str, Number], models: Iterable[Model]) -> "Failure":
+def solve_probability(
+    paths: Sequence[Target], values: Mapping[str, Number], models: Iterable[Model]
+) -> "Failure | MeanError":
     from pacproofs.calculator.failure import from_files
 
     return from_files([*map(Path, paths)], read_values(values), with_built_in(models))

@@ -1,6 +1,5 @@
-"""Solving a theorem for m, eps or delta."""
+"""Solving a theorem for m, eps, delta or a size."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -12,10 +11,12 @@ from pacproofs.calculator.reading import with_values_for_lets
 from pacproofs.calculator.too_few import TooFew
 from pacproofs.calculator.values import LARGEST_M, SHORT_NAMES
 from pacproofs.claims.claim import Claim
+from pacproofs.claims.library import Library
 from pacproofs.core.exact.decimals import readable
 from pacproofs.core.exact.reals import Rational
 from pacproofs.core.formula.text import text
-from pacproofs.core.logic.sorts import REAL
+from pacproofs.core.logic.sorts import INT, REAL
+from pacproofs.core.logic.terms import Var, walk
 from pacproofs.engine.evaluate.witness import stored_values
 from pacproofs.errors import InputError, TooLarge, suggest
 from pacproofs.report import Record, Result, Verdict, Witness
@@ -31,7 +32,7 @@ class Bound(Record):
     delta: str | None = None
     values: dict[str, int | str]
     true_m: TrueSize | None
-    at_limit: bool = False  # the answer is the least that the calculator tries, and a lesser one may serve too
+    at_limit: bool = False  # the answer is as far as the calculator goes, and the claim may allow one beyond it
     conditions: list[str] = Field(default_factory=list)  # premises that are about more than the numbers
     verdict: Verdict | None = None  # on `claim`. None if it was not looked into
 
@@ -47,10 +48,11 @@ def _searched(claim: Claim) -> Result:
     return decide(claim.statement, no_proof, MARK).evaluation.as_result(claim.id)
 
 
-def solve(
-    claim: Claim, sharper: Sequence[Claim], given: Values, *, bracket: bool = True, check: Check = _searched
-) -> Bound:
-    """A user's claims are put to `check` before they give a high end. By default it only looks for a witness."""
+def solve(claim: Claim, given: Values, library: Library | None = None, check: Check = _searched) -> Bound:
+    """With a library, the true size is bracketed too.
+
+    A user's claims are put to `check` before they give a high end. By default it only looks for a witness.
+    """
     if claim.table.expect == "refuted":
         cure = f"use {claim.table.corrected_by or 'a true claim'}"
         raise InputError("it is recorded as refuted", cure, code="claim-is-refuted")
@@ -66,8 +68,8 @@ def solve(
     stored = stored_values(guarantee.statement, values)
 
     true_m, verdict = None, None
-    if bracket:
-        true_m = true_size(claim, statement, guarantee, sharper, values, check)
+    if library:
+        true_m = true_size(claim, statement, guarantee, library, values, check)
         is_refuted = true_m is not None and claim.id in true_m.refuted
         verdict = Verdict.REFUTED if is_refuted else result_of(claim, check).verdict
     return Bound(
@@ -79,7 +81,7 @@ def solve(
         delta=str(stored["delta"]) if "delta" in stored else None,
         values={name: value for name, value in stored.items() if name == unknown or name in given},
         true_m=true_m,
-        at_limit=answer == SMALLEST,
+        at_limit=answer == SMALLEST or (unknown != length and answer == LARGEST_M),
         conditions=[*map(statement.scope.text, guarantee.conditions)],
         verdict=verdict,
     )
@@ -90,11 +92,12 @@ def _solved(guarantee: Guarantee, unknown: str, given: Values) -> Rational:
         if premise := guarantee.unmet(given):
             cause = f"these values do not meet its premise {text(premise)}"
             raise InputError(cause, "change them", code="premise-not-met")
-        answer = guarantee.solve(unknown, given)
+        is_a_size = unknown != guarantee.length and guarantee.statement.numbers[unknown] == INT
+        answer = guarantee.greatest(unknown, given) if is_a_size else guarantee.solve(unknown, given)
     except TooLarge as error:
         raise InputError(str(error), "use smaller values", code="too-large") from None
     if answer is None or answer > LARGEST_M:
-        cause = f"no {unknown} meets its premises at these values, so it promises nothing"
+        cause = f"no {_short(unknown)} meets its premises at these values, so it promises nothing"
         cure = "change the other values" if unknown == guarantee.length else "give it more examples"
         raise InputError(cause, cure, code="no-solution")
     return answer
@@ -124,13 +127,15 @@ def _unknown(guarantee: Guarantee, given: Values) -> str:
         tolerance = [name for name, sort in numbers.items() if sort == REAL and name not in (*given, "delta")][:1]
     solvable = [length, *tolerance, "delta"]
 
-    missing = [_short(name) for name in numbers if name not in (*given, *solvable, *guarantee.spare)]
-    if missing:
-        raise InputError(f"it needs a value for {' and '.join(missing)}", f"add {missing[0]}=...", code="missing-value")
+    others = [name for name in numbers if name not in (*given, *solvable, *guarantee.spare)]
     left_out = [name for name in solvable if name in numbers and name not in given]
+    if not left_out and len(others) == 1 and numbers[others[0]] == INT:
+        return _tied_size(guarantee, others[0])
+    if missing := [*map(_short, others)]:
+        raise InputError(f"it needs a value for {' and '.join(missing)}", f"add {missing[0]}=...", code="missing-value")
     if len(left_out) != 1:
         subject = f"{' and '.join(left_out)} are" if left_out else "nothing is"
-        cure = f"leave out exactly one of {length}, eps and delta"
+        cure = f"leave out exactly one of {length}, eps and delta, or a size"
         raise InputError(f"{subject} left to solve for", cure, code="not-one-unknown")
 
     [unknown] = left_out
@@ -140,6 +145,21 @@ def _unknown(guarantee: Guarantee, given: Values) -> str:
         cause = f"no premise ties {unknown} to the other values"
         raise InputError(cause, "name a theorem about sample size", code="not-a-sample-bound")
     return unknown
+
+
+def _tied_size(guarantee: Guarantee, name: str) -> str:
+    """A formula about the model, such as size(clauses), may depend on any of its sizes."""
+    statement = guarantee.statement
+    is_the_models = statement.model is not None and name in statement.model.sizes
+    terms = [term for premise in guarantee.premises for term in walk(premise)]
+    if not any(
+        (isinstance(term, Var) and term.name == name) or (is_the_models and statement.is_of_model(term))
+        for term in terms
+    ):
+        raise InputError(
+            f"no premise ties {_short(name)} to the other values", f"add {_short(name)}=...", code="missing-value"
+        )
+    return name
 
 
 def too_few(claim: Claim, given: Values, m: int) -> Witness | None:

@@ -1,14 +1,16 @@
 """Bracketing the number of examples that is really needed: a hard world from below, and a theorem from above."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 from pydantic import Field
 
+from pacproofs.calculator.enough import Theorem, theorems_for
 from pacproofs.calculator.guarantee import Guarantee, Values
 from pacproofs.calculator.too_few import TooFew
 from pacproofs.calculator.values import LARGEST_M, least_whole
 from pacproofs.claims.claim import Claim
+from pacproofs.claims.library import Library
 from pacproofs.engine.statement import Statement, read_statement
 from pacproofs.errors import InputError, TooLarge
 from pacproofs.models import Model
@@ -29,14 +31,16 @@ class TrueSize(Record):
     verdict: Verdict | None = None  # on `claim`. Unless that is `proved`, neither is `high`
     proved_high: int | None = None  # the least m that a proved claim gives
     proved_by: str | None = None
+    proved_because: str | None = None  # why that claim applies, if it is about any class of some kind
 
 
 def true_size(
-    claim: Claim, statement: Statement, guarantee: Guarantee, sharper: Sequence[Claim], values: Values, check: Check
+    claim: Claim, statement: Statement, guarantee: Guarantee, library: Library, values: Values, check: Check
 ) -> TrueSize | None:
     """None if the claim promises nothing that a hard world could break."""
     model, targets, length = statement.model, guarantee.targets(values), guarantee.length
     promises = {claim.id: int(values[length])}  # how many examples each claim says are enough
+    sharper, others = library.sharper(claim), list[tuple[int, Theorem]]()
     if model and targets and not guarantee.conditions:
         eps, delta = targets
         fixed = {**{size: values[size] for size in model.sizes}, "eps": eps, "delta": delta}
@@ -46,6 +50,7 @@ def true_size(
             promise = _promise(link, model, fixed, low, known)
             if promise is not None:
                 promises[link.id] = promise
+        others = _promises_of_theorems(library, model, fixed, low)
     elif promised := guarantee.without_sample_size(statement):
         low, witness = TooFew(promised, values, length).low_end()
     else:
@@ -66,7 +71,16 @@ def true_size(
         if result.verdict == Verdict.PROVED:
             proved = name
             break
-    best = next(iter(standing), None)
+    because = None
+    for m, theorem in others:
+        if proved and promises[proved] <= m:
+            break
+        verdict = result_of(theorem.claim, check).verdict
+        if theorem.claim.id not in elsewhere and verdict == Verdict.PROVED:
+            proved, because = theorem.claim.id, theorem.because
+            promises[proved], standing[proved] = m, verdict
+            break
+    best = min(standing, key=lambda name: (promises[name], name != proved), default=None)
     return TrueSize(
         low=low,
         high=promises[best] if best else None,
@@ -77,7 +91,22 @@ def true_size(
         verdict=standing[best] if best else None,
         proved_high=promises[proved] if proved else None,
         proved_by=proved,
+        proved_because=because,
     )
+
+
+def _promises_of_theorems(library: Library, model: Model, fixed: Values, low: int) -> list[tuple[int, Theorem]]:
+    """The m of each theorem that promises the same of this learner, from the least. None can be below `low`."""
+    promises = []
+    for theorem in theorems_for(library, model, {size: int(fixed[size]) for size in model.sizes}):
+        values = {**theorem.sizes, "eps": fixed["eps"], "delta": fixed["delta"]}
+        with suppress(InputError, TooLarge):
+            guarantee = Guarantee(theorem.claim.statement)
+            has_our_variables = guarantee.statement.numbers.keys() == {*values, "m"} and not guarantee.conditions
+            if has_our_variables and guarantee.targets(values) == (fixed["eps"], fixed["delta"]):
+                m = guarantee.solve("m", values)
+                promises += [(int(m), theorem)] if m is not None and m >= low else []
+    return sorted(promises, key=lambda promise: promise[0])
 
 
 def _promise(link: Claim, model: Model, fixed: Values, low: int, known: int) -> int | None:

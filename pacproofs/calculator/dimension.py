@@ -3,8 +3,8 @@
 from typing import Literal
 
 from pacproofs.calculator.bound import solve
+from pacproofs.calculator.enough import built_in
 from pacproofs.calculator.guarantee import Values
-from pacproofs.claims.built_in import BUILT_IN
 from pacproofs.claims.library import Library
 from pacproofs.core.exact.decimals import readable
 from pacproofs.engine.evaluate.case import Case, Run
@@ -16,10 +16,18 @@ from pacproofs.support import budget
 
 TARGETS = ("eps", "delta")
 ENOUGH = "vc-upper"
+FUEL_FOR_THE_TARGETS = 1_000_000
+
+
+class OfTargets(Record):
+    """The same of the targets C, where those are not the hypotheses."""
+
+    low: int
+    high: int | None
 
 
 class Dimension(Record):
-    """The VC dimension lies from `low` to `high`."""
+    """The VC dimension of the hypotheses H lies from `low` to `high`."""
 
     format: Literal[1] = 1
     low: int
@@ -28,12 +36,14 @@ class Dimension(Record):
     reason: str | None = None  # why `high` is an upper end
     m: int | None = None  # enough for any consistent learner, if eps and delta are given and `high` is known
     claims: list[str]  # those that `high` and `m` rest on, which are taken as written
+    targets: OfTargets | None = None
 
 
 def measure(library: Library, model: Model, values: Values) -> Dimension:
     _check(model, values)
+    sizes = {size: values[size] for size in model.sizes}
     try:
-        known = ends(Run.of(model, Case({size: values[size] for size in model.sizes}), fuel=budget.EXACT))
+        known = ends(Run.of(model, Case(sizes), fuel=budget.EXACT))
     except NoValue as error:
         cure = "use smaller sizes" if model.sizes else "change its formulas"
         raise InputError(str(error), cure, code="no-value") from None
@@ -44,15 +54,29 @@ def measure(library: Library, model: Model, values: Values) -> Dimension:
         claims.append(ENOUGH)
     shattered = [[int(value) if value.denominator == 1 else str(value) for value in x] for x in known.shattered]
     return Dimension(
-        low=known.low, high=known.high, shattered=shattered, reason=known.reason or None, m=m, claims=claims
+        low=known.low,
+        high=known.high,
+        shattered=shattered,
+        reason=known.reason or None,
+        m=m,
+        claims=claims,
+        targets=_of_the_targets(model, sizes) if model.concepts.has_own_targets else None,
     )
 
 
+def _of_the_targets(model: Model, sizes: Values) -> OfTargets:
+    of_targets = Model.of(model.name, model.concepts.of_targets, model.learner)
+    try:
+        known = ends(Run.of(of_targets, Case(sizes), fuel=FUEL_FOR_THE_TARGETS))
+    except NoValue:
+        return OfTargets(low=0, high=None)
+    return OfTargets(low=known.low, high=known.high)
+
+
 def _enough(library: Library, dimension: int, values: Values) -> int:
-    """Return the m of our own theorem, even if a user has a claim of the same name."""
-    theorem = library.find(ENOUGH, *BUILT_IN.with_claim(ENOUGH))
+    theorem = built_in(library, ENOUGH)
     given = {"d": max(1, dimension), **{name: values[name] for name in TARGETS}}
-    return int(solve(theorem, (), given, bracket=False).m or 0)
+    return int(solve(theorem, given).m or 0)
 
 
 def _check(model: Model, values: Values) -> None:

@@ -38,6 +38,7 @@ Values = Mapping[str, Rational]
 
 EPS, DELTA = Var("eps", REAL), Var("delta", REAL)
 DIGITS = 6
+FIRST_SIZES = 10  # among which the least that the premises allow is looked for
 SMALLEST = Fraction(1, 10**3000)
 
 
@@ -145,6 +146,18 @@ class Guarantee:
         if start is None or start == 0:
             return start
         return _least_real(holds, Fraction(start))
+
+    def greatest(self, name: str, others: Values) -> int | None:
+        """Return the last of the first run of whole numbers that meet the premises, or LARGEST_M if it goes on."""
+
+        def fails(value: int) -> bool:
+            return not (self.statement.allows(name, value) and self.holds({**others, name: value}))
+
+        least = next((value for value in range(FIRST_SIZES) if not fails(value)), None)
+        if least is None:
+            return None
+        too_large = least_whole(fails, least)
+        return LARGEST_M if too_large is None else too_large - 1
 
     def without_sample_size(self, original: Statement) -> Statement | None:
         """State the claim for every size of sample. It is read from text, so that a witness against it replays."""

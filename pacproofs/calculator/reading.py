@@ -6,9 +6,9 @@ from typing import NamedTuple
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.formula.text import disagreement
 from pacproofs.core.logic import operators as ops
-from pacproofs.core.logic.numbers import GREATER, INEQUALITIES, LESS, SUBTRACT
+from pacproofs.core.logic.numbers import ADD, INEQUALITIES, SUBTRACT
 from pacproofs.core.logic.sorts import NUMERIC, REAL
-from pacproofs.core.logic.terms import Bind, Call, Term, Var
+from pacproofs.core.logic.terms import Bind, Call, Term, Var, walk
 from pacproofs.engine.evaluate import events
 from pacproofs.engine.statement import EVERY_SAMPLE, Statement, read_statement
 
@@ -60,24 +60,30 @@ def _is_chance(term: Term) -> bool:
 
 
 def error_limit(chance: Term) -> Term | None:
-    """Return the T of an event that says `error(g) > T`, with a number for each function's value at g."""
+    """Return the T of an event such as `error(g) > T`, or `error(g) <= empirical_error(g) + T`.
+
+    It has a number for each function's value at g.
+    """
     opened: list[Term] = [chance]
     limits = []
     for term in opened:
         if isinstance(term, Bind):
             opened.append(term.at(term.fresh()))
-        elif (limit := _exceeded_by_an_error(term)) is not None:
-            limits.append(_at_one_member(limit))
+        elif term.op in INEQUALITIES and any(map(disagreement, walk(term))):
+            parts = (_at_one_member(part) for side in term.parts for part in _parts_beside_the_errors(side))
+            limits += [part for part in parts if part.free and all(var.sort in NUMERIC for var in part.free)]
         else:
             opened += term.parts
-    return limits[0] if len(limits) == 1 and all(var.sort in NUMERIC for var in limits[0].free) else None
+    return limits[0] if len(limits) == 1 else None
 
 
-def _exceeded_by_an_error(term: Term) -> Term | None:
-    if term.op not in (GREATER, LESS):
-        return None
-    small, large = ops.smaller_and_larger(term)
-    return small if disagreement(large) else None
+def _parts_beside_the_errors(side: Term) -> list[Term]:
+    """The largest parts of a sum that have no loop."""
+    if not any(isinstance(term, Bind) for term in walk(side)):
+        return [side]
+    return (
+        [part for term in side.parts for part in _parts_beside_the_errors(term)] if side.op in (ADD, SUBTRACT) else []
+    )
 
 
 def _at_one_member(term: Term) -> Term:

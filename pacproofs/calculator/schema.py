@@ -49,6 +49,7 @@ class DistributionFile(Table):
     model: str
     classes: Classes = []
     atoms: list[AtomTable] = Field(min_length=1, max_length=MOST_ATOMS_IN_A_FILE)
+    noise: Exact | None = None
     n: int | None = None
     k: int | None = None
     d: int | None = None

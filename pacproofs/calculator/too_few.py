@@ -9,12 +9,14 @@ from pacproofs.engine.evaluate.case import Case
 from pacproofs.engine.evaluate.judge import Status
 from pacproofs.engine.evaluate.witness import make_witness
 from pacproofs.engine.search import passes, shrink
+from pacproofs.engine.search.climbing import nearby_members
 from pacproofs.engine.search.state import Search
 from pacproofs.engine.statement import Statement
 from pacproofs.report import Witness
 from pacproofs.support import budget
 
 SHRINKING_WORK = 10_000
+MOST_TUNINGS = 8  # of the hardest member of a family, each to a neighbour that needs more examples
 LARGEST_OWN_SIZE = 16  # at which a user's Python is run, for a witness
 SAWTOOTH = 60  # how many more sizes are tried, where the chance is not monotone
 FUEL = 10 * budget.CASE
@@ -47,6 +49,11 @@ class TooFew:
                 low, worst = enough, case
         if worst is None:
             return low, None
+        for _ in range(MOST_TUNINGS):
+            nearby = nearby_members(self.search, self._at(worst, low))
+            if (harder := next((case for case in nearby if self._fails(case, low)), None)) is None:
+                break
+            low, worst = self._first_success(harder, low) or low, harder
         if not events.reads_error(self.chance):
             # The tail of a count is not monotone in m, since the count is a whole number.
             for m in reversed(range(low, low + SAWTOOTH)):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pacproofs.calculator.bound import Bound
     from pacproofs.calculator.bracket import TrueSize
     from pacproofs.calculator.dimension import Dimension
+    from pacproofs.calculator.failure import Failure, MeanError
 
 WRITE_A_PAIR = "write name=value with no spaces, as in eps=0.1"
 LONGEST_FRACTION = 60
@@ -44,11 +45,12 @@ def _split(arguments: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
 @model_option
 @json_option
 def bound(arguments: tuple[str, ...], models: list[Model], as_json: bool) -> None:
-    """Solve a theorem for the one of m, eps and delta that is left out.
+    """Solve a theorem for the one of m, eps, delta and its sizes that is left out.
 
     \b
     pacproofs bound rectangles eps=0.1 delta=5%
     pacproofs bound finite H=3**10 m=200 delta=1/20
+    pacproofs bound vc-upper m=10000 eps=0.1 delta=0.05
     """
     targets, values = _split(arguments)
     result = api.solve_bound(targets, values, models)
@@ -74,12 +76,17 @@ def _shown(value: int | str) -> str:
 def _bound_lines(result: "Bound", paths: list[str]) -> list[str]:
     given = ", ".join(f"{name} = {_shown(value)}" for name, value in result.values.items() if name != result.solved)
     answer = result.m if result.solved == result.length else _shown(result.values[result.solved])
-    lines = [f"{result.solved} = {answer}", f"  by the claim '{result.claim}', at {given}"]
+    is_a_size = result.solved != result.length and isinstance(result.values[result.solved], int)
+    lines = [
+        f"{result.solved} = {answer}{', or less' if is_a_size else ''}",
+        f"  by the claim '{result.claim}', at {given}",
+    ]
     lines += [f"  provided that {condition}" for condition in result.conditions]
     if result.verdict and result.verdict != Verdict.PROVED:
         lines.append(f"  That claim is {_standing(result.verdict)}.")
     if result.at_limit:
-        lines.append(f"  The calculator stops here. The claim may allow a far smaller {result.solved}.")
+        further = "larger" if is_a_size else "smaller"
+        lines.append(f"  The calculator stops here. The claim may allow a far {further} {result.solved}.")
     claims = [result.claim]
     if true := result.true_m:
         lines += ["", *_true_lines(true, result.length)]
@@ -114,6 +121,8 @@ def _true_lines(true: "TrueSize", m: str) -> list[str]:
         lines.append(f"  {m} = {true.high} is enough by the claim '{true.claim}', which is {_standing(true.verdict)}.")
     if true.proved_by:
         lines.append(f"  {m} = {true.proved_high} is enough, by the claim '{true.proved_by}', which is proved.")
+    if true.proved_because:
+        lines.append(f"    It applies since {true.proved_because}.")
     for name in true.refuted:
         if witness := true.elsewhere.get(name):
             lines.append(f"  The claim '{name}' is false, so do not rely on it. It is refuted by this witness:")
@@ -129,11 +138,13 @@ def _true_lines(true: "TrueSize", m: str) -> list[str]:
 @model_option
 @json_option
 def probability(file: Path, arguments: tuple[str, ...], models: list[Model], as_json: bool) -> None:
-    """The exact Pr(error(h) > eps) on your own distribution. With delta instead of m, the least m.
+    """The exact Pr(error(h) > eps) on your own distribution, the least m or eps that reaches delta, or the mean error.
 
     \b
     pacproofs probability papayas.toml m=20 eps=0.1
     pacproofs probability papayas.toml eps=0.1 delta=0.05
+    pacproofs probability papayas.toml m=20 delta=0.05
+    pacproofs probability papayas.toml m=20
     """
     specs, values = _split(arguments)
     strays = [name for name in specs if not name.lower().endswith(".toml")]
@@ -143,10 +154,27 @@ def probability(file: Path, arguments: tuple[str, ...], models: list[Model], as_
     if as_json:
         print_json(result)
         return
-    lines = [f"m = {result.m} is the least that reaches delta = {_shown(result.delta)}"] if result.delta else []
+    _say(_probability_lines(result), values)
+
+
+def _probability_lines(result: "Failure | MeanError") -> list[str]:
+    from pacproofs.calculator.failure import MeanError
+
+    lines, subject = [], "E(error(h))"
+    if not isinstance(result, MeanError):
+        subject = f"Pr(error(h) > {_shown(result.eps)})"
+        if result.delta:
+            answer = f"m = {result.m}" if result.solved == "m" else f"eps = {_shown(result.eps)}"
+            lines.append(f"{answer} is the least that reaches delta = {_shown(result.delta)}")
     is_short_fraction = result.exact and "/" in result.exact and len(result.exact) <= LONGEST_FRACTION
     exact = f" (exactly {result.exact})" if is_short_fraction else ""
-    _say([*lines, f"Pr(error(h) > {_shown(result.eps)}) = {result.decimal}{exact} at m = {result.m}"], values)
+    lines.append(f"{subject} {'is' if ' ' in result.decimal else '='} {result.decimal}{exact} at m = {result.m}")
+    if result.least_error is not None:
+        least = _shown(result.least_error)
+        lines.append(
+            f"  The error counts noisy labels, and the best hypothesis has {least}. h makes the fewest mistakes."
+        )
+    return lines
 
 
 @click.command()
@@ -171,10 +199,14 @@ def vc(arguments: tuple[str, ...], models: list[Model], as_json: bool) -> None:
 def _dimension_lines(result: "Dimension") -> list[str]:
     low, high = result.low, result.high
     points = ", ".join(f"({', '.join(map(str, x))})" for x in result.shattered)
-    lines = [f"The VC dimension is {_span(low, high)}.", f"  It shatters {points or 'the empty set'}."]
+    measured = " of the hypotheses H" if result.targets else ""
+    lines = [f"The VC dimension{measured} is {_span(low, high)}.", f"  It shatters {points or 'the empty set'}."]
     if high is None:
-        return [*lines, "  No upper end was found. It may be infinite, so no number of examples is known to be enough."]
-    lines.append(f"  It is at most {high}: {result.reason}.")
+        lines.append("  No upper end was found. It may be infinite, so no number of examples is known to be enough.")
+    else:
+        lines.append(f"  It is at most {high}: {result.reason}.")
+    if targets := result.targets:
+        lines.append(f"That of the targets C is {_span(targets.low, targets.high)}.")
     if result.m is not None:
         lines += ["", f"m = {result.m} is enough for any learner that returns a member that fits its sample."]
     if result.claims:

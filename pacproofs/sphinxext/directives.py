@@ -232,7 +232,7 @@ def read_pairs(words: Sequence[str]) -> dict[str, str]:
 def _bound(library: Library, name: str, *values: str) -> tuple[Claim, Bound]:
     claim = library.find(name)
     with running(claim.statement.model):
-        bound = solve(claim, library.sharper(claim), read_values(read_pairs(values)))
+        bound = solve(claim, read_values(read_pairs(values)), library)
     if bound.true_m and bound.true_m.refuted:
         false = bound.true_m.refuted[0]
         raise InputError(

@@ -119,7 +119,7 @@ def test_real_answers_are_rounded_the_safe_way():
 )
 def test_a_users_theorem_is_solved_exactly_at_a_tie(spec, pac, premise, values, answer):
     _, (claim,) = select([spec(pac("finite", premise))], [])
-    assert solve(claim, (), read_values(values), bracket=False).model_dump(include=answer.keys()) == answer
+    assert solve(claim, read_values(values)).model_dump(include=answer.keys()) == answer
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_each_bound_beyond_the_lectures_is_solved_for_m_eps_and_delta(name, othe
     _, (claim,) = select([name], [])
 
     def solved(**values):
-        return solve(claim, (), read_values(others | values), bracket=False)
+        return solve(claim, read_values(others | values))
 
     m = solved(eps=0.05, delta=0.03).m
     assert m == ceil(formula(0.05, 0.03)) == (published or m)
@@ -178,7 +178,9 @@ def test_a_comma_may_part_a_functions_arguments():
 @pytest.mark.parametrize(("model", "premise"), [("memoriser", "(2 + ln(1/delta))/eps"), ("rectangles", "100/eps")])
 def test_a_claim_that_is_false_at_any_values_gives_no_high_end(spec, pac, model, premise):
     true = pacproofs.bound(spec(pac(model, f"m >= {premise}")), eps=0.5, delta=0.5).true_m
-    assert (true.high, true.refuted) == (None, ["own"])
+    assert true.refuted == ["own"]
+    assert true.claim != "own"
+    assert true.high is None or (true.verdict == "proved" and true.high >= true.low)
 
 
 @pytest.mark.parametrize("kept", [slice(-20, None), slice(20), slice(None, None, 2)])
@@ -192,7 +194,7 @@ def test_a_false_theorem_is_not_passed_off_as_the_high_end(run, spec, pac):
     result = run("bound", spec(pac("rectangles", "m >= 1/eps*ln(4/delta)")), "eps=0.1", "delta=0.05")
     assert result.exit_code == 1
     assert "m = 44" in result.stdout
-    assert "76 or more" in result.stdout
+    assert "from 76 to " in result.stdout
     assert "do not rely on it" in result.stdout
 
 

@@ -191,9 +191,9 @@ def test_sliding_the_plotted_value_solves_only_for_that_value(monkeypatch):
     ask("calculator", **fields, eps="0.11")
     solved, solve = set(), calculator.solve
 
-    def watched(claim, sharper, values, **options):
+    def watched(claim, values, *others, **options):
         solved.add(values["eps"])
-        return solve(claim, sharper, values, **options)
+        return solve(claim, values, *others, **options)
 
     monkeypatch.setattr(calculator, "solve", watched)
     assert f"asks for {ceil(log(77 / 0.05) / 0.13)} examples" in ask("calculator", **fields, eps="0.13")["text"]

@@ -31,7 +31,7 @@ DIGITS = 30
 
 def solved(claim: Claim, values: Values) -> tuple[str, Rational, bool]:
     """The variable that has no value, the least that meets the claim's premises, and whether that is exact."""
-    bound = solve(claim, (), values, bracket=False)
+    bound = solve(claim, values)
     name, guarantee = bound.solved, Guarantee(claim.statement)
     high = read_number(bound.values[name])
 

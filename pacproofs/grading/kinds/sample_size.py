@@ -53,7 +53,7 @@ class SampleSizeQuestion(WrittenQuestion[SampleSizeTable]):
 
     @cached_property
     def key(self) -> Bound:
-        return solve(self.claim, self.library.sharper(self.claim), self.values, bracket=self.table.any_valid)
+        return solve(self.claim, self.values, self.library if self.table.any_valid else None)
 
     def trusted(self) -> list[Claim]:
         return [self.claim, *(self.library.sharper(self.claim) if self.table.any_valid else [])]

@@ -18,4 +18,4 @@ def find(name: str) -> Claim:
 def bound(name: str, *, bracket: bool = False, **values: Number) -> Bound:
     """A theorem, solved for what is left out. With `bracket` it has the true m too, which takes a search."""
     theorem = find(name)
-    return solve(theorem, _library().sharper(theorem), read_values(values), bracket=bracket)
+    return solve(theorem, read_values(values), _library() if bracket else None)

@@ -74,7 +74,7 @@ def run(fields: Fields) -> Iterator[Reply]:
     across = fields["across"] if fields["across"] in values else "eps"
     verdicts = json.loads(fields["verdicts"])
     # The theorem's m is quick, the true m may take a search, and the plot takes several. Each is shown as it comes.
-    here = solve(claim, library.sharper(claim), values, bracket=False)
+    here = solve(claim, values)
     (asked, *_), status = _in_words(here, claim, verdicts), f"The theorem asks for {here.m} examples."
     yield Reply([asked, line("Looking for the true m…"), box("plot pending")], f"{status} Plotting…")
     here = _bracketed(library, claim, **values)
@@ -98,7 +98,7 @@ def _library(spec: str) -> Library:
 @lru_cache(maxsize=256)
 def _bracketed(library: Library, claim: Claim, /, **values: Rational) -> Bound:
     """A bound with its true m. As the reader slides the value that is plotted, the rest of the plot stays the same."""
-    return solve(claim, library.sharper(claim), values)
+    return solve(claim, values, library)
 
 
 def _in_words(bound: Bound, claim: Claim, verdicts: Fields) -> list[nodes.Element]:
