@@ -198,9 +198,15 @@ def test_counting_gives_an_upper_end_that_the_known_dimension_respects(name):
 
 
 def test_the_command_names_the_class_that_it_measured(run):
-    lines = run("vc", "dnf", "n=3", "k=2").stdout.splitlines()
-    assert lines[0] == "The VC dimension of the hypotheses H is 8."
-    assert "That of the targets C is 6." in lines
+    cube = [*product((0, 1), repeat=3)]
+    terms = [set(product(*allowed)) for allowed in product(((0,), (1,), (0, 1)), repeat=3)]
+    targets = {frozenset().union(*chosen) for count in range(4) for chosen in combinations(terms, count)}
+    subsets = (set(points) for count in range(9) for points in combinations(cube, count))
+    dimension = max(len(points) for points in subsets if len({g & points for g in targets}) == 2 ** len(points))
+
+    lines = run("vc", "dnf", "n=3", "k=3").stdout.splitlines()
+    assert lines[0] == "The VC dimension of the hypotheses H is 8."  # clauses of three literals give every function
+    assert f"That of the targets C is {dimension}." in lines
 
 
 def test_shatters_and_cuts_are_decided_for_given_points(verdicts):
