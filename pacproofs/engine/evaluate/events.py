@@ -61,9 +61,8 @@ class SomeMember(NamedTuple):
     event: Term
     opposite: bool
     condition: Term  # that the loop puts on g, which is part of the event
-    is_quantifier: (
-        bool  # or else a max or a min, which has a value only if finitely many meet the condition, and some do
-    )
+    # If not, it is a max or a min, which has a value only if finitely many meet the condition, and some do.
+    is_quantifier: bool
 
 
 class SomeHypothesis(NamedTuple):

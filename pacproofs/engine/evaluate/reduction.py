@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pacproofs.core.formula.resolve import template
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.numbers import (
+    ABS,
     ADD,
     AT_LEAST,
     AT_MOST,
@@ -13,7 +14,6 @@ from pacproofs.core.logic.numbers import (
     GREATER,
     INEQUALITIES,
     MULTIPLY,
-    NUMBERS,
     SUBTRACT,
 )
 from pacproofs.core.logic.operators import FALSE, ONE, TARGET, TRUE, ZERO, call
@@ -21,7 +21,6 @@ from pacproofs.core.logic.terms import Call, Term, Var, bind, substitute, walk
 from pacproofs.engine.evaluate import events
 from pacproofs.models import Model
 
-ABS = NUMBERS["abs"]
 # These have a value wherever their parts do, so no hole in the event is simplified away.
 TOTAL = (ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.EQUAL, *INEQUALITIES, ADD, SUBTRACT, MULTIPLY, ABS)
 OF_LABELS = (*TOTAL, ops.APPLY, ops.IF, ops.MEAN, ops.SUM, ops.ALL, ops.ANY)

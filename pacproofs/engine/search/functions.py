@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from pacproofs.core.exact import decimals
 from pacproofs.core.exact.reals import Rational
-from pacproofs.core.logic.numbers import INEQUALITIES
+from pacproofs.core.logic.numbers import ABS, INEQUALITIES
 from pacproofs.core.logic.operators import EQUAL
 from pacproofs.core.logic.sorts import INT, NUMERIC
 from pacproofs.core.logic.terms import Term, walk
@@ -101,7 +101,7 @@ def ends(search: Search, case: Case, name: str) -> list[Rational]:
             if _is_a_number(search, side) and not _is_a_number(search, other):
                 with suppress(NoValue):
                     end = decimals.simplest(*decimals.ends(search.judge.number(side, Case(case.values))))
-                    found += [end, -end] if other.op and other.op.name == "abs" else [end]
+                    found += [end, -end] if other.op is ABS else [end]
     return list(dict.fromkeys(found))
 
 

@@ -94,10 +94,11 @@ def small_sets(search: Search) -> Iterator[Case | None]:
 
 def _every_labelling(search: Search) -> Iterator[Case]:
     """Yield the classes that give a few points all their labellings, and have no other member."""
-    setting = search.model.setting if search.model else None
+    assert search.model is not None
+    setting = search.model.setting
     for count in range(2, MOST_POINTS_SHATTERED + 1):
         values = search.numbers.toward({CLASS_SIZE: 2**count})
-        if setting and setting.with_class and values.get(CLASS_SIZE) == 2**count:
+        if setting.with_class and values.get(CLASS_SIZE) == 2**count:
             points = [(i,) for i in range(count)]
             members = [Listed.from_bits(points, bits) for bits in range(2**count)]
             atoms = Distribution.uniform([setting.example(x, 0) for x in points])

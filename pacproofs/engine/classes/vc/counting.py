@@ -10,7 +10,7 @@ from pacproofs.core.formula.resolve import template
 from pacproofs.core.kernel.theorem import Theorem
 from pacproofs.core.logic import operators as ops
 from pacproofs.core.logic.constants import rational
-from pacproofs.core.logic.numbers import INEQUALITIES
+from pacproofs.core.logic.numbers import ABS, INEQUALITIES
 from pacproofs.core.logic.sorts import BOOL, NUMERIC
 from pacproofs.core.logic.terms import Bind, Call, Num, Term, Var, walk
 from pacproofs.engine.classes.formulas import POINT_X, Formulas
@@ -110,7 +110,7 @@ def _choice_in(formula: Term) -> tuple[Term, Term, Term, Term] | None:
             if term.op is ops.IF and term.sort in NUMERIC:
                 test, if_so, if_not = term.args
                 return term, test, if_so, if_not
-            if term.op.name == "abs":
+            if term.op is ABS:
                 return term, template("a >= 0", *term.args), term.args[0], template("-a", *term.args)
             if term.op.name in ("min", "max"):
                 low, high = term.args if term.op.name == "min" else reversed(term.args)
